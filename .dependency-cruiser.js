@@ -54,6 +54,7 @@ const rules = [
   soleImporter('electron', ['main/hosts/desktop', 'preload']),
   soleImporter('isomorphic-git', ['main/records/vault']),
   soleImporter('better-sqlite3', ['main/base/store']),
+  soleImporter('node-pty', ['main/agent/tools']),
 ]
 
 export default {

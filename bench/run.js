@@ -10,8 +10,8 @@ import { pathOf, word } from './corpus.js'
 import { fillInBulk, startHome, writeNoteFile } from './homes.js'
 import { git, run, sideBySide } from './timing.js'
 
-if (process.argv[2] === 'built-in') {
-  await import('./built-in.js')
+if (['built-in', 'fence', 'wall', 'terminal'].includes(process.argv[2])) {
+  await import(`./${process.argv[2]}.js`)
   process.exit()
 }
 

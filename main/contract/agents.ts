@@ -11,6 +11,7 @@ export const toolToggles = [
   'NotebookEdit',
   'Glob',
   'Grep',
+  'Bash',
 ] as const
 const toolToggle = z.enum(toolToggles)
 export type ToolToggle = z.infer<typeof toolToggle>
@@ -37,6 +38,10 @@ const agent = z.object({
   promptBuilder: builderChoice,
   promptPreset,
   approvals,
+  /** Whether its processes reach the internet, through Croft's proxy. */
+  network: z.boolean(),
+  /** Addresses on this computer or its network that the proxy lets it reach, as host or host:port. */
+  privateHosts: z.array(z.string()),
   cadences: z.boolean(),
   tools: z.record(toolToggle, z.boolean()),
   /** The roles of the folders granted to it. */
@@ -58,6 +63,12 @@ const folderRole = z
   .normalize('NFC')
   .toLowerCase()
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{0,39}$/u, 'must be one word, such as "recipes"')
+
+const privateHost = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^([a-z\d.-]{1,253}|\[[a-f\d:.]+\])(:\d{1,5})?$/, 'must be a host, or host:port')
 
 const folder = z.object({ role: z.string(), path: z.string() })
 export type Folder = z.infer<typeof folder>
@@ -97,6 +108,8 @@ export const agentMethods = {
       promptBuilder: builderChoice.optional(),
       promptPreset: promptPreset.optional(),
       approvals: approvals.optional(),
+      network: z.boolean().optional(),
+      privateHosts: z.array(privateHost).max(100).optional(),
       cadences: z.boolean().optional(),
       tools: z.partialRecord(toolToggle, z.boolean()).optional(),
       folders: z.array(folderRole).max(100).optional(),

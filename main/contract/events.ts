@@ -22,6 +22,13 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('agents.changed', {}),
   event('folders.changed', {}),
   event('inbox.changed', {}),
+  event('actions.changed', {}),
+  event('grants.changed', {}),
+  event('tasks.changed', {}),
+  event('wall.changed', {}),
+  event('terminals.changed', {}),
+  event('tokens.changed', {}),
+  event('toolServers.changed', {}),
   event('vault.changed', { vault: z.string() }),
   event('note.changed', {
     vault: z.string(),

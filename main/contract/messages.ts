@@ -22,7 +22,7 @@ export const image = z.object({
   mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
   data: z.base64(),
 })
-const imageBlock = image.extend({ type: z.literal('image') })
+export const imageBlock = image.extend({ type: z.literal('image') })
 export type ImageBlock = z.infer<typeof imageBlock>
 
 const toolCallBlock = z.object({

@@ -1,16 +1,22 @@
 import type { z } from 'zod'
+import { actionMethods } from './actions.ts'
 import { agentMethods } from './agents.ts'
 import { conversationMethods } from './conversations.ts'
 import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
+import { fenceMethods } from './fences.ts'
 import { homeMethods } from './home.ts'
 import { inboxMethods } from './inbox.ts'
 import { modelMethods } from './models.ts'
 import { noteMethods } from './notes.ts'
+import { outsideAgentMethods } from './outside-agents.ts'
 import { promptMethods } from './prompts.ts'
 import { providerMethods } from './providers.ts'
 import { routeMethods } from './routes.ts'
+import { terminalMethods } from './terminals.ts'
+import { toolServerMethods } from './tool-servers.ts'
 import { usageMethods } from './usage.ts'
+import { wallMethods } from './wall.ts'
 
 export const methods = {
   ...homeMethods,
@@ -23,6 +29,12 @@ export const methods = {
   ...conversationMethods,
   ...noteMethods,
   ...inboxMethods,
+  ...actionMethods,
+  ...fenceMethods,
+  ...wallMethods,
+  ...terminalMethods,
+  ...outsideAgentMethods,
+  ...toolServerMethods,
 }
 
 export type MethodName = keyof typeof methods

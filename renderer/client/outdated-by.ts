@@ -1,4 +1,7 @@
-import type { CroftEvent, MethodName } from '../../main/contract/index.ts'
+import { type CroftEvent, type MethodName, methods } from '../../main/contract/index.ts'
+
+const allOf = (feature: string) =>
+  (Object.keys(methods) as MethodName[]).filter((name) => name.startsWith(`${feature}.`))
 
 const ofNotes: MethodName[] = [
   'notes.list',
@@ -18,6 +21,13 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'agents.changed': ['agents.list', 'vaults.list', 'budgets.list', 'routes.read'],
   'folders.changed': ['folders.list', 'agents.list'],
   'inbox.changed': ['inbox.list', 'notes.read', 'vaults.status'],
+  'actions.changed': allOf('actions'),
+  'grants.changed': allOf('grants'),
+  'tasks.changed': allOf('tasks'),
+  'wall.changed': allOf('wall'),
+  'terminals.changed': allOf('terminals'),
+  'tokens.changed': allOf('tokens'),
+  'toolServers.changed': allOf('toolServers'),
   'vault.changed': ['vaults.list', ...ofNotes],
   'note.changed': ofNotes,
   'conversation.changed': ['conversations.list'],

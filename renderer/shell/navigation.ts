@@ -2,7 +2,8 @@ import { create } from 'zustand'
 import { createJSONStorage, persist } from 'zustand/middleware'
 import { remembered } from '../ui/remembered.ts'
 
-export type SettingsSection = 'general' | 'models' | 'agents' | 'folders' | 'health'
+export type SettingsSection =
+  'general' | 'models' | 'agents' | 'folders' | 'tools' | 'apps' | 'health'
 export type UsageSection = 'days' | 'turns' | 'caps'
 
 /** Where the person is, and where they last were within each screen. */

@@ -15,6 +15,8 @@ export interface Home {
   /** Outside edits that a person discarded. */
   discarded: string
   workspaces: string
+  /** Each agent's `HOME` inside the wall, where programs keep their logins and settings. */
+  agentHomes: string
   /** Downloaded models. */
   models: string
   snapshots: string
@@ -39,10 +41,15 @@ export function homeAt(folder: string): Home {
     vaults: join(root, 'vaults'),
     discarded: join(root, 'discarded'),
     workspaces: join(root, 'workspaces'),
+    agentHomes: join(root, 'agent-homes'),
     models: join(root, 'models'),
     snapshots: join(root, 'snapshots'),
     log: join(root, 'croft.log'),
   }
+}
+
+export function agentHomeOf(home: Home, agent: { vault: string }): string {
+  return join(home.agentHomes, agent.vault)
 }
 
 export function expandTilde(path: string): string {

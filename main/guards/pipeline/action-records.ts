@@ -56,7 +56,7 @@ export function createActionRecords(
     const { id, caller, name, origin } = attempt
     store.run(
       `INSERT INTO actions
-       VALUES (:id, :person, :agent, :conversation, :call, :name, :input, :summary, :state, :error, :at)
+       VALUES (:id, :person, :agent, :conversation, :call, :name, :input, :summary, :state, :error, :at, NULL)
        ON CONFLICT DO UPDATE SET input = :input, summary = :summary, state = :state, error = :error`,
       {
         ...fields,

@@ -15,6 +15,10 @@ export type Effect =
   /** The path is absolute, with every link resolved. A walk reads everything under it. */
   | { kind: 'file'; access: 'read' | 'write' | 'walk'; path: string }
   | { kind: 'note'; access: 'read' | 'write'; vault: string | null; id?: string }
+  /** A shell line. Where there is no wall it is not `walled`, and a person is always asked. */
+  | { kind: 'command'; line: string; cwd: string; walled: boolean }
+  /** A call to an MCP server, whose own effects Croft cannot see. `server` is its name. */
+  | { kind: 'server_tool'; serverId: string; server: string; tool: string }
 
 /** What an action gives back when it works. When it does not, it throws a `CroftError`. */
 export interface ActionOutput {
@@ -30,8 +34,8 @@ export interface ActionOutput {
 export interface Plan {
   /** A few words that complete "The agent wants to…", capitalised: "Read shopping.md". */
   summary: string
-  /** Any one of these toggles admits it. */
-  admittedBy: ToolToggle[]
+  /** Any one of these toggles admits it. Absent for a tool that no toggle governs. */
+  admittedBy?: ToolToggle[]
   effects: Effect[]
   /** The diff that a person is shown. Called only once the fence has passed the effects. */
   preview?(): Promise<string>
@@ -48,6 +52,10 @@ export interface Action<Input = unknown> {
 /** An action that is offered to models. */
 export interface Tool<Input = unknown> extends Action<Input> {
   description: string
-  /** It is offered while any one of these toggles is on. */
-  offeredWith: ToolToggle[]
+  /** It is offered while any one of these toggles is on. Absent: always. */
+  offeredWith?: ToolToggle[]
+  /** The JSON Schema that models are shown, where it is not that of `input`. */
+  parameters?: Record<string, unknown>
+  /** Whether Croft's MCP server offers it too. */
+  overMcp?: boolean
 }

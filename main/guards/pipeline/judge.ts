@@ -51,7 +51,7 @@ function parseArguments(action: Action, input: unknown): unknown {
 }
 
 function authorize({ admittedBy }: Plan, { agent }: Actor): void {
-  if (admittedBy.some((toggle) => agent.tools[toggle])) return
+  if (!admittedBy || admittedBy.some((toggle) => agent.tools[toggle])) return
 
   const needed = admittedBy.join(' or ')
   throw new CroftError('forbidden', `That needs ${needed}, switched off for ${agent.name}.`, {
@@ -81,7 +81,7 @@ async function requestFor(
     const { diff, doubt } = await previewOf(plan, standing)
     return {
       reason: doubt ? `${reason} It is likely to fail: ${doubt}` : reason,
-      target: effect.kind === 'file' ? effect.path : effect.id,
+      target: effect.kind === 'file' ? effect.path : effect.kind === 'note' ? effect.id : undefined,
       diff,
       fingerprint: sha256(JSON.stringify([call, plan.effects, diff, doubt])),
     }

@@ -7,7 +7,7 @@ import { CroftError } from '../../contract/index.ts'
 import type { Answered, Inbox } from '../../records/inbox/index.ts'
 import type { FileFence } from '../fences/index.ts'
 import { type Attempt, createActionRecords, type Origin } from './action-records.ts'
-import type { Action, Actor, Plan, Tool } from './action.ts'
+import type { Action, Actor, Effect, Plan, Tool } from './action.ts'
 import { judge, type Request, type Verdict } from './judge.ts'
 import { cutOff, denied, failed, neverRan, type Outcome } from './outcomes.ts'
 
@@ -24,6 +24,16 @@ export type OutcomeListener = (origin: Origin, name: string, outcome: Outcome) =
  */
 export interface Pipeline {
   submit(attempt: Omit<Attempt, 'id'>): Promise<Outcome | Waiting>
+  /**
+   * Passes what another program is about to do through the fences alone. Throws the refusal, and
+   * records it where a person can see it.
+   */
+  screen(use: {
+    caller: AgentCaller
+    via: string
+    summary: string
+    effects: Effect[]
+  }): Promise<void>
   /** The listener runs in the transaction that records the outcome of a tool call. */
   onOutcome(listener: OutcomeListener): void
   /** Withdraws a conversation's waiting action, and stops its running one. */
@@ -146,6 +156,8 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
   return {
     submit: (attempt) => start({ ...attempt, id: newId() }),
 
+    screen: () => Promise.reject(new CroftError('fenced', 'Nothing is screened yet.')),
+
     onOutcome: (listener) => void listeners.push(listener),
 
     async cancel(conversationId) {
@@ -163,5 +175,7 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
 }
 
 export function offeredTo({ agent }: Actor, tools: Tool[]): Tool[] {
-  return tools.filter(({ offeredWith }) => offeredWith.some((toggle) => agent.tools[toggle]))
+  return tools.filter(
+    ({ offeredWith }) => offeredWith?.some((toggle) => agent.tools[toggle]) ?? true,
+  )
 }

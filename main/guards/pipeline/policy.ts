@@ -17,6 +17,8 @@ export function reasonToAsk(effect: Effect, standing: Standing): string | undefi
     return 'This changes memory that other agents read.'
   }
 
+  if (effect.kind !== 'file') return 'Croft cannot see all that this will do.'
+
   if (effect.access !== 'write') {
     return isReadable(effect, standing)
       ? undefined
@@ -31,6 +33,7 @@ export function reasonToAsk(effect: Effect, standing: Standing): string | undefi
 export function isReadable(effect: Effect, { workspace, granted }: Standing): boolean {
   return (
     effect.kind === 'note' ||
-    [workspace, ...granted].some((folder) => isWithin(effect.path, folder))
+    (effect.kind === 'file' &&
+      [workspace, ...granted].some((folder) => isWithin(effect.path, folder)))
   )
 }

@@ -3,15 +3,21 @@ import manifest from '../../../package.json' with { type: 'json' }
 import { toCroftError } from '../../base/failures.ts'
 import { describeFailure } from '../../contract/index.ts'
 import { chat } from './chat/chat.ts'
+import { actionCommands } from './commands/actions.ts'
 import { agents, folders } from './commands/agents.ts'
+import { fenceCommands } from './commands/fences.ts'
 import { call, doctor, init } from './commands/home.ts'
 import { inbox } from './commands/inbox.ts'
 import { models } from './commands/models.ts'
 import { notes } from './commands/notes.ts'
+import { outsideAgentCommands } from './commands/outside-agents.ts'
 import { providers } from './commands/providers.ts'
 import { open, serve } from './commands/serve.ts'
+import { terminalCommands } from './commands/terminals.ts'
+import { toolServerCommands } from './commands/tool-servers.ts'
 import { budgets, usage } from './commands/usage.ts'
 import { vaults } from './commands/vaults.ts'
+import { wallCommands } from './commands/wall.ts'
 import { shieldText } from './define.ts'
 import { complain, exit, ignoreClosedPipes } from './terminal.ts'
 
@@ -29,8 +35,18 @@ const program = new Command('croft')
   .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, '')) })
   .exitOverride()
 
-const commands = [init, serve, open, chat, notes, agents, vaults, inbox, folders]
-for (const addTo of [...commands, models, providers, usage, budgets, doctor, call]) addTo(program)
+const commands = [
+  [init, serve, open, chat, notes, agents, vaults, inbox, folders],
+  [models, providers, usage, budgets],
+  wallCommands,
+  fenceCommands,
+  terminalCommands,
+  outsideAgentCommands,
+  toolServerCommands,
+  actionCommands,
+  [doctor, call],
+]
+for (const addTo of commands.flat()) addTo(program)
 
 ignoreClosedPipes()
 try {

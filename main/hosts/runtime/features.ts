@@ -7,14 +7,18 @@ import {
 import {
   createDoorActions,
   createFileTools,
+  createOutsideAgents,
   createSoulVault,
+  createTerminals,
+  createToolServers,
   guardedDoorHandlers,
 } from '../../agent/tools/index.ts'
 import { createTurns } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
-import { createFileFence, realLocation } from '../../guards/fences/index.ts'
+import { createFileFence, createShellFence, realLocation } from '../../guards/fences/index.ts'
 import { type Actor, createPipeline } from '../../guards/pipeline/index.ts'
+import { createWall } from '../../guards/wall/index.ts'
 import { createMeter, createModels, createRouter } from '../../models/index.ts'
 import { createConversations } from '../../records/conversations/index.ts'
 import {
@@ -22,6 +26,7 @@ import {
   createFolders,
   createKeys,
   createPeople,
+  createTokens,
 } from '../../records/household/index.ts'
 import { createInbox } from '../../records/inbox/index.ts'
 import { createKeywordIndex } from '../../records/recall/index.ts'
@@ -65,6 +70,7 @@ function wireRecords(foundation: Foundation) {
   return {
     ...foundation,
     people,
+    tokens: createTokens(foundation, people),
     keys,
     models,
     meter,
@@ -91,10 +97,14 @@ export function wireFeatures(foundation: Foundation) {
     return { caller, agent, folders: folders.grantedTo(caller.person.id, caller.agent.id) }
   }
 
+  const wall = createWall({ ...records, actorOf })
+  const shellFence = createShellFence({ ...records, footprint: door.footprint })
+  const running = { ...records, wall, shellFence, actorOf, callerOf: people.agentCaller }
+  const toolServers = createToolServers(running)
   const fileTools = createFileTools()
   const tools = [createSoulVault(door), ...fileTools.tools]
   const compose = createComposer(door, tools)
-  const acting = { ...records, tools, compose, actorOf, callerOf: people.agentCaller }
+  const acting = { ...running, tools, compose }
   const pipeline = createPipeline({ ...acting, methods: createDoorActions(door) })
   const turns = createTurns({
     ...acting,
@@ -103,8 +113,19 @@ export function wireFeatures(foundation: Foundation) {
     wasCutUnannounced: createCutDetector(),
   })
 
+  const outsideAgents = createOutsideAgents({ ...running, pipeline })
+  const terminals = createTerminals({ ...running, outsideAgents })
+
+  /** Stops what a call may be waiting for. */
+  async function stopWork(): Promise<void> {
+    await Promise.all([records.models.close(), terminals.close(), toolServers.close()])
+  }
+
   const handlers: Handlers = {
-    ...createHomeMethods(records),
+    'actions.list': () => ({ actions: [] }),
+    'tools.list': () => ({ tools: [] }),
+    'tools.call': () => ({ state: 'failed', text: 'No tool is offered yet.' }),
+    ...createHomeMethods({ ...running, toolServers }),
     ...records.models.handlers,
     ...records.meter.handlers,
     ...createPromptMethods({ ...acting, narrow: agents.narrow }),
@@ -117,6 +138,11 @@ export function wireFeatures(foundation: Foundation) {
     ...door.handlers,
     ...guardedDoorHandlers(door, pipeline),
     ...records.inbox.handlers,
+    ...shellFence.handlers,
+    ...wall.handlers,
+    ...terminals.handlers,
+    ...outsideAgents.handlers,
+    ...toolServers.handlers,
   }
-  return { ...records, fileTools, pipeline, turns, handlers }
+  return { ...records, wall, fileTools, pipeline, turns, stopWork, handlers }
 }

@@ -4,6 +4,7 @@ import type { Caller, Handlers } from '../../base/caller.ts'
 import { toCroftError } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { type Checkup, CroftError, type HomeStatus } from '../../contract/index.ts'
+import type { Wall } from '../../guards/wall/index.ts'
 import type { Models } from '../../models/index.ts'
 import type { Agents, Folders, Keys, People } from '../../records/household/index.ts'
 import type { Door } from '../../records/vault/index.ts'
@@ -15,6 +16,8 @@ interface HomeNeeds extends Foundation {
   folders: Folders
   door: Door
   models: Models
+  wall: Wall
+  toolServers: { check(caller: Caller): Promise<Checkup[]> }
 }
 
 const lowDiskMegabytes = 200
@@ -101,7 +104,9 @@ async function checkHome(needs: HomeNeeds, caller: Caller): Promise<Checkup[]> {
           async () => (await folders.resolve(caller.person.id, role)).path,
         ),
       ),
+    needs.wall.check(),
     needs.models.check(caller),
+    needs.toolServers.check(caller),
   ])
   return checks.flat()
 }

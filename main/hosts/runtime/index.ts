@@ -1,7 +1,6 @@
 import { systemClock } from '../../base/clock.ts'
 import { toCroftError } from '../../base/failures.ts'
 import { openFoundation } from '../../base/foundation.ts'
-import { createTokens } from '../../records/household/index.ts'
 import { createDispatcher, forbidden } from './dispatcher.ts'
 import { type Features, wireFeatures } from './features.ts'
 import type { Runtime, RuntimeOptions } from './runtime.ts'
@@ -31,14 +30,14 @@ async function recover({ keys, door, people, pipeline, turns, inbox }: Features)
 }
 
 function runtimeOf(features: Features): Runtime {
-  const { people, agents, events, door, turns } = features
-  const tokens = createTokens(features, people)
+  const { people, agents, tokens, events, door, turns } = features
   const dispatcher = createDispatcher(features.handlers, features.log)
 
   async function close(): Promise<void> {
     // Calls that wait for a turn or a download are answered once it has been stopped.
-    await Promise.all([dispatcher.close(), turns.close().finally(features.models.close)])
+    await Promise.all([dispatcher.close(), turns.close().finally(features.stopWork)])
     await turns.idle()
+    await features.wall.close()
     await features.fileTools.close()
     await door.close()
     await features.keywords.close()

@@ -68,6 +68,14 @@ export function createRoutes({ runtime, clock, token, onStream }: Parts): Hono<R
     return reply(await runtime.call(caller, context.req.param('method'), input))
   })
 
+  app.all('/mcp', async (context) => {
+    const caller = identify(context)
+    const body = context.req.method === 'POST' ? await readRequest(context.env.incoming) : undefined
+    // Imported only now, since most commands have no use for the SDK.
+    const { answerMcp } = await import('../mcp/index.ts')
+    return answerMcp(runtime, caller, context.req.raw, body)
+  })
+
   app.all('/api/*', refuseRoute)
   app.get('*', ({ req }) => answerWithPageFile(req.url))
   app.all('*', refuseRoute)

@@ -42,6 +42,8 @@ interface AgentRow {
   promptBuilder: Agent['promptBuilder']
   promptPreset: Agent['promptPreset']
   approvals: Agent['approvals']
+  network: number
+  privateHosts: string
   cadences: number
   toolsOff: string
 }
@@ -50,7 +52,7 @@ const selectAgents = `
   SELECT id, person_id AS personId, name, voice_path AS voicePath, provider_id AS providerId,
          fallbacks, background_provider_id AS backgroundProviderId, local_only AS localOnly,
          prompt_builder AS promptBuilder, prompt_preset AS promptPreset,
-         approvals, cadences, tools_off AS toolsOff
+         approvals, network, private_hosts AS privateHosts, cadences, tools_off AS toolsOff
   FROM agents`
 
 export function createAgents(needs: AgentNeeds): Agents {
@@ -88,6 +90,8 @@ export function createAgents(needs: AgentNeeds): Agents {
       badge: keys.badge(id),
       fallbacks: JSON.parse(row.fallbacks) as string[],
       localOnly: row.localOnly === 1,
+      network: row.network === 1,
+      privateHosts: JSON.parse(row.privateHosts) as string[],
       cadences: row.cadences === 1,
       tools: tools as Agent['tools'],
       folders: folders.grantedTo(personId, id).map(({ role }) => role),
@@ -150,6 +154,7 @@ export function createAgents(needs: AgentNeeds): Agents {
         `UPDATE agents SET provider_id = :providerId, fallbacks = :fallbacks,
            background_provider_id = :backgroundProviderId, local_only = :localOnly,
            prompt_builder = :promptBuilder, prompt_preset = :promptPreset,
+           network = :network, private_hosts = :privateHosts,
            approvals = :approvals, cadences = :cadences, tools_off = :toolsOff
          WHERE id = :id`,
         {
@@ -161,6 +166,8 @@ export function createAgents(needs: AgentNeeds): Agents {
           promptBuilder: input.promptBuilder ?? current.promptBuilder,
           promptPreset: input.promptPreset ?? current.promptPreset,
           approvals: input.approvals ?? current.approvals,
+          network: Number(input.network ?? current.network),
+          privateHosts: JSON.stringify([...new Set(input.privateHosts ?? current.privateHosts)]),
           cadences: Number(input.cadences ?? current.cadences),
           toolsOff: JSON.stringify(toolToggles.filter((tool) => !tools[tool])),
         },

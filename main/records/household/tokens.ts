@@ -26,7 +26,10 @@ export function createTokens({ store, clock }: Foundation, people: People): Toke
         passing.set(sha256(token), holder)
       } else {
         const row = { ...holder, hash: sha256(token), at: clock.now().toISOString() }
-        store.run('INSERT INTO tokens VALUES (:hash, :personId, :agentId, :at)', row)
+        store.run(
+          'INSERT INTO tokens (hash, person_id, agent_id, created_at) VALUES (:hash, :personId, :agentId, :at)',
+          row,
+        )
       }
       return token
     },

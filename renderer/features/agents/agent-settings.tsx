@@ -10,6 +10,7 @@ import { RadioCards, Switch } from '../../ui/fields.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { PromptSettings } from '../prompts/prompt-settings.tsx'
+import { WallSettings } from '../wall/wall-settings.tsx'
 import { AgentModels } from './agent-models.tsx'
 import { updateAgent } from './update-agent.ts'
 
@@ -21,6 +22,7 @@ const toolHints: Record<ToolToggle, string> = {
   NotebookEdit: 'Changes Jupyter cells',
   Glob: 'Finds files by name',
   Grep: 'Finds text in files',
+  Bash: 'Runs shell commands',
 }
 
 const approvalOptions: { value: Agent['approvals']; title: string; summary: string }[] = [
@@ -73,6 +75,8 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
       <Section title="Granted folders" hint="It reads these without asking.">
         <GrantedFolders agent={agent} />
       </Section>
+
+      <WallSettings agent={agent} />
 
       <Section title="Identity">
         <Identity agent={agent} />

@@ -15,6 +15,8 @@ import { Loaded } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { AgentSettings } from '../agents/agent-settings.tsx'
 import { ModelSettings } from '../models/model-settings.tsx'
+import { OtherApps } from '../outside-agents/other-apps.tsx'
+import { ToolServerSettings } from '../tool-servers/tool-server-settings.tsx'
 import { FolderSettings } from './folder-settings.tsx'
 import { GeneralSettings } from './general-settings.tsx'
 import { Health } from './health.tsx'
@@ -24,6 +26,8 @@ const titles: Record<SettingsSection, string> = {
   models: 'Models',
   agents: 'Agents',
   folders: 'Folders',
+  tools: 'Tool servers',
+  apps: 'Other apps',
   health: 'Health',
 }
 
@@ -37,6 +41,8 @@ export function SettingsScreen({ person, agent }: { person: string; agent: Agent
         {section === 'models' && <ModelSettings />}
         {section === 'agents' && <Agents first={agent} />}
         {section === 'folders' && <FolderSettings />}
+        {section === 'tools' && <ToolServerSettings agent={agent} />}
+        {section === 'apps' && <OtherApps agent={agent} />}
         {section === 'health' && <Health />}
       </Tabs>
     </Screen>

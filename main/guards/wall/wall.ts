@@ -1,0 +1,38 @@
+import type { Handlers } from '../../base/caller.ts'
+import type { Checkup, Launch, WallState } from '../../contract/index.ts'
+import type { Actor } from '../pipeline/index.ts'
+
+/** Something to run for an agent. */
+export interface Program {
+  /** The program, by its path or by a name on the PATH, and its arguments. No shell reads them. */
+  command: string[]
+  /** The workspace, unless given. */
+  cwd?: string
+  /** Added to the scrubbed environment. */
+  environment?: Record<string, string>
+  /** More files and folders to let in, read-only. None can open a vault or Croft's own data. */
+  readable?: string[]
+  /** It will be started on a terminal of its own, and needs job control. */
+  onTerminal?: boolean
+}
+
+/**
+ * The OS sandbox around every process that is started for an agent. Inside it `HOME` is the agent's
+ * own home, `croft` is on the PATH and has that agent's rights, and `/tmp` is the agent's own.
+ */
+export interface Wall {
+  handlers: Handlers<`wall.${string}`>
+  /** Proved once, with a canary file. */
+  state(): Promise<WallState>
+  /**
+   * Throws `no_wall` if the wall does not stand. Descriptors beyond the first three are passed on.
+   * When the started process ends or is killed, everything that it started ends too.
+   */
+  enclose(actor: Actor, program: Program): Promise<Launch>
+  /** The same environment with no wall around it. Only after a person's yes. */
+  leaveOpen(actor: Actor, program: Program): Promise<Launch>
+  /** Where a program lies on the person's login shell's PATH, if it does. */
+  findProgram(name: string): Promise<string | undefined>
+  check(): Promise<Checkup[]>
+  close(): Promise<void>
+}
