@@ -20,9 +20,15 @@ const inboxItem = z.object({
   at: timestamp,
   /** The agent that asks. */
   agent: z.string().optional(),
+  /** The program that asks with the agent's rights, by its own account. */
+  via: z.string().optional(),
   conversationId: z.string().optional(),
-  /** The note id or path in question. */
+  /** The note id or path in question, or the folder in which a command would run. */
   target: z.string().optional(),
+  /** The whole shell line, or a tool server's tool with its arguments. */
+  command: z.string().optional(),
+  /** The wider yeses that may go with `allow`. */
+  grants: z.array(z.object({ id: z.string(), scope: z.string() })).optional(),
   diff: z.string().optional(),
   /** Set where `inbox.list` shortened the diff; `inbox.read` has all of it. */
   diffShortened: z.boolean().optional(),
@@ -51,7 +57,13 @@ export const inboxMethods = {
   'inbox.answer': {
     summary: 'Answers an item. The first answer wins. A note with a denial reaches the agent.',
     access: 'person',
-    input: z.object({ id: z.string(), answer: inboxAnswer, note: z.string().max(4000).optional() }),
+    input: z.object({
+      id: z.string(),
+      answer: inboxAnswer,
+      note: z.string().max(4000).optional(),
+      /** With `allow`: the id of one of the item's `grants`. */
+      grant: z.string().optional(),
+    }),
     output: nothing,
   },
 } as const satisfies Record<string, Method>

@@ -5,6 +5,7 @@ import { conversationMethods } from './conversations.ts'
 import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
 import { fenceMethods } from './fences.ts'
+import { grantMethods } from './grants.ts'
 import { homeMethods } from './home.ts'
 import { inboxMethods } from './inbox.ts'
 import { modelMethods } from './models.ts'
@@ -13,6 +14,7 @@ import { outsideAgentMethods } from './outside-agents.ts'
 import { promptMethods } from './prompts.ts'
 import { providerMethods } from './providers.ts'
 import { routeMethods } from './routes.ts'
+import { taskMethods } from './tasks.ts'
 import { terminalMethods } from './terminals.ts'
 import { toolServerMethods } from './tool-servers.ts'
 import { usageMethods } from './usage.ts'
@@ -30,6 +32,8 @@ export const methods = {
   ...noteMethods,
   ...inboxMethods,
   ...actionMethods,
+  ...grantMethods,
+  ...taskMethods,
   ...fenceMethods,
   ...wallMethods,
   ...terminalMethods,

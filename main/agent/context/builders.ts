@@ -27,7 +27,7 @@ export const builders: Record<PromptBuilder, Builder> = {
   local: {
     title: 'Local model',
     summary: 'Fewer tools, and an order that lets a model on your own machine reuse its cache.',
-    tools: [...everydayTools, 'Glob', 'Grep'],
+    tools: [...everydayTools, 'Glob', 'Grep', 'Bash', 'BashOutput', 'KillShell'],
     household: true,
     factsComeLast: () => true,
   },

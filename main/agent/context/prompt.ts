@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { plural } from '../../base/text.ts'
 import {
   CroftError,
@@ -6,7 +5,7 @@ import {
   type PromptBuilder,
   type Provider,
 } from '../../contract/index.ts'
-import { type Actor, offeredTo, type Tool } from '../../guards/pipeline/index.ts'
+import { type Actor, offeredTo, parametersOf, type Tool } from '../../guards/pipeline/index.ts'
 import type { ModelMessage, ModelRequest, ToolOffer } from '../../models/index.ts'
 import type { Door } from '../../records/vault/index.ts'
 import { type Builder, builderFor, builders, presets } from './builders.ts'
@@ -48,8 +47,8 @@ const defaults = {
   factsTokens: 150,
 }
 
-export function createComposer(door: Door, tools: Tool[]): Composer {
-  const offers = new Map<Tool, ToolOffer>()
+export function createComposer(door: Door, toolsOf: (actor: Actor) => Tool[]): Composer {
+  const offers = new WeakMap<Tool, ToolOffer>()
 
   function offerOf(tool: Tool): ToolOffer {
     const offer = offers.get(tool) ?? toOffer(tool)
@@ -59,8 +58,8 @@ export function createComposer(door: Door, tools: Tool[]): Composer {
 
   /** In a small window the last tools give way. The door is first, and always stays. */
   function toolsFor({ actor, provider }: PromptOrder, builder: Builder, window: number) {
-    const wanted = provider.tools ? offeredTo(actor, tools) : []
-    const chosen = wanted.filter(({ name }) => builder.tools?.includes(name) ?? true).map(offerOf)
+    const wanted = provider.tools ? offeredTo(actor, toolsOf(actor)) : []
+    const chosen = wanted.filter((tool) => isOffered(tool, builder)).map(offerOf)
     while (chosen.length > 1 && sum(chosen, tokensInTool) > window * defaults.toolsShare)
       chosen.pop()
     return chosen
@@ -113,9 +112,13 @@ export function createComposer(door: Door, tools: Tool[]): Composer {
   }
 }
 
-function toOffer({ name, description, input }: Tool): ToolOffer {
-  const { $schema: _dialect, ...parameters } = z.toJSONSchema(input, { io: 'input' })
-  return { name, description, parameters }
+/** A tool that no toggle governs was given to this agent by name, so only a guest goes without. */
+function isOffered({ name, offeredWith }: Tool, builder: Builder): boolean {
+  return offeredWith ? (builder.tools?.includes(name) ?? true) : builder.household
+}
+
+function toOffer(tool: Tool): ToolOffer {
+  return { name: tool.name, description: tool.description, parameters: parametersOf(tool) }
 }
 
 function withFacts(messages: ModelMessage[], facts: string): ModelMessage[] {

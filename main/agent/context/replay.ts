@@ -1,10 +1,5 @@
-import {
-  describeFailure,
-  type Message,
-  type ToolCallBlock,
-  type ToolResultBlock,
-} from '../../contract/index.ts'
-import { neverRan, type Outcome } from '../../guards/pipeline/index.ts'
+import { type Message, type ToolCallBlock, type ToolResultBlock } from '../../contract/index.ts'
+import { neverRan, type Outcome, textOf } from '../../guards/pipeline/index.ts'
 import type { ModelMessage, ReplyBlock } from '../../models/index.ts'
 
 /**
@@ -54,14 +49,18 @@ export function unansweredCalls(sinceLastReply: Message[]): ToolCallBlock[] {
 
 export function resultBlock(callId: string, name: string, outcome: Outcome): ToolResultBlock {
   const { status, summary } = outcome
-  const block = { type: 'tool_result', callId, name, status, summary } as const
-  if (outcome.status === 'ok') {
-    const { text, images, change } = outcome.output
-    return { ...block, text, images, change }
-  }
+  const block = {
+    type: 'tool_result',
+    callId,
+    name,
+    status,
+    summary,
+    text: textOf(outcome),
+  } as const
+  if (outcome.status !== 'ok') return { ...block, error: outcome.error }
 
-  const { error } = outcome
-  return { ...block, text: `Error (${error.code}): ${describeFailure(error)}`, error }
+  const { images, change } = outcome.output
+  return { ...block, images, change }
 }
 
 /** Servers reuse call ids, and some refuse a request in which two are alike. */

@@ -1,6 +1,8 @@
+export { createShell } from './bash/index.ts'
 export { createDoorActions, guardedDoorHandlers } from './door/door-methods.ts'
 export { createSoulVault } from './door/soul-vault.ts'
 export { createFileTools } from './files/index.ts'
 export { createOutsideAgents } from './outside-agents/index.ts'
+export { createOutsideCalls } from './outside-calls.ts'
 export { createTerminals } from './terminals/index.ts'
 export { createToolServers } from './tool-servers/index.ts'

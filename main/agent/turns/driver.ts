@@ -65,8 +65,10 @@ export function createDriver(needs: TurnNeeds): Driver {
     })
   }
 
-  async function run(live: LiveTurn): Promise<void> {
+  /** `action` is the end of a call that a person has just allowed. */
+  async function run(live: LiveTurn, action?: Promise<unknown>): Promise<void> {
     try {
+      if (action) await action
       live.signal.throwIfAborted()
       await runLoop(live)
     } catch (cause) {
@@ -77,7 +79,7 @@ export function createDriver(needs: TurnNeeds): Driver {
     }
   }
 
-  function begin(turn: Turn, stop: AbortController): Driving {
+  function begin(turn: Turn, stop: AbortController, action?: Promise<unknown>): Driving {
     const { promise: ended, resolve, reject } = Promise.withResolvers<undefined>()
     const driving: Driving = {
       turn,
@@ -97,17 +99,17 @@ export function createDriver(needs: TurnNeeds): Driver {
       if (state === 'waiting') waitingHere.add(turn.id)
       if (state === 'done') titles.afterTurn(turn)
     }
-    run(driving)
+    run(driving, action)
       .finally(release)
       .then(() => resolve(undefined), reject)
     ended.catch((error: unknown) => log.failure('storing the end of a turn', error))
     return driving
   }
 
-  function drive(turn: Turn): void {
+  function drive(turn: Turn, action?: Promise<unknown>): void {
     const stop = new AbortController()
     if (isClosed) stop.abort()
-    begin(turn, stop)
+    begin(turn, stop, action)
   }
 
   async function stop(turn: Turn): Promise<void> {
@@ -117,11 +119,20 @@ export function createDriver(needs: TurnNeeds): Driver {
     await Promise.all([pipeline.cancel(turn.thread.id), ended])
   }
 
+  pipeline.onResume(({ conversationId }, action) => {
+    const turn = turns.latest(conversations.byId(conversationId))
+    if (turn?.state !== 'waiting' || active.has(conversationId)) return
+    turns.mark(turn, { state: 'running' })
+    drive(turn, action)
+    // Nothing else would stop an action that was allowed while Croft was closing.
+    if (isClosed) void stop(turn)
+  })
+
   pipeline.onOutcome(({ conversationId, callId }, name, outcome) => {
     const thread = conversations.byId(conversationId)
     messages.add(thread, { role: 'tool', blocks: [resultBlock(callId, name, outcome)] })
 
-    // A person's answer has ended the action that the turn was waiting on.
+    // A person's answer has ended the action that the turn was waiting on, without its running.
     const turn = turns.latest(thread)
     if (turn?.state !== 'waiting' || active.has(thread.id)) return
     turns.mark(turn, { state: 'running' })

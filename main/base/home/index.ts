@@ -56,6 +56,11 @@ export function expandTilde(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir())
 }
 
+/** Relative where it lies in the folder, so that what is stored survives the folder's moving. */
+export function portablePath(path: string, folder: string): string {
+  return isWithin(path, folder) ? relative(folder, path) : path
+}
+
 /** Whether a path is the folder or lies under it. Compares text: resolve links first. */
 export function isWithin(path: string, folder: string): boolean {
   const way = relative(folder, path)

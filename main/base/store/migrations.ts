@@ -246,6 +246,8 @@ export const migrations: string[] = [
 
   ALTER TABLE actions ADD COLUMN via TEXT; -- null in a conversation, or for a method
   CREATE INDEX actions_outside ON actions (person_id, agent_id) WHERE conversation_id IS NULL;
+  CREATE INDEX actions_waiting ON actions (person_id, agent_id, conversation_id)
+    WHERE state = 'waiting';
 
   ALTER TABLE inbox_items ADD COLUMN grant_offer TEXT; -- chosen with the answer
 
@@ -265,6 +267,18 @@ export const migrations: string[] = [
     agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
     path TEXT NOT NULL, -- relative where it lies in the workspace
     PRIMARY KEY (person_id, agent_id)
+  ) STRICT;
+
+  CREATE TABLE tasks (
+    id TEXT PRIMARY KEY,
+    person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+    command TEXT NOT NULL,
+    state TEXT NOT NULL,
+    ending TEXT,
+    exit_status INTEGER,
+    output TEXT, -- null until it has ended
+    started_at TEXT NOT NULL
   ) STRICT;
 
   CREATE TABLE tool_servers (

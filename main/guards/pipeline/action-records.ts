@@ -14,6 +14,8 @@ export interface Attempt {
   name: string
   input: unknown
   origin: Origin | undefined
+  /** The program that calls a tool from outside. With neither this nor an origin, it is a method. */
+  via?: string
 }
 
 export type EndState = 'ok' | 'failed' | 'refused' | 'interrupted'
@@ -26,6 +28,7 @@ export interface ActionRecords {
   end(attempt: Attempt, summary: string, state: EndState, error?: Failure): void
   waiting(id: string): OpenAttempt | undefined
   waitingIn(conversationId: string): OpenAttempt[]
+  waitingOutside(caller: AgentCaller): OpenAttempt[]
   running(): OpenAttempt[]
 }
 
@@ -35,6 +38,7 @@ interface ActionRow {
   agentId: string
   conversationId: string | null
   callId: string | null
+  via: string | null
   name: string
   input: string
   summary: string
@@ -42,26 +46,28 @@ interface ActionRow {
 
 const selectActions = `
   SELECT id, person_id AS personId, agent_id AS agentId, conversation_id AS conversationId,
-         call_id AS callId, name, input, summary
+         call_id AS callId, via, name, input, summary
   FROM actions`
 
 export function createActionRecords(
-  { store, clock }: Foundation,
+  { store, clock, events }: Foundation,
   callerOf: (personId: string, agentId: string) => AgentCaller,
 ): ActionRecords {
   function save(
     attempt: Attempt,
     fields: Record<'summary' | 'state' | 'input' | 'error', string | null>,
   ) {
-    const { id, caller, name, origin } = attempt
+    const { id, caller, name, origin, via = null } = attempt
     store.run(
       `INSERT INTO actions
-       VALUES (:id, :person, :agent, :conversation, :call, :name, :input, :summary, :state, :error, :at, NULL)
+       VALUES (:id, :person, :agent, :conversation, :call, :name, :input, :summary, :state, :error, :at,
+               :via)
        ON CONFLICT DO UPDATE SET input = :input, summary = :summary, state = :state, error = :error`,
       {
         ...fields,
         id,
         name,
+        via,
         person: caller.person.id,
         agent: caller.agent.id,
         conversation: origin?.conversationId ?? null,
@@ -69,13 +75,16 @@ export function createActionRecords(
         at: clock.now().toISOString(),
       },
     )
+    if (!origin)
+      store.afterCommit(() => events.announce(caller.person.id, { type: 'actions.changed' }))
   }
 
   function select(where: string, ...values: string[]): OpenAttempt[] {
     return store
       .all<ActionRow>(`${selectActions} WHERE ${where}`, ...values)
-      .map(({ personId, agentId, conversationId, callId, input, ...row }) => ({
+      .map(({ personId, agentId, conversationId, callId, via, input, ...row }) => ({
         ...row,
+        via: via ?? undefined,
         caller: callerOf(personId, agentId),
         input: JSON.parse(input) as unknown,
         origin: conversationId === null || callId === null ? undefined : { conversationId, callId },
@@ -89,6 +98,12 @@ export function createActionRecords(
       save(attempt, { summary, state, input: null, error: error ? JSON.stringify(error) : null }),
     waiting: (id) => select("state = 'waiting' AND id = ?", id)[0],
     waitingIn: (id) => select("state = 'waiting' AND conversation_id = ?", id),
+    waitingOutside: ({ person, agent }) =>
+      select(
+        "state = 'waiting' AND conversation_id IS NULL AND person_id = ? AND agent_id = ?",
+        person.id,
+        agent.id,
+      ),
     running: () => select("state = 'running'"),
   }
 }

@@ -1,6 +1,13 @@
 import type { z } from 'zod'
 import type { AgentCaller } from '../../base/caller.ts'
-import type { Agent, Change, Folder, ImageBlock, ToolToggle } from '../../contract/index.ts'
+import type {
+  Agent,
+  Change,
+  CroftError,
+  Folder,
+  ImageBlock,
+  ToolToggle,
+} from '../../contract/index.ts'
 
 /** An agent as it stands at the moment of an action. */
 export interface Actor {
@@ -26,6 +33,8 @@ export interface ActionOutput {
   text: string
   images?: ImageBlock[]
   change?: Change
+  /** Set where it ran to its end and failed, as a command may. `text` is then what it printed. */
+  failure?: CroftError
   /** The typed result, for callers that are programs. */
   value?: unknown
 }

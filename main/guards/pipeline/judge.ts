@@ -1,14 +1,20 @@
 import { parseInput, toCroftError } from '../../base/failures.ts'
 import { sha256 } from '../../base/ids.ts'
-import { CroftError } from '../../contract/index.ts'
-import { type FileFence, realLocation } from '../fences/index.ts'
-import type { Action, Actor, Plan } from './action.ts'
+import { CroftError, type InboxItem } from '../../contract/index.ts'
+import { type FileFence, realLocation, type ShellFence } from '../fences/index.ts'
+import type { Action, Actor, Effect, Plan } from './action.ts'
+import { type GrantOffer, offersFor, type ReadEffect, type Rule } from './grant-rules.ts'
 import { isReadable, reasonToAsk, type Standing } from './policy.ts'
 
+export interface Fences {
+  fence: FileFence
+  shellFence: ShellFence
+}
+
 export interface Request {
-  reason: string
-  target: string | undefined
-  diff: string | undefined
+  /** What the person is shown. */
+  card: Pick<InboxItem, 'reason' | 'target' | 'diff' | 'command'>
+  offers: GrantOffer[]
   /** Covers the arguments, the effects and the diff, so a yes is good for exactly what was shown. */
   fingerprint: string
 }
@@ -18,28 +24,64 @@ export type Verdict =
   | { kind: 'ask'; plan: Plan; request: Request }
   | { kind: 'refuse'; summary: string; error: CroftError }
 
+interface Use {
+  action: Action
+  input: unknown
+  actor: Actor
+  /** The grants that hold for this use. */
+  rules: Rule[]
+}
+
+/** An effect that the fences did not refuse, with the shell fence's doubt if it has one. */
+type Fenced = ReadEffect & { doubt?: string }
+
 /** Parse, authorize, fence, and decide whether to ask. A guard that fails refuses. */
-export async function judge(
-  fence: FileFence,
-  action: Action,
-  input: unknown,
-  actor: Actor,
-): Promise<Verdict> {
+export async function judge(fences: Fences, use: Use): Promise<Verdict> {
+  const { action, input, actor } = use
   let summary = action.name
   try {
     const plan = await action.plan(parseArguments(action, input), actor)
     summary = plan.summary
     authorize(plan, actor)
 
-    for (const effect of plan.effects) {
-      if (effect.kind === 'file') await fence.check(effect, actor.agent.workspace)
-    }
-
-    const request = await requestFor(plan, await standingOf(actor), [action.name, input])
+    const effects = await passFences(fences, plan.effects, actor)
+    const request = await requestFor(plan, effects, use)
     return request ? { kind: 'ask', plan, request } : { kind: 'run', plan }
   } catch (error) {
     return { kind: 'refuse', summary, error: toCroftError(error) }
   }
+}
+
+/** Throws the first refusal. */
+export async function passFences(
+  fences: Fences,
+  effects: Effect[],
+  actor: Actor,
+): Promise<Fenced[]> {
+  const passed: Fenced[] = []
+  for (const effect of effects) {
+    if (effect.kind === 'file') await fences.fence.check(effect, actor.agent.workspace)
+    passed.push(effect.kind === 'command' ? await readLine(fences, effect, actor) : effect)
+  }
+  return passed
+}
+
+async function readLine(
+  { shellFence }: Fences,
+  effect: Extract<Effect, { kind: 'command' }>,
+  { agent, caller }: Actor,
+): Promise<Fenced> {
+  if (!effect.walled && caller.person.role === 'child') {
+    throw new CroftError('forbidden', "There is no wall, so a child's agent has no shell.", {
+      remedy: 'An adult can see why with croft doctor.',
+    })
+  }
+
+  const read = await shellFence.check(effect, agent)
+  if (read.verdict === 'refuse') throw new CroftError('fenced', read.reason)
+  return read.verdict === 'allow'
+    ? { ...effect, plainCommands: read.plainCommands }
+    : { ...effect, doubt: read.reason }
 }
 
 function parseArguments(action: Action, input: unknown): unknown {
@@ -59,34 +101,57 @@ function authorize({ admittedBy }: Plan, { agent }: Actor): void {
   })
 }
 
-async function standingOf({ agent, folders }: Actor): Promise<Standing> {
+async function standingOf({ actor: { agent, folders }, rules }: Use): Promise<Standing> {
   return {
     approvals: agent.approvals,
     vault: agent.vault,
     workspace: await realLocation(agent.workspace),
     // As they were resolved when granted, so that a link put there later widens nothing.
     granted: folders.map(({ path }) => path),
+    rules,
   }
 }
 
-async function requestFor(
-  plan: Plan,
-  standing: Standing,
-  call: unknown,
-): Promise<Request | undefined> {
-  for (const effect of plan.effects) {
+async function requestFor(plan: Plan, effects: Fenced[], use: Use): Promise<Request | undefined> {
+  const standing = await standingOf(use)
+  for (const effect of effects) {
     const reason = reasonToAsk(effect, standing)
     if (reason === undefined) continue
 
     const { diff, doubt } = await previewOf(plan, standing)
+    const sentences = [reason, effect.doubt, doubt && `It is likely to fail: ${doubt}`]
+    const offers = offersFor(effect, standing)
+    const shown = [[use.action.name, use.input], plan.effects, diff, doubt]
     return {
-      reason: doubt ? `${reason} It is likely to fail: ${doubt}` : reason,
-      target: effect.kind === 'file' ? effect.path : effect.kind === 'note' ? effect.id : undefined,
-      diff,
-      fingerprint: sha256(JSON.stringify([call, plan.effects, diff, doubt])),
+      card: { reason: sentences.filter(Boolean).join(' '), diff, ...subjectOf(effect, use.input) },
+      offers,
+      fingerprint: sha256(JSON.stringify([...shown, offers])),
     }
   }
   return undefined
+}
+
+function subjectOf(effect: Effect, input: unknown): Pick<InboxItem, 'target' | 'command'> {
+  switch (effect.kind) {
+    case 'file':
+      return { target: effect.path }
+    case 'note':
+      return { target: effect.id }
+    case 'command':
+      return { target: effect.cwd, command: inPlainSight(effect.line) }
+    case 'server_tool':
+      return { command: inPlainSight(`${effect.tool} ${JSON.stringify(input, null, 2)}`) }
+  }
+}
+
+/** Spells out the characters that could hide or reorder what a person is asked to allow. */
+function inPlainSight(text: string): string {
+  const unseen = /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u200b\u2028\u2029\ufeff]/gu
+  return text.replace(unseen, (character) => `⟨U+${hexOf(character)}⟩`)
+}
+
+function hexOf(character: string): string {
+  return character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')
 }
 
 async function previewOf(

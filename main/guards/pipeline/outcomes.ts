@@ -1,9 +1,14 @@
-import { CroftError, type ErrorCode, type Failure } from '../../contract/index.ts'
+import { CroftError, describeFailure, type ErrorCode, type Failure } from '../../contract/index.ts'
 import type { ActionOutput } from './action.ts'
 
 export type Outcome =
   | { status: 'ok'; summary: string; output: ActionOutput }
-  | { status: 'failed' | 'refused' | 'interrupted'; summary: string; error: Failure }
+  | {
+      status: 'failed' | 'refused' | 'interrupted'
+      summary: string
+      error: Failure
+      printed?: string
+    }
 
 /** Someone or something said no, as against something going wrong. */
 const refusals = new Set<ErrorCode>(['fenced', 'forbidden', 'denied', 'read_only'])
@@ -15,6 +20,19 @@ export function failed(summary: string, error: CroftError): Outcome {
     summary,
     error: error.toJSON(),
   }
+}
+
+export function finished(summary: string, output: ActionOutput): Outcome {
+  if (!output.failure) return { status: 'ok', summary, output }
+  return { status: 'failed', summary, error: output.failure.toJSON(), printed: output.text }
+}
+
+/** What a model is told. */
+export function textOf(outcome: Outcome): string {
+  if (outcome.status === 'ok') return outcome.output.text
+
+  const { error, printed } = outcome
+  return [`Error (${error.code}): ${describeFailure(error)}`, printed].filter(Boolean).join('\n')
 }
 
 export function neverRan(summary: string): Outcome {

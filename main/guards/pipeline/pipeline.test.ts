@@ -264,7 +264,17 @@ describe('fences and toggles', () => {
 
     await set({ tools: { Read: false, Write: false } })
     expect(await statuses()).toEqual(['refused', 'ok'])
-    expect(offered()).toEqual(['soul_vault', 'Edit', 'MultiEdit', 'NotebookEdit', 'Glob', 'Grep'])
+    expect(offered()).toEqual([
+      'soul_vault',
+      'Edit',
+      'MultiEdit',
+      'NotebookEdit',
+      'Glob',
+      'Grep',
+      'Bash',
+      'BashOutput',
+      'KillShell',
+    ])
     await expect(as('Fern')('notes.read', { id: 'soul://fern/a.md' })).rejects.toMatchObject({
       code: 'forbidden',
     })

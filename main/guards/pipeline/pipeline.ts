@@ -1,3 +1,5 @@
+import { EventEmitter, once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentCaller } from '../../base/caller.ts'
 import { toCroftError } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
@@ -5,18 +7,23 @@ import { newId } from '../../base/ids.ts'
 import { excerpt } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Answered, Inbox } from '../../records/inbox/index.ts'
-import type { FileFence } from '../fences/index.ts'
 import { type Attempt, createActionRecords, type Origin } from './action-records.ts'
 import type { Action, Actor, Effect, Plan, Tool } from './action.ts'
-import { judge, type Request, type Verdict } from './judge.ts'
-import { cutOff, denied, failed, neverRan, type Outcome } from './outcomes.ts'
-
-export interface Waiting {
-  status: 'waiting'
-  inboxId: string
-}
+import { createApprovals, type Waiting } from './approvals.ts'
+import type { Grants } from './grants.ts'
+import { type Fences, judge, passFences, type Verdict } from './judge.ts'
+import { cutOff, denied, failed, finished, neverRan, type Outcome } from './outcomes.ts'
 
 export type OutcomeListener = (origin: Origin, name: string, outcome: Outcome) => void
+/** `ended` settles when the action has its outcome. */
+export type ResumeListener = (origin: Origin, ended: Promise<unknown>) => void
+
+interface OutsideUse {
+  caller: AgentCaller
+  via: string
+  summary: string
+  effects: Effect[]
+}
 
 /**
  * What every action of an agent passes. Nothing waits in memory for a person: an action that needs
@@ -24,38 +31,52 @@ export type OutcomeListener = (origin: Origin, name: string, outcome: Outcome) =
  */
 export interface Pipeline {
   submit(attempt: Omit<Attempt, 'id'>): Promise<Outcome | Waiting>
+  /** The action's outcome, if it comes within that time. */
+  outcomeOf(waiting: Waiting, milliseconds: number): Promise<Outcome | undefined>
   /**
    * Passes what another program is about to do through the fences alone. Throws the refusal, and
    * records it where a person can see it.
    */
-  screen(use: {
-    caller: AgentCaller
-    via: string
-    summary: string
-    effects: Effect[]
-  }): Promise<void>
+  screen(use: OutsideUse): Promise<void>
   /** The listener runs in the transaction that records the outcome of a tool call. */
   onOutcome(listener: OutcomeListener): void
+  /** The listener runs when a tool call that waited for a person begins to run. */
+  onResume(listener: ResumeListener): void
   /** Withdraws a conversation's waiting action, and stops its running one. */
   cancel(conversationId: string): Promise<void>
   /** Marks what a crash cut off. Nothing is run again. */
   recover(): void
+  /** Ends every `outcomeOf`. The actions themselves go on waiting. */
+  close(): void
 }
 
-export interface PipelineNeeds extends Foundation {
+export interface PipelineNeeds extends Foundation, Fences {
   inbox: Inbox
-  fence: FileFence
-  tools: Tool[]
+  grants: Grants
+  toolsOf: (actor: Actor) => Tool[]
   /** The actions behind methods that an agent may call. Models cannot name them. */
   methods: Action[]
   callerOf: (personId: string, agentId: string) => AgentCaller
   actorOf: (caller: AgentCaller) => Actor
 }
 
+/** A person's yes to the request with this fingerprint, perhaps with one of its wider offers. */
+interface Yes {
+  fingerprint: string
+  offerId: string | null
+  onStart: (plan: Plan) => void
+}
+
+/** How long an answer stays to see a command end, so that a script finds a quick one done. */
+const answerPatienceMs = 1000
+
 export function createPipeline(needs: PipelineNeeds): Pipeline {
-  const { store, inbox, fence, log } = needs
+  const { store, inbox, grants, log } = needs
   const records = createActionRecords(needs, needs.callerOf)
-  const listeners: OutcomeListener[] = []
+  const approvals = createApprovals(needs, records)
+  const listeners = { outcome: [] as OutcomeListener[], resume: [] as ResumeListener[] }
+  const outcomes = new EventEmitter().setMaxListeners(0)
+  const closed = new AbortController()
   const underWay = new Set<{ origin?: Origin; stop: AbortController; ended: Promise<unknown> }>()
 
   function settle(attempt: Attempt, outcome: Outcome): Outcome {
@@ -64,51 +85,38 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
       records.end(attempt, outcome.summary, outcome.status, error)
       inbox.withdraw('approval', attempt.id)
       const { origin, name } = attempt
-      if (origin) for (const listener of listeners) listener(origin, name, outcome)
+      if (origin) for (const listener of listeners.outcome) listener(origin, name, outcome)
     })
+    outcomes.emit(attempt.id, outcome)
     return outcome
   }
 
-  async function verdictOn({ name, input, caller, origin }: Attempt): Promise<Verdict> {
+  function actionsFor({ origin, via }: Attempt, actor: Actor): Action[] {
+    if (origin) return needs.toolsOf(actor)
+    return via === undefined ? needs.methods : needs.toolsOf(actor).filter((tool) => tool.overMcp)
+  }
+
+  async function verdictOn(attempt: Attempt): Promise<Verdict> {
+    const { name, input, caller, origin } = attempt
     const actor = needs.actorOf(caller)
-    const action = (origin ? needs.tools : needs.methods).find((each) => each.name === name)
-    if (action) return judge(fence, action, input, actor)
+    const actions = actionsFor(attempt, actor)
+    const action = actions.find((each) => each.name === name)
+    if (action) {
+      const rules = grants.rulesFor(caller, origin?.conversationId)
+      return judge(needs, { action, input, actor, rules })
+    }
 
     const summary = excerpt(name, 60)
+    const names = offeredTo(actor, actions).map((tool) => tool.name)
     const error = new CroftError('not_found', `There is no tool named "${summary}".`, {
-      remedy: `The tools are: ${offeredTo(actor, needs.tools)
-        .map((tool) => tool.name)
-        .join(', ')}.`,
+      remedy: `The tools are: ${names.join(', ')}.`,
     })
     return { kind: 'refuse', summary, error }
   }
 
-  function ask(attempt: Attempt, { summary }: Plan, { fingerprint, ...request }: Request): Waiting {
-    const { id, caller, input, origin } = attempt
-    return store.transaction(() => {
-      records.open(attempt, summary, 'waiting')
-      const inboxId = inbox.ask({
-        kind: 'approval',
-        personId: caller.person.id,
-        subject: id,
-        revision: fingerprint,
-        payload: id,
-        card: {
-          ...request,
-          title: `${caller.agent.name} wants to ${summary.replace(/^./, (first) => first.toLowerCase())}`,
-          answers: ['allow', 'deny'],
-          agent: caller.agent.name,
-          conversationId: origin?.conversationId,
-          input,
-        },
-      })
-      return { status: 'waiting', inboxId }
-    })
-  }
-
   async function execute(plan: Plan, signal: AbortSignal): Promise<Outcome> {
     try {
-      return { status: 'ok', summary: plan.summary, output: await plan.run(signal) }
+      return finished(plan.summary, await plan.run(signal))
     } catch (cause) {
       if (signal.aborted) return cutOff(plan.summary)
       const error = toCroftError(cause)
@@ -117,25 +125,31 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     }
   }
 
-  /** `allowed` is the fingerprint that a person said yes to. The guards run again all the same. */
-  async function pass(attempt: Attempt, signal: AbortSignal, allowed?: string) {
+  /** After a yes the guards run again all the same. */
+  async function pass(attempt: Attempt, signal: AbortSignal, yes?: Yes) {
     const verdict = await verdictOn(attempt)
     if (verdict.kind === 'refuse') return settle(attempt, failed(verdict.summary, verdict.error))
 
     const { plan } = verdict
     if (signal.aborted) return settle(attempt, neverRan(plan.summary))
-    if (verdict.kind === 'ask' && verdict.request.fingerprint !== allowed) {
-      const changed = allowed === undefined ? '' : ' Things have changed since you allowed it.'
-      return ask(attempt, plan, { ...verdict.request, reason: verdict.request.reason + changed })
+    const request = verdict.kind === 'ask' ? verdict.request : undefined
+    if (request && request.fingerprint !== yes?.fingerprint) {
+      const asked = approvals.ask(attempt, plan, request, { again: yes !== undefined })
+      return asked instanceof CroftError ? settle(attempt, failed(plan.summary, asked)) : asked
     }
 
-    records.open(attempt, plan.summary, 'running')
+    store.transaction(() => {
+      const offer = request?.offers.find(({ id }) => id === yes?.offerId)
+      if (offer) grants.give(attempt.caller, attempt.origin?.conversationId, offer)
+      records.open(attempt, plan.summary, 'running')
+    })
+    yes?.onStart(plan)
     return settle(attempt, await execute(plan, signal))
   }
 
-  async function start(attempt: Attempt, allowed?: string): Promise<Outcome | Waiting> {
+  async function start(attempt: Attempt, yes?: Yes): Promise<Outcome | Waiting> {
     const stop = new AbortController()
-    const entry = { origin: attempt.origin, stop, ended: pass(attempt, stop.signal, allowed) }
+    const entry = { origin: attempt.origin, stop, ended: pass(attempt, stop.signal, yes) }
     underWay.add(entry)
     try {
       return await entry.ended
@@ -144,21 +158,61 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     }
   }
 
+  /** A command may run for minutes, and the person's answer does not wait for that. */
+  async function resume(attempt: Attempt, yes: Omit<Yes, 'onStart'>): Promise<void> {
+    const { origin } = attempt
+    const patience = Promise.withResolvers<undefined>()
+    const ended: Promise<unknown> = start(attempt, {
+      ...yes,
+      onStart({ effects }) {
+        if (origin) for (const listener of listeners.resume) listener(origin, ended)
+        if (effects.some(({ kind }) => kind === 'command' || kind === 'server_tool'))
+          patience.resolve(sleep(answerPatienceMs, undefined, { ref: false }))
+      },
+    })
+    await Promise.race([ended, patience.promise])
+  }
+
   inbox.handle('approval', {
-    async apply({ payload: id, answer, revision, note, person }: Answered<string>) {
+    async apply({ payload: id, answer, revision, note, grant, person }: Answered<string>) {
       const attempt = records.waiting(id)
       if (!attempt) return
-      if (answer === 'allow') await start(attempt, revision)
+      if (answer === 'allow') await resume(attempt, { fingerprint: revision, offerId: grant })
       else settle(attempt, denied(attempt.summary, person.person.name, note))
     },
   })
 
   return {
-    submit: (attempt) => start({ ...attempt, id: newId() }),
+    submit: async (attempt) =>
+      approvals.alreadyAsked(attempt) ?? start({ ...attempt, id: newId() }),
 
-    screen: () => Promise.reject(new CroftError('fenced', 'Nothing is screened yet.')),
+    async outcomeOf({ actionId }, milliseconds) {
+      const timeUp = new AbortController()
+      const timer = setTimeout(() => timeUp.abort(), milliseconds)
+      const signal = AbortSignal.any([closed.signal, timeUp.signal])
+      try {
+        return ((await once(outcomes, actionId, { signal })) as [Outcome])[0]
+      } catch (error) {
+        if (signal.aborted) return undefined
+        throw error
+      } finally {
+        clearTimeout(timer)
+      }
+    },
 
-    onOutcome: (listener) => void listeners.push(listener),
+    async screen({ caller, via, summary, effects }) {
+      try {
+        await passFences(needs, effects, needs.actorOf(caller))
+      } catch (cause) {
+        const error = toCroftError(cause)
+        const attempt = { id: newId(), caller, via, name: 'hook', input: null, origin: undefined }
+        settle(attempt, failed(summary, error))
+        throw error
+      }
+    },
+
+    onOutcome: (listener) => void listeners.outcome.push(listener),
+    onResume: (listener) => void listeners.resume.push(listener),
 
     async cancel(conversationId) {
       const own = [...underWay].filter(({ origin }) => origin?.conversationId === conversationId)
@@ -171,10 +225,15 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     recover() {
       for (const attempt of records.running()) settle(attempt, cutOff(attempt.summary))
     },
+
+    close: () => closed.abort(),
   }
 }
 
-export function offeredTo({ agent }: Actor, tools: Tool[]): Tool[] {
+export function offeredTo<Offered extends Action & Pick<Tool, 'offeredWith'>>(
+  { agent }: Actor,
+  tools: Offered[],
+): Offered[] {
   return tools.filter(
     ({ offeredWith }) => offeredWith?.some((toggle) => agent.tools[toggle]) ?? true,
   )

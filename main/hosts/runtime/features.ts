@@ -8,6 +8,8 @@ import {
   createDoorActions,
   createFileTools,
   createOutsideAgents,
+  createOutsideCalls,
+  createShell,
   createSoulVault,
   createTerminals,
   createToolServers,
@@ -17,7 +19,12 @@ import { createTurns } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { createFileFence, createShellFence, realLocation } from '../../guards/fences/index.ts'
-import { type Actor, createPipeline } from '../../guards/pipeline/index.ts'
+import {
+  type Actor,
+  createActivity,
+  createGrants,
+  createPipeline,
+} from '../../guards/pipeline/index.ts'
 import { createWall } from '../../guards/wall/index.ts'
 import { createMeter, createModels, createRouter } from '../../models/index.ts'
 import { createConversations } from '../../records/conversations/index.ts'
@@ -102,9 +109,12 @@ export function wireFeatures(foundation: Foundation) {
   const running = { ...records, wall, shellFence, actorOf, callerOf: people.agentCaller }
   const toolServers = createToolServers(running)
   const fileTools = createFileTools()
-  const tools = [createSoulVault(door), ...fileTools.tools]
-  const compose = createComposer(door, tools)
-  const acting = { ...running, tools, compose }
+  const shell = createShell(running)
+  const tools = [createSoulVault(door), ...fileTools.tools, ...shell.tools]
+  const toolsOf = (actor: Actor) => [...tools, ...toolServers.toolsOf(actor)]
+  const grants = createGrants(foundation, agents.narrow)
+  const compose = createComposer(door, toolsOf)
+  const acting = { ...running, toolsOf, grants, compose }
   const pipeline = createPipeline({ ...acting, methods: createDoorActions(door) })
   const turns = createTurns({
     ...acting,
@@ -118,13 +128,16 @@ export function wireFeatures(foundation: Foundation) {
 
   /** Stops what a call may be waiting for. */
   async function stopWork(): Promise<void> {
-    await Promise.all([records.models.close(), terminals.close(), toolServers.close()])
+    pipeline.close()
+    await Promise.all([
+      records.models.close(),
+      shell.close(),
+      terminals.close(),
+      toolServers.close(),
+    ])
   }
 
   const handlers: Handlers = {
-    'actions.list': () => ({ actions: [] }),
-    'tools.list': () => ({ tools: [] }),
-    'tools.call': () => ({ state: 'failed', text: 'No tool is offered yet.' }),
     ...createHomeMethods({ ...running, toolServers }),
     ...records.models.handlers,
     ...records.meter.handlers,
@@ -138,6 +151,10 @@ export function wireFeatures(foundation: Foundation) {
     ...door.handlers,
     ...guardedDoorHandlers(door, pipeline),
     ...records.inbox.handlers,
+    ...grants.handlers,
+    ...shell.handlers,
+    ...createActivity(foundation, agents.narrow),
+    ...createOutsideCalls({ ...acting, pipeline }),
     ...shellFence.handlers,
     ...wall.handlers,
     ...terminals.handlers,

@@ -24,6 +24,8 @@ export interface Answered<Payload> {
   revision: string
   answer: InboxAnswer
   note: string | null
+  /** The id of the wider yes that was chosen. */
+  grant: string | null
   person: Caller
 }
 
@@ -61,7 +63,7 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
     throw new CroftError('already_answered', `That item ${fate}.`)
   }
 
-  async function apply(row: ItemRow, answer: InboxAnswer, note: string | null): Promise<void> {
+  async function apply(row: ItemRow, answer: InboxAnswer): Promise<void> {
     try {
       const owner = owners.get(row.kind)
       if (!owner) throw new Error(`nothing handles inbox items of the kind "${row.kind}"`)
@@ -70,7 +72,8 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
         payload,
         revision: row.revision,
         answer,
-        note,
+        note: row.note,
+        grant: row.grant,
         person: callerOf(row.personId),
       })
     } catch (error) {
@@ -82,7 +85,8 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
 
   function reopen(row: ItemRow): void {
     store.transaction(() => {
-      store.run('UPDATE inbox_items SET answer = NULL, note = NULL WHERE id = ?', row.id)
+      const unanswered = 'answer = NULL, note = NULL, grant_offer = NULL'
+      store.run(`UPDATE inbox_items SET ${unanswered} WHERE id = ?`, row.id)
       // Ignored where a newer question has taken the subject meanwhile.
       const sql = "UPDATE OR IGNORE inbox_items SET state = 'open' WHERE id = ?"
       if (store.run(sql, row.id) === 0) closeItem(foundation, row, 'withdrawn')
@@ -99,7 +103,7 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
       for (const row of store.all<ItemRow>(`${selectItems} WHERE state = 'answered'`)) {
         if (row.answer === null) continue
         // A failure reopens the item, so the person is asked again and meets the cause then.
-        await apply(row, row.answer, row.note).catch((error: unknown) =>
+        await apply(row, row.answer).catch((error: unknown) =>
           log.failure(`applying an answer to a ${row.kind}`, error),
         )
       }
@@ -123,21 +127,33 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
 
       'inbox.read': ({ id }, caller) => toItem(openItem(caller, id)),
 
-      async 'inbox.answer'({ id, answer, note = null }, caller) {
+      async 'inbox.answer'({ id, answer, note = null, grant = null }, caller) {
         const row = openItem(caller, id)
-        const { answers, reason } = toItem(row)
-        if (!answers.includes(answer)) {
-          throw new CroftError('invalid_input', `That item takes "${answers.join('" or "')}".`, {
-            remedy: answers.length === 1 ? reason : undefined,
-          })
-        }
+        checkAnswer(toItem(row), answer, grant)
 
-        const sql = "UPDATE inbox_items SET state = 'answered', answer = ?, note = ? WHERE id = ?"
-        store.run(sql, answer, note, id)
-        await apply(row, answer, note)
+        const answered = "state = 'answered', answer = ?, note = ?, grant_offer = ?"
+        store.run(`UPDATE inbox_items SET ${answered} WHERE id = ?`, answer, note, grant, id)
+        await apply({ ...row, note, grant }, answer)
         return {}
       },
     },
+  }
+}
+
+function checkAnswer(item: InboxItem, answer: InboxAnswer, grant: string | null): void {
+  const { answers, reason, grants = [] } = item
+  if (!answers.includes(answer)) {
+    throw new CroftError('invalid_input', `That item takes "${answers.join('" or "')}".`, {
+      remedy: answers.length === 1 ? reason : undefined,
+    })
+  }
+  if (grant === null) return
+
+  if (answer !== 'allow') throw new CroftError('invalid_input', 'A grant goes only with "allow".')
+  if (!grants.some(({ id }) => id === grant)) {
+    throw new CroftError('invalid_input', `That item offers no grant "${excerpt(grant, 40)}".`, {
+      remedy: `It offers: ${grants.map(({ id }) => id).join(', ') || 'none'}.`,
+    })
   }
 }
 

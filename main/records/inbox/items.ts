@@ -30,6 +30,7 @@ export interface ItemRow {
   payload: string
   answer: InboxAnswer | null
   note: string | null
+  grant: string | null
   at: string
 }
 
@@ -44,7 +45,7 @@ export interface Items {
 
 export const selectItems = `
   SELECT number, id, kind, person_id AS personId, subject_revision AS revision, state, card,
-         payload, answer, note, created_at AS at
+         payload, answer, note, grant_offer AS grant, created_at AS at
   FROM inbox_items`
 
 export function closeItem(

@@ -1,0 +1,79 @@
+import type { Foundation } from '../../base/foundation.ts'
+import { CroftError } from '../../contract/index.ts'
+import type { Inbox } from '../../records/inbox/index.ts'
+import type { ActionRecords, Attempt } from './action-records.ts'
+import type { Plan } from './action.ts'
+import type { Request } from './judge.ts'
+
+export interface Waiting {
+  status: 'waiting'
+  actionId: string
+  inboxId: string
+}
+
+export interface Approvals {
+  /** Puts the action to its person. Returns why not, if the agent has asked too much already. */
+  ask(attempt: Attempt, plan: Plan, request: Request, how: { again: boolean }): Waiting | CroftError
+  /** A program that is told to wait often repeats its call, and one yes must not run it twice. */
+  alreadyAsked(attempt: Omit<Attempt, 'id'>): Waiting | undefined
+}
+
+/** A conversation waits on one question at a time. Programs could ask without end. */
+export const mostOutsideQuestions = 50
+
+export function createApprovals(
+  { store, inbox }: Foundation & { inbox: Inbox },
+  records: ActionRecords,
+): Approvals {
+  return {
+    ask(attempt, { summary }, { card, offers, fingerprint }, { again }) {
+      const { id, caller, input, origin } = attempt
+      if (!origin && !again && records.waitingOutside(caller).length >= mostOutsideQuestions) {
+        const message = `${mostOutsideQuestions} of ${caller.agent.name}'s calls already wait for a yes.`
+        return new CroftError('busy', message, { remedy: 'Answer those in the inbox first.' })
+      }
+
+      const wish = summary.replace(/^./, (first) => first.toLowerCase())
+      const grants = offers
+        .filter(({ lasts }) => origin !== undefined || lasts === 'always')
+        .map(({ id, scope }) => ({ id, scope }))
+
+      return store.transaction(() => {
+        records.open(attempt, summary, 'waiting')
+        const inboxId = inbox.ask({
+          kind: 'approval',
+          personId: caller.person.id,
+          subject: id,
+          revision: fingerprint,
+          payload: id,
+          card: {
+            ...card,
+            title: `${caller.agent.name} wants to ${wish}`,
+            reason: again
+              ? `${card.reason} Things have changed since you allowed it.`
+              : card.reason,
+            answers: ['allow', 'deny'],
+            grants,
+            agent: caller.agent.name,
+            via: attempt.via,
+            conversationId: origin?.conversationId,
+            input,
+          },
+        })
+        return { status: 'waiting', actionId: id, inboxId }
+      })
+    },
+
+    alreadyAsked({ caller, name, input, origin }) {
+      if (origin) return undefined
+
+      const same = records
+        .waitingOutside(caller)
+        .find(
+          (other) => other.name === name && JSON.stringify(other.input) === JSON.stringify(input),
+        )
+      const item = same && inbox.find('approval', same.id)
+      return item && { status: 'waiting', actionId: same.id, inboxId: item.id }
+    },
+  }
+}
