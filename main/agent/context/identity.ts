@@ -8,7 +8,7 @@ import {
   type ServedNote,
   sharedVault,
 } from '../../records/vault/index.ts'
-import type { Preset } from './builders.ts'
+import { type Preset, presets } from './builders.ts'
 import { sum, tokensIn, tokensInBytes } from './tokens.ts'
 
 /** The stable part of a prompt. It depends on the notes and the shape asked for, and nothing else. */
@@ -30,6 +30,8 @@ const defaults = {
   largestIndexNoteBytes: 10 * 1024,
   notesPerFolder: 1000,
   pointerDescriptionCharacters: 160,
+  /** An outside agent's window is unknown, and its own work needs most of it. */
+  outsideRoom: 24_000,
 }
 
 /** The one identity load, from what the door serves. Without it there is no request. */
@@ -62,6 +64,26 @@ export async function loadIdentity(
     ...listed.map(({ id, revision }) => ({ id, revision, as: 'pointer' as const })),
   ]
   return { sections, given }
+}
+
+/** The identity as one text, for an agent that another program runs. */
+export async function loadIdentityBundle(
+  door: Door,
+  actor: Actor,
+): Promise<{ text: string; notes: GivenNote[] }> {
+  const { agent, caller } = actor
+  const { sections, given } = await loadIdentity(door, actor, {
+    preset: presets[agent.promptPreset],
+    withShared: agent.promptBuilder !== 'guest',
+    room: defaults.outsideRoom,
+  })
+
+  const opening = [
+    `You act as ${agent.name}, ${caller.person.name}'s agent in Croft, and share that agent's memory.`,
+    `Its notes have ids such as soul://${agent.vault}/<note>.md. They open only through the soul_vault`,
+    'tool of the MCP server "croft", never as files. The notes below say who you are.',
+  ].join(' ')
+  return { text: [opening, ...sections.map(({ text }) => text)].join('\n\n'), notes: given }
 }
 
 async function gather(door: Door, { caller, agent }: Actor, { preset, withShared }: IdentityShape) {

@@ -1,3 +1,4 @@
+export { loadIdentityBundle } from './identity.ts'
 export { createPromptMethods } from './prompt-methods.ts'
 export { type Composer, createComposer, type Prompt } from './prompt.ts'
 export { projectMessages, resultBlock, unansweredCalls, unusedId } from './replay.ts'

@@ -1,13 +1,19 @@
-import type { Caller } from '../../base/caller.ts'
+import type { AgentCaller, Caller } from '../../base/caller.ts'
+import { toCroftError } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
-import { newSecret, sha256 } from '../../base/ids.ts'
-import { CroftError } from '../../contract/index.ts'
+import { newId, newSecret, sha256 } from '../../base/ids.ts'
+import { type AgentToken, CroftError } from '../../contract/index.ts'
 import type { People } from './people.ts'
 
 /** Only a token's hash is kept, so the database cannot give one away. */
 export interface Tokens {
   issue(caller: Caller, life: 'lasting' | 'passing'): string
   identify(token: string): Caller
+  /** A lasting token for one agent, which its person can list and revoke. */
+  issueLabelled(caller: AgentCaller, label: string): AgentToken & { token: string }
+  /** The person's labelled tokens: all of them, or those of the caller's agent. */
+  labelled(caller: Caller): AgentToken[]
+  revoke(caller: Caller, id: string): void
 }
 
 interface Holder {
@@ -15,34 +21,114 @@ interface Holder {
   agentId: string | null
 }
 
-export function createTokens({ store, clock }: Foundation, people: People): Tokens {
+interface StoredToken extends Holder {
+  id: string | null
+  lastUsedAt: string | null
+}
+
+/** Noting every use would cost each call a write to the disk. */
+const useNotedEveryMs = 60_000
+
+export function createTokens({ store, clock, events, log }: Foundation, people: People): Tokens {
   const passing = new Map<string, Holder>()
 
+  function insert({ person, agent }: Caller, id: string | null, label: string | null) {
+    const [token, createdAt] = [newSecret(), clock.now().toISOString()]
+    store.run(
+      `INSERT INTO tokens (hash, person_id, agent_id, id, label, created_at)
+       VALUES (:hash, :personId, :agentId, :id, :label, :createdAt)`,
+      {
+        hash: sha256(token),
+        personId: person.id,
+        agentId: agent?.id ?? null,
+        id,
+        label,
+        createdAt,
+      },
+    )
+    return { token, createdAt }
+  }
+
+  function storedHolder(hash: string): Holder | undefined {
+    const stored = store.get<StoredToken>(
+      `SELECT id, person_id AS personId, agent_id AS agentId, last_used_at AS lastUsedAt
+       FROM tokens WHERE hash = ?`,
+      hash,
+    )
+    if (stored?.id) noteUse(stored)
+    return stored
+  }
+
+  function noteUse({ id, personId, lastUsedAt }: StoredToken): void {
+    const now = clock.now()
+    if (lastUsedAt && Math.abs(now.getTime() - Date.parse(lastUsedAt)) < useNotedEveryMs) return
+
+    try {
+      store.transaction(() => {
+        store.run('UPDATE tokens SET last_used_at = ? WHERE id = ?', now.toISOString(), id)
+        events.record(personId, { type: 'tokens.changed' })
+      })
+    } catch (cause) {
+      // On a full disk, notes can still be read.
+      const error = toCroftError(cause)
+      if (error.code !== 'disk_full') throw error
+      log.failure("noting a token's use", error)
+    }
+  }
+
   return {
-    issue({ person, agent }, life) {
+    issue(caller, life) {
+      if (life === 'lasting') return insert(caller, null, null).token
+
       const token = newSecret()
-      const holder = { personId: person.id, agentId: agent?.id ?? null }
-      if (life === 'passing') {
-        passing.set(sha256(token), holder)
-      } else {
-        const row = { ...holder, hash: sha256(token), at: clock.now().toISOString() }
-        store.run(
-          'INSERT INTO tokens (hash, person_id, agent_id, created_at) VALUES (:hash, :personId, :agentId, :at)',
-          row,
-        )
-      }
+      passing.set(sha256(token), { personId: caller.person.id, agentId: caller.agent?.id ?? null })
       return token
     },
 
     identify(token) {
       const hash = sha256(token)
-      const sql = 'SELECT person_id AS personId, agent_id AS agentId FROM tokens WHERE hash = ?'
-      const holder = passing.get(hash) ?? store.get<Holder>(sql, hash)
+      const holder = passing.get(hash) ?? storedHolder(hash)
       if (holder?.agentId) return people.agentCaller(holder.personId, holder.agentId)
       if (holder) return people.callerOf(holder.personId)
 
       throw new CroftError('unauthorized', 'That token is not valid for this home.', {
-        remedy: 'Use the one that croft serve --json prints.',
+        remedy: 'Use the one that croft serve --json prints, or make one with croft tokens create.',
+      })
+    },
+
+    issueLabelled: (caller, label) =>
+      store.transaction(() => {
+        const id = newId()
+        events.record(caller.person.id, { type: 'tokens.changed' })
+        return {
+          id,
+          agent: caller.agent.name,
+          label,
+          lastUsedAt: null,
+          ...insert(caller, id, label),
+        }
+      }),
+
+    labelled: ({ person, agent }) =>
+      store.all<AgentToken>(
+        `SELECT tokens.id, agents.name AS agent, label, tokens.created_at AS createdAt,
+                last_used_at AS lastUsedAt
+         FROM tokens JOIN agents ON agents.id = agent_id
+         WHERE tokens.id IS NOT NULL AND tokens.person_id = :personId
+           AND agent_id = coalesce(:agentId, agent_id)
+         ORDER BY tokens.rowid DESC`,
+        { personId: person.id, agentId: agent?.id ?? null },
+      ),
+
+    revoke({ person }, id) {
+      store.transaction(() => {
+        const sql = 'DELETE FROM tokens WHERE id = ? AND person_id = ? RETURNING id'
+        if (!store.get(sql, id, person.id)) {
+          throw new CroftError('not_found', 'You have no token with that id.', {
+            remedy: 'See yours with croft tokens list.',
+          })
+        }
+        events.record(person.id, { type: 'tokens.changed' })
       })
     },
   }

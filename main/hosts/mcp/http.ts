@@ -1,0 +1,60 @@
+import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
+import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js'
+import type { Caller } from '../../base/caller.ts'
+import { newId } from '../../base/ids.ts'
+import { excerpt } from '../../base/text.ts'
+import { CroftError } from '../../contract/index.ts'
+import type { Runtime } from '../runtime/index.ts'
+import { createServer } from './server.ts'
+
+const sessionHeader = 'Mcp-Session-Id'
+
+/**
+ * Answers one request of Streamable HTTP. Nothing is kept between requests, so a client outlives a
+ * restart, and a revoked token fails at once.
+ *
+ * `body` is the request's JSON, read within the limits; undefined unless the method is POST.
+ */
+export async function answerMcp(
+  runtime: Runtime,
+  caller: Caller,
+  request: Request,
+  body: unknown,
+): Promise<Response> {
+  if (!caller.agent) {
+    throw new CroftError('forbidden', "MCP is served with one agent's rights, and none is named.", {
+      remedy: 'Use a token from croft tokens create, or name the agent in a Croft-Agent header.',
+    })
+  }
+  // Croft sends nothing unasked, and has no session to end.
+  if (request.method !== 'POST') {
+    return new Response(null, { status: 405, headers: { Allow: 'POST' } })
+  }
+
+  const opening = [body].flat().find(isInitializeRequest)
+  const server = await createServer((method, input) => runtime.call(caller, method, input), {
+    withIdentity: opening !== undefined,
+    client: clientIn(request.headers.get(sessionHeader)),
+  })
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true })
+  await server.connect(transport)
+
+  try {
+    const response = await transport.handleRequest(request, { parsedBody: body })
+    response.headers.set('Cache-Control', 'no-store')
+    if (opening) response.headers.set(sessionHeader, sessionFor(opening.params.clientInfo.name))
+    return response
+  } finally {
+    await server.close()
+  }
+}
+
+/** A client repeats its session's id, which so carries its name to later calls. It grants nothing. */
+function sessionFor(client: string): string {
+  return `${newId()}.${Buffer.from(excerpt(client, 80)).toString('base64url')}`
+}
+
+function clientIn(session: string | null): string | undefined {
+  const name = session?.split('.')[1]
+  return name ? Buffer.from(name, 'base64url').toString() : undefined
+}
