@@ -7,6 +7,7 @@ import { systemClock } from '../../main/base/clock.ts'
 import { homeAt } from '../../main/base/home/index.ts'
 import { methods, unwrap } from '../../main/contract/index.ts'
 import { openRuntime } from '../../main/hosts/runtime/index.ts'
+import { serveInside } from '../../main/hosts/server/index.ts'
 import { startScriptedModel } from './scripted-model.ts'
 
 /** A real folder that is removed when the test ends. */
@@ -35,7 +36,7 @@ export async function startHousehold({
 } = {}) {
   const home = homeAt(join(folder, 'home'))
   const model = await startScriptedModel()
-  const open = () => openRuntime({ home, clock: { now, sleep: async () => {} } })
+  const open = () => openRuntime({ home, clock: { now, sleep: async () => {} }, serveInside })
   let runtime = await open()
   onTestFinished(() => Promise.all([runtime.close(), model.close()]))
 

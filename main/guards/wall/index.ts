@@ -1,13 +1,25 @@
-import { existsSync, mkdirSync } from 'node:fs'
+import type { Socket } from 'node:net'
 import { delimiter, join } from 'node:path'
 import type { AgentCaller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { agentHomeOf } from '../../base/home/index.ts'
-import type { Launch } from '../../contract/index.ts'
+import { createQueue } from '../../base/queue.ts'
+import { type Checkup, CroftError, type Launch, type WallState } from '../../contract/index.ts'
 import type { Agents, Tokens } from '../../records/household/index.ts'
 import type { Door } from '../../records/vault/index.ts'
 import type { Actor } from '../pipeline/index.ts'
+import { proxyEnvironment, requireStartable, scrubbedEnvironment } from './environment.ts'
+import { ownFiles, ownNodeFolders } from './own-program.ts'
+import { hiddenPlaces, osHomes } from './places.ts'
+import { findIn } from './programs.ts'
+import { furnish, quartersAt } from './quarters.ts'
+import type { Sandbox } from './sandbox.ts'
+import { createSearchPath } from './search-path.ts'
+import { raiseWall, type Standing } from './standing.ts'
+import { rememberToolchains } from './toolchains.ts'
+import { placesOf, viewOf } from './view.ts'
 import type { Program, Wall } from './wall.ts'
+import { createYard, type Yard } from './yard.ts'
 
 export type { Program, Wall } from './wall.ts'
 
@@ -18,43 +30,136 @@ export interface WallNeeds extends Foundation {
   actorOf: (caller: AgentCaller) => Actor
 }
 
-export function createWall({ home }: WallNeeds): Wall {
-  const { PATH = '' } = process.env
-  const state = () => Promise.resolve({ stands: true, detail: 'bubblewrap' })
+export function createWall(needs: WallNeeds): Wall {
+  const { home, door, agents, events, log } = needs
+  const folder = join(home.root, 'wall')
+  const hidden = () => hiddenPlaces(home, door.footprint())
+  const site = { folder, hidden, bubblewrap: process.env.CROFT_BWRAP || 'bwrap' }
 
-  function leaveOpen({ agent }: Actor, { command, cwd, environment }: Program): Launch {
-    const HOME = agentHomeOf(home, agent)
-    mkdirSync(HOME, { recursive: true })
-    const [file = '', ...args] = command
-    return { file, args, cwd: cwd ?? agent.workspace, env: { PATH, HOME, ...environment } }
+  const searchPath = createSearchPath(join(folder, 'login-path'), log)
+  const toolchainsOn = rememberToolchains()
+  const yards = new Map<string, Yard>()
+  const ownPorts = new Set<number>()
+  const proofs = createQueue()
+  let standing: Promise<Standing> | undefined
+  let answer = (socket: Socket, _token: string): void => void socket.destroy()
+  let isClosed = false
+
+  const proveAgain = () => (standing = proofs.run(() => raiseWall(site)))
+  const state = async () => (await (standing ?? proveAgain())).state
+  const quartersOf = ({ agent }: Actor) => quartersAt(join(folder, 'agents', agent.vault))
+
+  function yardOf(actor: Actor): Yard {
+    if (isClosed) throw new CroftError('runtime_unavailable', 'Croft is closing.')
+
+    const { caller, agent } = actor
+    const yard =
+      yards.get(agent.vault) ??
+      createYard({
+        ...needs,
+        caller,
+        ownPorts,
+        quarters: quartersOf(actor),
+        rules: () => agents.settingsOf(caller),
+        onConnection: (socket, token) => answer(socket, token),
+      })
+    yards.set(agent.vault, yard)
+    return yard
+  }
+
+  /** What a process gets with or without a wall. */
+  async function prepare(actor: Actor, program: Program, sandbox?: Sandbox) {
+    requireStartable(program.command, program.environment ?? {})
+    const folders = [...new Set([...(await searchPath.folders()), ...ownNodeFolders()])]
+    const [quarters, HOME] = [quartersOf(actor), agentHomeOf(home, actor.agent)]
+    await furnish(quarters, HOME)
+
+    const { bin, socket } = await yardOf(actor).hatchFor(sandbox)
+    const toolchains = toolchainsOn(folders, osHomes())
+    const PATH = [bin, ...folders].join(delimiter)
+    const TMPDIR = (sandbox?.seenInside(quarters) ?? quarters).tmp
+    const environment = {
+      ...scrubbedEnvironment(),
+      ...toolchains.environment,
+      ...{ HOME, PATH, TMPDIR, CROFT_PATH: PATH, CROFT_SOCKET: socket },
+    }
+    return { quarters, toolchains, environment, cwd: program.cwd ?? actor.agent.workspace }
+  }
+
+  async function enclose(actor: Actor, program: Program): Promise<Launch> {
+    const [{ sandbox, state }] = await Promise.all([standing ?? proveAgain(), searchPath.folders()])
+    if (!sandbox) {
+      const message = `There is no wall, so nothing was run. ${state.detail}`
+      throw new CroftError('no_wall', message, { remedy: state.remedy })
+    }
+
+    const { quarters, toolchains, environment, cwd } = await prepare(actor, program, sandbox)
+    const network = state.networkFault ? undefined : await yardOf(actor).network(sandbox)
+    const proxy = network && proxyEnvironment(network.proxy.port, actor.agent.privateHosts)
+    const view = viewOf({
+      hidden: hidden(),
+      own: [actor.agent.workspace, environment.HOME],
+      granted: actor.folders.map(({ path }) => path),
+      readable: [...toolchains.places, ...placesOf([...ownFiles(), ...(program.readable ?? [])])],
+      secrets: toolchains.secrets,
+    })
+
+    return sandbox.wrap({
+      ...{ command: program.command, onTerminal: program.onTerminal ?? false },
+      ...{ cwd, view, quarters, network },
+      environment: { ...environment, ...proxy, ...program.environment },
+    })
+  }
+
+  async function prove(): Promise<WallState> {
+    const [{ state }] = await Promise.all([proveAgain(), searchPath.refresh()])
+    return state
   }
 
   return {
-    handlers: { 'wall.status': state },
     state,
-    leaveOpen: (actor, program) => Promise.resolve(leaveOpen(actor, program)),
-    enclose(actor, program) {
-      const open = leaveOpen(actor, program)
-      const writable = [actor.agent.workspace, agentHomeOf(home, actor.agent)]
-      const args = [
-        ...'--ro-bind / / --dev /dev --proc /proc --unshare-pid --unshare-net'.split(' '),
-        ...['--die-with-parent', '--cap-drop', 'ALL', '--tmpfs', home.root],
-        ...[...writable, ...actor.folders.map(({ path }) => path)].flatMap((at) => [
-          '--bind',
-          at,
-          at,
-        ]),
-        ...['--remount-ro', home.root, '--', ...program.command],
-      ]
-      return Promise.resolve({ ...open, file: 'bwrap', args })
+    enclose,
+    async leaveOpen(actor, program) {
+      const { environment, cwd } = await prepare(actor, program)
+      const [file = '', ...args] = program.command
+      return { file, args, cwd, env: { ...environment, ...program.environment } }
     },
-    findProgram: (name) =>
-      Promise.resolve(
-        PATH.split(delimiter)
-          .map((folder) => join(folder, name))
-          .find(existsSync),
-      ),
-    check: () => Promise.resolve([]),
-    close: () => Promise.resolve(),
+    findProgram: async (name) => findIn(await searchPath.folders(), name),
+    answerWith: (given) => void (answer = given),
+    shield: (port) => void ownPorts.add(port),
+    startUpkeep: () => void prove(),
+    check: async () => [checkupOf((await proveAgain()).state)],
+
+    async close() {
+      isClosed = true
+      const closing = [...yards.values()].map((yard) => yard.close())
+      await Promise.all([...closing, proofs.drained(), searchPath.close()])
+    },
+
+    handlers: {
+      'wall.status': state,
+      async 'wall.prove'() {
+        const proved = await prove()
+        events.announce(null, { type: 'wall.changed' })
+        return proved
+      },
+      'wall.refusals'({ agent }, caller) {
+        const { vault } = agents.settingsOf(agents.narrow(caller, agent))
+        return { refusals: yards.get(vault)?.refusals() ?? [] }
+      },
+      'wall.enclose': ({ agent, ...program }, caller) =>
+        enclose(needs.actorOf(agents.narrow(caller, agent)), program),
+    },
   }
+}
+
+/** Croft works without a wall, by asking first, so its lack is a warning. */
+function checkupOf({ stands, detail, remedy, networkFault }: WallState): Checkup {
+  const subject = 'Wall'
+  if (!stands) return { subject, status: 'warning', detail, remedy }
+  if (networkFault) {
+    const remedy = 'Install util-linux, and allow user namespaces.'
+    return { subject, status: 'warning', detail: networkFault, remedy }
+  }
+  return { subject, status: 'ok', detail: `It stands: ${detail} hid a canary file.` }
 }

@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net'
 import type { Handlers } from '../../base/caller.ts'
 import type { Checkup, Launch, WallState } from '../../contract/index.ts'
 import type { Actor } from '../pipeline/index.ts'
@@ -25,7 +26,7 @@ export interface Wall {
   /** Proved once, with a canary file. */
   state(): Promise<WallState>
   /**
-   * Throws `no_wall` if the wall does not stand. Descriptors beyond the first three are passed on.
+   * Throws `no_wall` if the wall does not stand. Descriptors 3 to 8 are passed on too.
    * When the started process ends or is killed, everything that it started ends too.
    */
   enclose(actor: Actor, program: Program): Promise<Launch>
@@ -33,6 +34,12 @@ export interface Wall {
   leaveOpen(actor: Actor, program: Program): Promise<Launch>
   /** Where a program lies on the person's login shell's PATH, if it does. */
   findProgram(name: string): Promise<string | undefined>
+  /** Names who answers what a process sends to Croft. Only that token may be accepted there. */
+  answerWith(answer: (socket: Socket, token: string) => void): void
+  /** Keeps the proxy from a port on which Croft listens. */
+  shield(port: number): void
+  /** Proves the wall, and asks the login shell for its PATH, before either is needed. */
+  startUpkeep(): void
   check(): Promise<Checkup[]>
   close(): Promise<void>
 }

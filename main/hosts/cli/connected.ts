@@ -22,7 +22,7 @@ export function credentialsFor(agent?: string): Credentials {
   return { token: process.env.CROFT_TOKEN, agent }
 }
 
-interface Options extends Partial<Pick<ConnectOptions, 'stay' | 'create'>> {
+interface Options extends Partial<Pick<ConnectOptions, 'stay' | 'create' | 'isKeeper'>> {
   agent?: string
   /** The signals that cut the job short. */
   signals?: readonly NodeJS.Signals[]
@@ -30,10 +30,15 @@ interface Options extends Partial<Pick<ConnectOptions, 'stay' | 'create'>> {
 
 /** Runs a command's job. If this process came to own the home, it stays until the home is idle. */
 export async function connected(
-  { agent, stay = 'passing', create, signals = endingSignals }: Options,
+  { agent, stay = 'passing', signals = endingSignals, ...options }: Options,
   job: (connection: Connection) => Promise<void>,
 ): Promise<void> {
-  const connection = connect({ home: findHome(), stay, create, credentials: credentialsFor(agent) })
+  const connection = connect({
+    ...options,
+    home: findHome(),
+    stay,
+    credentials: credentialsFor(agent),
+  })
   const cutShort = (signal: NodeJS.Signals) => {
     process.exitCode = 128 + constants.signals[signal]
     void connection.close().finally(() => exit(128 + constants.signals[signal]))

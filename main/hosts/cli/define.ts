@@ -11,20 +11,26 @@ interface Usage {
   usage: string
   summary: string
   options?: Option[]
+  /** For Croft's own use, and left out of the help. */
+  isHidden?: boolean
 }
 
 /** A command. `run` gets its arguments and options in one object, by name. */
 export function command(definition: Usage & { run(given: never): Promise<void> }): Definition {
   return (parent) => {
-    const added = parent.command(definition.usage).description(definition.summary)
+    const added = parent
+      .command(definition.usage, { hidden: definition.isHidden })
+      .description(definition.summary)
     for (const option of definition.options ?? []) added.addOption(option)
 
     added.action(() => {
-      const args = added.registeredArguments.map((arg, at) => [arg.name(), added.args[at]] as const)
+      const args = added.registeredArguments.map(
+        (arg, at) => [arg.name(), arg.variadic ? added.args.slice(at) : added.args[at]] as const,
+      )
       const given = [...args, ...Object.entries(added.opts())]
       const unshielded = given.map(([name, value]: readonly [string, unknown]) => [
         name,
-        typeof value === 'string' ? value.replace(shield, '') : value,
+        unshield(value),
       ])
       return definition.run(Object.fromEntries(unshielded) as never)
     })
@@ -126,4 +132,9 @@ const shield = '\0'
 /** Keeps Markdown such as "- milk" or "---" frontmatter from being taken for an option. */
 export function shieldText(argument: string): string {
   return /^-+\s/.test(argument) ? shield + argument : argument
+}
+
+function unshield(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(unshield)
+  return typeof value === 'string' ? value.replace(shield, '') : value
 }

@@ -15,6 +15,8 @@ const address = z.object({
   token: z.string(),
   /** A `passing` process holds the home for one command; a `lasting` one until it is told to end. */
   stay: z.enum(['passing', 'lasting']),
+  /** A passing process that has no command of its own, and stays for as long as others hold it. */
+  isKeeper: z.boolean().optional(),
 })
 export type Address = z.infer<typeof address>
 

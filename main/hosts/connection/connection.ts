@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { toCroftError } from '../../base/failures.ts'
+import { socketToCroft } from '../../base/inside-the-wall.ts'
 import { CroftError, type CroftEvent, type Transport } from '../../contract/index.ts'
 import { callerOf, type Credentials } from '../server/index.ts'
 import type { Address } from './address.ts'
+import { connectFromInside } from './from-inside.ts'
 import { type OwnedHome, type OwnOptions, requireHome, tryOwnHome } from './own-home.ts'
 import { findOwner, type RemoteOwner } from './remote-owner.ts'
 
@@ -26,6 +28,8 @@ export interface Connection {
   settle(waitMs: number): Promise<{ address: Address; isOurs: boolean }>
   /** Resolves once events flow, which they do until the connection closes, whoever the owner is. */
   follow(listener: Listener): Promise<void>
+  /** Keeps whoever owns the home from leaving of itself before this connection closes. */
+  hold(): Promise<void>
   /** As the owner, first lets turns and other processes' calls end. */
   closeWhenIdle(): Promise<void>
   /** As the owner, stops the turns. */
@@ -34,6 +38,9 @@ export interface Connection {
 
 export function connect(options: ConnectOptions): Connection {
   const { credentials = {} } = options
+  const socket = socketToCroft()
+  if (socket) return connectFromInside(socket, credentials.agent)
+
   const closed = new AbortController()
   const { reach, owned } = seekOwner(options, closed.signal)
 
@@ -96,6 +103,12 @@ export function connect(options: ConnectOptions): Connection {
     async follow(listener) {
       const remote = await subscribe(listener)
       if (remote) void keepFollowing(listener, remote.ended)
+    },
+    async hold() {
+      for (;;) {
+        const owner = await reach()
+        if ('runtime' in owner || (await owner.hold(credentials, closed.signal))) return
+      }
     },
     async closeWhenIdle() {
       closed.abort()

@@ -4,7 +4,7 @@ import { toCroftError, unlessMissing } from '../../base/failures.ts'
 import type { Home } from '../../base/home/index.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Runtime } from '../runtime/index.ts'
-import { type Server, startServer } from '../server/index.ts'
+import { serveInside, type Server, startServer } from '../server/index.ts'
 import { type Address, writeAddress } from './address.ts'
 
 /** The home, held by this process: its lock, its runtime, and a server for every other process. */
@@ -20,6 +20,7 @@ export interface OwnedHome {
 export interface OwnOptions {
   home: Home
   stay: Address['stay']
+  isKeeper?: boolean
   /** Tried in order. Without any, a free one is taken. */
   ports?: number[]
 }
@@ -60,7 +61,7 @@ export async function tryOwnHome(options: OwnOptions): Promise<OwnedHome | undef
 
   try {
     const { openRuntime } = await import('../runtime/index.ts')
-    const opened = (runtime = await openRuntime({ home: options.home }))
+    const opened = (runtime = await openRuntime({ home: options.home, serveInside }))
     const started = (server = await startServer(runtime, options.ports ?? [0]))
     const address = await publish(server, options)
     if (options.stay === 'lasting') runtime.startUpkeep()
@@ -84,8 +85,11 @@ export async function tryOwnHome(options: OwnOptions): Promise<OwnedHome | undef
   }
 }
 
-async function publish({ url, token }: Server, { home, stay }: OwnOptions): Promise<Address> {
-  const address = { url, pid: process.pid, token, stay }
+async function publish(
+  { url, token }: Server,
+  { home, stay, isKeeper }: OwnOptions,
+): Promise<Address> {
+  const address = { url, pid: process.pid, token, stay, isKeeper }
   try {
     await writeAddress(home, address)
   } catch (error) {

@@ -21,6 +21,8 @@ export interface RemoteOwner {
   call(method: string, input: unknown, credentials: Credentials): Promise<Envelope | undefined>
   /** Undefined if the owner has left. The events end when it does, or when the signal aborts. */
   events(credentials: Credentials, signal: AbortSignal): Promise<EventStream | undefined>
+  /** Keeps a passing owner from leaving until the signal aborts. False if it has left already. */
+  hold(credentials: Credentials, signal: AbortSignal): Promise<boolean>
   hangUp(): void
 }
 
@@ -48,10 +50,14 @@ export async function reachOwner(address: Address): Promise<RemoteOwner | undefi
     return undefined
   }
 
-  const headersOf = ({ token = address.token, agent }: Credentials) => ({
-    Authorization: `Bearer ${encodeURIComponent(token)}`,
-    ...(agent !== undefined && { [agentHeader]: encodeURIComponent(agent) }),
-  })
+  const headersOf = ({ token = address.token, agent }: Credentials) => headersFor(token, agent)
+
+  async function stayOn(path: string, credentials: Credentials, signal: AbortSignal) {
+    const asking = request(address.url, { path, agent, headers: headersOf(credentials), signal })
+    const response = await unlessCutOff(responseTo(asking.end()))
+    if (response && response.statusCode !== 200) unwrap(await envelopeOf(response).finally(hangUp))
+    return response
+  }
 
   return {
     address,
@@ -65,14 +71,21 @@ export async function reachOwner(address: Address): Promise<RemoteOwner | undefi
       return sendWhenTaken(call, body).finally(hangUp)
     },
     async events(credentials, signal) {
-      const headers = headersOf(credentials)
-      const response = await unlessCutOff(
-        responseTo(request(`${address.url}/api/events`, { agent, headers, signal }).end()),
-      )
-      if (response && response.statusCode !== 200)
-        unwrap(await envelopeOf(response).finally(hangUp))
+      const response = await stayOn('/api/events', credentials, signal)
       return response && eventsOf(response, hangUp)
     },
+    async hold(credentials, signal) {
+      const response = await stayOn('/api/hold', credentials, signal)
+      response?.on('error', hangUp).on('end', hangUp).resume()
+      return response !== undefined
+    },
+  }
+}
+
+export function headersFor(token: string, agent?: string): Record<string, string> {
+  return {
+    Authorization: `Bearer ${encodeURIComponent(token)}`,
+    ...(agent !== undefined && { [agentHeader]: encodeURIComponent(agent) }),
   }
 }
 
@@ -105,14 +118,14 @@ async function sendWhenTaken(call: ClientRequest, body: Buffer): Promise<Envelop
   }
 }
 
-async function responseTo(sent: ClientRequest): Promise<IncomingMessage> {
+export async function responseTo(sent: ClientRequest): Promise<IncomingMessage> {
   // An error after the response has begun also reaches the response, and is handled there.
   sent.on('error', () => undefined)
   const [response] = (await once(sent, 'response')) as [IncomingMessage]
   return response
 }
 
-async function envelopeOf(response: IncomingMessage): Promise<Envelope> {
+export async function envelopeOf(response: IncomingMessage): Promise<Envelope> {
   return JSON.parse(await text(response)) as Envelope
 }
 

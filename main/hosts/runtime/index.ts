@@ -5,15 +5,16 @@ import { createDispatcher, forbidden } from './dispatcher.ts'
 import { type Features, wireFeatures } from './features.ts'
 import type { Runtime, RuntimeOptions } from './runtime.ts'
 
-export type { Runtime, RuntimeOptions } from './runtime.ts'
+export type { InsideServer, Runtime, RuntimeOptions } from './runtime.ts'
 
 /** Opens a home, or makes an empty one, and mends what a crash left. The host holds the lock. */
-export async function openRuntime({ home, clock = systemClock }: RuntimeOptions): Promise<Runtime> {
+export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { home, clock = systemClock } = options
   const foundation = openFoundation(home, clock)
   try {
     const features = wireFeatures(foundation)
     await recover(features)
-    return runtimeOf(features)
+    return runtimeOf(features, options)
   } catch (error) {
     foundation.store.close()
     throw toCroftError(error)
@@ -29,15 +30,16 @@ async function recover({ keys, door, people, pipeline, turns, inbox }: Features)
   await inbox.recover()
 }
 
-function runtimeOf(features: Features): Runtime {
-  const { people, agents, tokens, events, door, turns } = features
+function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime {
+  const { people, agents, tokens, events, door, turns, wall } = features
   const dispatcher = createDispatcher(features.handlers, features.log)
 
   async function close(): Promise<void> {
     // Calls that wait for a turn or a download are answered once it has been stopped.
     await Promise.all([dispatcher.close(), turns.close().finally(features.stopWork)])
     await turns.idle()
-    await features.wall.close()
+    inside?.close()
+    await wall.close()
     await features.fileTools.close()
     await door.close()
     await features.keywords.close()
@@ -45,13 +47,17 @@ function runtimeOf(features: Features): Runtime {
   }
 
   let closing: Promise<void> | undefined
-  return {
+  const runtime: Runtime = {
     call: dispatcher.call,
     identify: tokens.identify,
     issueToken: tokens.issue,
     owner: people.owner,
     narrow: agents.narrow,
-    startUpkeep: door.startUpkeep,
+    shield: (port) => wall.shield(port),
+    startUpkeep() {
+      door.startUpkeep()
+      wall.startUpkeep()
+    },
     idle: turns.idle,
     close: () => (closing ??= close()),
 
@@ -60,4 +66,8 @@ function runtimeOf(features: Features): Runtime {
       return events.subscribe(caller.person.id, listener, after)
     },
   }
+
+  const inside = serveInside?.(runtime)
+  if (inside) wall.answerWith(inside.take)
+  return runtime
 }

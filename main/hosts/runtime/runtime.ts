@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net'
 import type { Caller } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import type { Home } from '../../base/home/index.ts'
@@ -6,6 +7,15 @@ import type { CroftEvent, Envelope } from '../../contract/index.ts'
 export interface RuntimeOptions {
   home: Home
   clock?: Clock
+  /** Answers the socket that leads out of an agent's wall. Without it, `croft` fails in there. */
+  serveInside?: (runtime: Runtime) => InsideServer
+}
+
+export interface InsideServer {
+  /** Only that token may be accepted on that connection. */
+  take: (socket: Socket, token: string) => void
+  /** Hangs up on everyone. */
+  close(): void
 }
 
 /** Croft without a way in. Every host holds one of these, or is the client of a process that does. */
@@ -21,7 +31,9 @@ export interface Runtime {
   narrow(caller: Caller, agent: string): Caller
   /** A `lasting` token survives restarts; a `passing` one ends with this process. */
   issueToken(caller: Caller, life: 'lasting' | 'passing'): string
-  /** Starts what a long-lived host wants: watching the vaults, and packing them when idle. */
+  /** Keeps agents' processes from a port on which a host listens. */
+  shield(port: number): void
+  /** Starts what a long-lived host wants: proving the wall, watching the vaults and packing them. */
   startUpkeep(): void
   /** Resolves when no turn is running. */
   idle(): Promise<void>

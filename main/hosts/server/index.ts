@@ -1,3 +1,4 @@
 export { agentHeader, callerOf, type Credentials, proofOfToken } from './credentials.ts'
 export { parseRequest } from './request-body.ts'
 export { type Server, startServer } from './server.ts'
+export { serveInside } from './inside-server.ts'

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http'
-import type { HttpBindings } from '@hono/node-server'
+import { getRequestListener, type HttpBindings, RequestError } from '@hono/node-server'
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { type Context, Hono } from 'hono'
 import { z } from 'zod'
@@ -14,7 +14,7 @@ import { parseLastEventId, streamEvents } from './event-stream.ts'
 import { createLinkCodes } from './link-codes.ts'
 import { discardRest, readRequest } from './request-body.ts'
 
-type Routes = { Bindings: HttpBindings }
+export type Routes = { Bindings: HttpBindings }
 
 interface Parts {
   runtime: Runtime
@@ -23,9 +23,11 @@ interface Parts {
   token: string
   /** Told of each response that has become an event stream, and so will not end by itself. */
   onStream: (response: ServerResponse) => void
+  /** Told of each response that stays open in order to keep this process. */
+  onHold: (response: ServerResponse) => void
 }
 
-export function createRoutes({ runtime, clock, token, onStream }: Parts): Hono<Routes> {
+export function createRoutes({ runtime, clock, token, onStream, onHold }: Parts): Hono<Routes> {
   const codes = createLinkCodes(clock)
   const identify = ({ req }: Context<Routes>) => callerOf(runtime, credentialsOf(req.raw.headers))
   const app = new Hono<Routes>()
@@ -62,6 +64,25 @@ export function createRoutes({ runtime, clock, token, onStream }: Parts): Hono<R
     return RESPONSE_ALREADY_SENT
   })
 
+  // Counted as a call that is being answered, so a passing owner stays until the client hangs up.
+  app.get('/api/hold', (context) => {
+    personOnly(identify(context))
+    onHold(context.env.outgoing.writeHead(200))
+    context.env.outgoing.flushHeaders()
+    return RESPONSE_ALREADY_SENT
+  })
+
+  addCalls(app, runtime, identify)
+  app.get('*', ({ req }) => answerWithPageFile(req.url))
+  return app.all('*', refuseRoute)
+}
+
+/** The routes that are the same on the port and inside the wall. */
+export function addCalls(
+  app: Hono<Routes>,
+  runtime: Runtime,
+  identify: (context: Context<Routes>) => Caller,
+): void {
   app.post('/api/:method', async (context) => {
     const caller = identify(context)
     const input = await readRequest(context.env.incoming)
@@ -77,14 +98,20 @@ export function createRoutes({ runtime, clock, token, onStream }: Parts): Hono<R
   })
 
   app.all('/api/*', refuseRoute)
-  app.get('*', ({ req }) => answerWithPageFile(req.url))
-  app.all('*', refuseRoute)
 
   app.onError(async (error, { env }) => {
     await discardRest(env.incoming)
     return fail(error)
   })
-  return app
+}
+
+export function listenerOf(routes: Hono<Routes>): ReturnType<typeof getRequestListener> {
+  return getRequestListener(routes.fetch, {
+    // Electron and the model clients need the real Request and Response.
+    overrideGlobalObjects: false,
+    autoCleanupIncoming: false,
+    errorHandler: (error) => fail(error instanceof RequestError ? wrongHost() : error),
+  })
 }
 
 /** A web page can make a browser call this port, or point its own name at 127.0.0.1. */
@@ -99,7 +126,7 @@ function refuseOtherSites(context: Context<Routes>): void {
   }
 }
 
-export function wrongHost(): CroftError {
+function wrongHost(): CroftError {
   return new CroftError(
     'forbidden',
     "The request's Host is not the address that Croft listens on.",
@@ -109,7 +136,7 @@ export function wrongHost(): CroftError {
   )
 }
 
-function refuseRoute({ req }: Context<Routes>): never {
+export function refuseRoute({ req }: Context<Routes>): never {
   throw new CroftError('not_found', `There is no route for ${req.method} ${req.path}.`, {
     remedy: 'Call a method with POST /api/<method>.',
   })
@@ -117,7 +144,10 @@ function refuseRoute({ req }: Context<Routes>): never {
 
 function personOnly(caller: Caller): Caller {
   if (!caller.agent) return caller
-  throw new CroftError('forbidden', 'Only a person can be given a link or a token.')
+  throw new CroftError(
+    'forbidden',
+    'Only a person can be given a link or a token, or keep Croft running.',
+  )
 }
 
 function portOf({ env }: Context<Routes>): number {
@@ -128,7 +158,7 @@ function succeed(value: unknown): Response {
   return reply({ ok: true, value })
 }
 
-export function fail(error: unknown): Response {
+function fail(error: unknown): Response {
   return reply({ ok: false, error: toCroftError(error).toJSON() })
 }
 

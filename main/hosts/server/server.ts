@@ -2,12 +2,11 @@ import { EventEmitter, once } from 'node:events'
 import * as http from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { getRequestListener, RequestError } from '@hono/node-server'
 import { systemClock } from '../../base/clock.ts'
 import { messageOf, systemCode } from '../../base/failures.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Runtime } from '../runtime/index.ts'
-import { createRoutes, fail, wrongHost } from './routes.ts'
+import { createRoutes, listenerOf } from './routes.ts'
 
 /** How long a closing server waits for clients to take their replies. */
 const farewellMs = 2000
@@ -30,14 +29,8 @@ export interface Server {
 export async function startServer(runtime: Runtime, ports: number[]): Promise<Server> {
   const token = runtime.issueToken(runtime.owner(), 'passing')
   const requests = trackRequests()
-  const routes = createRoutes({ runtime, clock: systemClock, token, onStream: requests.toStream })
-
-  const answer = getRequestListener(routes.fetch, {
-    // Electron and the model clients need the real Request and Response.
-    overrideGlobalObjects: false,
-    autoCleanupIncoming: false,
-    errorHandler: (error) => fail(error instanceof RequestError ? wrongHost() : error),
-  })
+  const { toStream: onStream, toHold: onHold } = requests
+  const answer = listenerOf(createRoutes({ runtime, clock: systemClock, token, onStream, onHold }))
 
   let isOpen = true
 
@@ -57,9 +50,11 @@ export async function startServer(runtime: Runtime, ports: number[]): Promise<Se
   // and could not know whether its call had been made.
   server.keepAliveTimeout = 0
   await listen(server, ports)
+  const { port } = server.address() as AddressInfo
+  runtime.shield(port)
 
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://127.0.0.1:${port}`,
     token,
     isAnswering: requests.isAnswering,
     answered: requests.answered,
@@ -75,6 +70,7 @@ export async function startServer(runtime: Runtime, ports: number[]): Promise<Se
 function trackRequests() {
   const calls = new Set<http.ServerResponse>()
   const streams = new Set<http.ServerResponse>()
+  const holds = new Set<http.ServerResponse>()
   const changes = new EventEmitter()
 
   async function until(isDone: () => boolean): Promise<void> {
@@ -84,6 +80,7 @@ function trackRequests() {
   function forget(response: http.ServerResponse): void {
     calls.delete(response)
     streams.delete(response)
+    holds.delete(response)
     changes.emit('change')
   }
 
@@ -96,10 +93,11 @@ function trackRequests() {
       forget(response)
       streams.add(response)
     },
+    toHold: (response: http.ServerResponse) => void holds.add(response),
     isAnswering: () => calls.size > 0,
     answered: () => until(() => calls.size === 0),
     endAll: () => {
-      for (const stream of streams) stream.end()
+      for (const response of [...streams, ...holds]) response.end()
       return until(() => calls.size + streams.size === 0)
     },
   }

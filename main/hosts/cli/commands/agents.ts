@@ -24,6 +24,8 @@ interface Settings {
   localOnly?: boolean
   builder?: Agent['promptBuilder']
   promptPreset?: Agent['promptPreset']
+  network?: boolean
+  privateHosts?: string[]
   cadences?: boolean
   enable?: string[]
   disable?: string[]
@@ -75,6 +77,8 @@ export const agents = group('agents', 'List, make and change agents', [
         'ask',
         'workspace',
       ]),
+      switchOption('--network', "whether its commands reach the internet, through Croft's proxy"),
+      listOption('--private-hosts <hosts>', 'all the local addresses open to it, such as nas:5000'),
       switchOption('--cadences', 'whether it may wake by itself'),
       listOption('--enable <tools>', `switch on some of ${toolToggles.join(',')}`),
       listOption('--disable <tools>', 'switch off some of them'),
@@ -88,6 +92,8 @@ export const agents = group('agents', 'List, make and change agents', [
         promptBuilder: given.builder,
         promptPreset: given.promptPreset,
         approvals: given.approvals,
+        network: given.network,
+        privateHosts: given.privateHosts,
         cadences: given.cadences,
         tools: { ...switched(given.enable, true), ...switched(given.disable, false) },
         folders: given.folders,
@@ -171,6 +177,8 @@ async function showAgent(agent: Agent, call: Call): Promise<string> {
     ['Local only', agent.localOnly ? 'on' : 'off'],
     ['Prompt', `${agent.promptBuilder} builder, ${agent.promptPreset} preset`],
     ['Approvals', agent.approvals],
+    ['Network', agent.network ? 'on' : 'off'],
+    ['Private hosts', agent.privateHosts.join(', ') || 'none'],
     ['Cadences', agent.cadences ? 'on' : 'off'],
     ['Tools', toolToggles.filter((tool) => agent.tools[tool]).join(', ') || 'none'],
     ['Folders', agent.folders.join(', ') || 'none'],

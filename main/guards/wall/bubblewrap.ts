@@ -1,0 +1,105 @@
+import { join } from 'node:path'
+import { replaceFile } from '../../base/durable-files.ts'
+import { hatchInside } from '../../base/inside-the-wall.ts'
+import { CroftError } from '../../contract/index.ts'
+import { openLoopback } from './loopback.ts'
+import { mountArguments } from './mounts.ts'
+import { entryAt } from './places.ts'
+import { findSystemProgram, runErrand } from './programs.ts'
+import type { Plan, Sandbox } from './sandbox.ts'
+import { systemCallFilter } from './system-calls.ts'
+import { systemFolders } from './toolchains.ts'
+import { placesOf } from './view.ts'
+
+/** Variables that make the loader or a shell run code. They must not act before the wall is up. */
+const actsOutside = /^(LD_|BASH_|GCONV_PATH$|LOCPATH$|GLIBC_TUNABLES$|ENV$|SHELLOPTS$|PS4$)/
+
+/** Without any capability, root still owns these. */
+const rootsSecrets = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/ssh', '/etc/ssl/private']
+
+/** Bubblewrap reads its filter from a descriptor. This is the last that every sh can name. */
+const filterDescriptor = '9'
+
+const startOrExplain = `command -v -- "$1" >/dev/null || {
+  printf 'croft: There is no program "%s" inside the wall.\\n' "$1" >&2; exit 127
+}`
+
+/** `folder` is the wall's own, in Croft's home. */
+export async function findBubblewrap(program: string, folder: string): Promise<Sandbox> {
+  const bwrap = findSystemProgram(program)
+  if (!bwrap) {
+    throw new CroftError('no_wall', `Bubblewrap (${program}) is not installed.`, {
+      remedy: 'Install the package "bubblewrap", as with sudo apt install bubblewrap.',
+    })
+  }
+
+  const filter = systemCallFilter()
+  if (!filter) throw new CroftError('no_wall', `There is no wall for ${process.arch} processors.`)
+  const filterFile = join(folder, 'system-calls.bpf')
+  await replaceFile(filterFile, filter, { mode: 0o600 })
+
+  const system = placesOf(systemFolders)
+  const isRoot = process.getuid?.() === 0
+  const secrets = isRoot ? rootsSecrets.filter(entryAt) : []
+  let restoring: Promise<string | undefined> | undefined
+
+  function argumentsFor({ view, quarters, network, onTerminal, cwd }: Plan): string[] {
+    const readable = [...system, ...view.readable]
+    return [
+      ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--die-with-parent'],
+      ...['--cap-drop', 'ALL', '--seccomp', filterDescriptor],
+      ...(network ? [] : ['--unshare-net']),
+      // A new session has no terminal to type into, and no job control either.
+      ...(onTerminal ? [] : ['--new-session']),
+      ...mountArguments(
+        { ...view, readable, covered: [...view.covered, ...secrets] },
+        quarters.tmp,
+      ),
+      ...['--ro-bind-try', quarters.hatch, hatchInside],
+      ...['--dev', '/dev', '--tmpfs', '/dev/shm', '--proc', '/proc'],
+      // The kernel's settings ask only whether the writer is root.
+      ...(isRoot ? ['--ro-bind', '/proc/sys', '/proc/sys'] : []),
+      ...['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', cwd],
+    ]
+  }
+
+  return {
+    name: 'bubblewrap',
+    seenInside: () => ({ hatch: hatchInside, tmp: '/tmp' }),
+
+    async openLoopback() {
+      const nsenter = findSystemProgram('nsenter')
+      if (!nsenter) throw new Error('nsenter, of the package "util-linux", is not installed')
+      return openLoopback(bwrap, nsenter)
+    },
+
+    async wrap(plan) {
+      // Ctrl-C reaches bubblewrap too, which would end everything. So only the program hears it.
+      const restore = plan.onTerminal ? await (restoring ??= findSignalRestorer()) : undefined
+      const outside = `${restore ? "trap '' INT QUIT; " : ''}exec "$@" ${filterDescriptor}<"$0"`
+      const variables = Object.entries(plan.environment)
+      const delayed = variables.filter(([name]) => actsOutside.test(name))
+
+      return {
+        file: '/bin/sh',
+        args: [
+          ...['-c', outside, filterFile, ...(plan.network?.loopback.entrance ?? [])],
+          ...[bwrap, ...argumentsFor(plan), ...delayed.flatMap((pair) => ['--setenv', ...pair])],
+          ...['--', ...(restore ? [restore, defaultSignals] : [])],
+          ...['/bin/sh', '-c', `${startOrExplain}; exec "$@"`, 'croft', ...plan.command],
+        ],
+        cwd: '/',
+        env: Object.fromEntries(variables.filter((pair) => !delayed.includes(pair))),
+      }
+    },
+  }
+}
+
+const defaultSignals = '--default-signal=INT,QUIT'
+
+/** No shell can undo the ignoring of a signal that it inherited, but GNU's env can. */
+async function findSignalRestorer(): Promise<string | undefined> {
+  const file = '/usr/bin/env'
+  const trial = { file, args: [defaultSignals, '/bin/sh', '-c', ':'], cwd: '/', env: {} }
+  return (await runErrand(trial, 10_000)).status === 0 ? file : undefined
+}

@@ -1,0 +1,84 @@
+import type { AddressInfo, Server } from 'node:net'
+import { createQueue } from '../../base/queue.ts'
+import { grantedOnLoopback, type Rules, showEndpoint } from './addresses.ts'
+import type { Endpoint, Loopback } from './loopback.ts'
+import type { Proxy } from './proxy.ts'
+
+/** An agent's loopback, with the proxy and the granted ports of this computer listening on it. */
+export interface Network {
+  loopback: Loopback
+  proxy: Endpoint
+  /** Brings the open ports and connections into line with the rules as they are now. */
+  review(): Promise<void>
+  close(): Promise<void>
+}
+
+interface NetworkNeeds {
+  loopback: Loopback
+  proxy: Proxy
+  rules: () => Rules
+  onRefusal: (target: string, reason: string) => void
+}
+
+const mostConnections = 512
+
+export async function openNetwork(needs: NetworkNeeds): Promise<Network> {
+  const { loopback, proxy, rules } = needs
+  const forwards = new Map<string, Server | undefined>()
+  const changes = createQueue()
+
+  async function review(): Promise<void> {
+    const granted = loopback.isOwn && rules().network ? grantedOnLoopback(rules()) : []
+    const wanted = new Map(granted.map((target) => [showEndpoint(target), target]))
+    for (const [name, server] of forwards) {
+      if (wanted.has(name)) continue
+      server?.close()
+      forwards.delete(name)
+    }
+
+    const added = [...wanted].filter(([name]) => !forwards.has(name))
+    if (added.length === 0) return
+    const servers = await loopback.listen(added.map(([, target]) => listeningPlace(target)))
+    for (const [at, [name, target]] of added.entries()) {
+      const server = servers[at]
+      if (typeof server === 'object') {
+        forwards.set(
+          name,
+          limited(server).on('connection', (client) => proxy.forward(client, target)),
+        )
+      } else {
+        forwards.set(name, undefined)
+        needs.onRefusal(name, `That port could not be opened inside the wall (${server}).`)
+      }
+    }
+  }
+
+  const [server] = await loopback.listen([{ host: '127.0.0.1', port: 0 }])
+  if (typeof server !== 'object') throw new Error(`the proxy cannot listen (${server})`)
+  limited(server).on('connection', (client) => proxy.take(client))
+
+  return {
+    loopback,
+    proxy: { host: '127.0.0.1', port: (server.address() as AddressInfo).port },
+    review() {
+      proxy.review()
+      return changes.run(review)
+    },
+    async close() {
+      await changes.drained()
+      for (const each of [server, ...forwards.values()]) each?.close()
+      proxy.close()
+      await loopback.close()
+    },
+  }
+}
+
+function listeningPlace({ host, port }: Endpoint): Endpoint {
+  return { host: host === 'localhost' ? '127.0.0.1' : host, port }
+}
+
+function limited(server: Server): Server {
+  server.maxConnections = mostConnections
+  // A failure to accept, as when descriptors run out, shows in the program that tried to connect.
+  return server.on('error', () => undefined).unref()
+}

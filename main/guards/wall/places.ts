@@ -1,0 +1,110 @@
+// These look-ups run before every command. They are synchronous because each takes microseconds,
+// and a hop to the thread pool would take far longer.
+import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
+import { homedir, userInfo } from 'node:os'
+import { dirname, isAbsolute, join } from 'node:path'
+import { isMissing, systemCode } from '../../base/failures.ts'
+import type { Home } from '../../base/home/index.ts'
+
+export interface Link {
+  path: string
+  target: string
+}
+
+/** Something that exists, and the links that lead to it from the name that it goes by. */
+export interface Place {
+  path: string
+  links: Link[]
+}
+
+/** What no process may see. Every path is a real location. */
+export interface Hidden {
+  vaults: string[]
+  /** Croft's home, and any part of it that a link has moved elsewhere. */
+  data: string[]
+  /** The OS homes. Toolchains and granted folders inside them can be let in. */
+  homes: string[]
+}
+
+const mostLinks = 40
+
+/** Like `isWithin`, many times faster, for paths that are absolute and normal already. */
+export function liesIn(path: string, folder: string): boolean {
+  if (!path.startsWith(folder)) return false
+  return path.length === folder.length || path[folder.length] === '/' || folder === '/'
+}
+
+/** Undefined where this user can reach nothing by that path. */
+export function unlessUnreachable<Value>(look: () => Value): Value | undefined {
+  try {
+    return look()
+  } catch (error) {
+    if (isMissing(error) || ['EACCES', 'ELOOP'].includes(systemCode(error) ?? '')) return undefined
+    throw error
+  }
+}
+
+export function realPathOf(path: string): string | undefined {
+  return unlessUnreachable(() => realpathSync.native(path))
+}
+
+export function entryAt(path: string): Stats | undefined {
+  return unlessUnreachable(() => lstatSync(path, { throwIfNoEntry: false }))
+}
+
+export function placeOf(name: string): Place | undefined {
+  const real = realPathOf(name)
+  if (real === undefined) return undefined
+  return { path: real, links: real === name ? [] : linksOnTheWay(name) }
+}
+
+function linksOnTheWay(name: string): Link[] {
+  const links: Link[] = []
+  const ahead = name.split('/')
+  let path = '/'
+
+  for (let step = ahead.shift(); step !== undefined; step = ahead.shift()) {
+    path = join(path, step)
+    if (links.length >= mostLinks || !entryAt(path)?.isSymbolicLink()) continue
+
+    const target = readlinkSync(path)
+    links.push({ path, target })
+    ahead.unshift(...target.split('/'))
+    path = isAbsolute(target) ? '/' : dirname(path)
+  }
+  return links
+}
+
+export function hiddenPlaces(home: Home, footprint: { path: string }[]): Hidden {
+  const database = realPathOf(home.database) ?? home.database
+  return {
+    vaults: outermost([home.vaults, ...footprint.flatMap(({ path }) => [path, `${path}/.git`])]),
+    data: outermost([...Object.values({ ...home }), `${database}-wal`, `${database}-shm`]),
+    homes: osHomes(),
+  }
+}
+
+/** `HOME` can be pointed elsewhere, and the account's own home is no less private then. */
+export function osHomes(): string[] {
+  const homes = [homedir(), accountHome() ?? '/'].flatMap((path) => realPathOf(path) ?? [])
+  return [...new Set(homes)].filter((path) => path !== '/')
+}
+
+function accountHome(): string | undefined {
+  try {
+    return userInfo().homedir
+  } catch (error) {
+    // A container may run as a user who has no account.
+    if (systemCode(error) === 'ERR_SYSTEM_ERROR') return undefined
+    throw error
+  }
+}
+
+function outermost(paths: string[]): string[] {
+  const kept: string[] = []
+  const existing = paths.flatMap((path) => realPathOf(path) ?? [])
+  for (const path of existing.sort((one, other) => one.length - other.length)) {
+    if (!kept.some((folder) => liesIn(path, folder))) kept.push(path)
+  }
+  return kept
+}

@@ -1,0 +1,100 @@
+import type { Socket } from 'node:net'
+import { join } from 'node:path'
+import type { AgentCaller } from '../../base/caller.ts'
+import type { Foundation } from '../../base/foundation.ts'
+import { createQueue } from '../../base/queue.ts'
+import type { Refusal } from '../../contract/index.ts'
+import type { Tokens } from '../../records/household/index.ts'
+import type { Rules } from './addresses.ts'
+import { type Network, openNetwork } from './network.ts'
+import { croftScript } from './own-program.ts'
+import { createProxy } from './proxy.ts'
+import { openHatch, type Quarters } from './quarters.ts'
+import type { Sandbox } from './sandbox.ts'
+
+/** What all the processes of one agent share while Croft runs. Each part opens when first needed. */
+export interface Yard {
+  /** Opens the hatch. Resolves with the folder on the PATH and the socket, as that process sees them. */
+  hatchFor(sandbox?: Sandbox): Promise<{ bin: string; socket: string }>
+  network(sandbox: Sandbox): Promise<Network>
+  /** Newest first. */
+  refusals(): Refusal[]
+  close(): Promise<void>
+}
+
+export interface YardNeeds extends Foundation {
+  caller: AgentCaller
+  quarters: Quarters
+  tokens: Tokens
+  rules: () => Rules
+  ownPorts: ReadonlySet<number>
+  onConnection: (socket: Socket, token: string) => void
+}
+
+const refusalsKept = 20
+const announceAfterMs = 250
+
+export function createYard(needs: YardNeeds): Yard {
+  const { caller, quarters, events, rules, log } = needs
+  const refusals = new Map<string, Refusal>()
+  const changes = createQueue()
+  let closeHatch: (() => Promise<void>) | undefined
+  let network: Network | undefined
+  let announcing: NodeJS.Timeout | undefined
+
+  function onRefusal(host: string, reason: string): void {
+    const count = (refusals.get(host)?.count ?? 0) + 1
+    refusals.delete(host)
+    refusals.set(host, { host, reason, count, at: needs.clock.now().toISOString() })
+    for (const old of [...refusals.keys()].slice(0, -refusalsKept)) refusals.delete(old)
+
+    announcing ??= setTimeout(() => {
+      announcing = undefined
+      events.announce(caller.person.id, { type: 'wall.changed' })
+    }, announceAfterMs).unref()
+  }
+
+  async function hatchFor(sandbox?: Sandbox) {
+    closeHatch ??= await serve(needs.tokens.issue(caller, 'passing'))
+    const { hatch } = sandbox?.seenInside(quarters) ?? quarters
+    return { bin: join(hatch, 'bin'), socket: join(hatch, 'socket') }
+  }
+
+  function serve(token: string) {
+    const onConnection = (socket: Socket) => needs.onConnection(socket, token)
+    return openHatch(quarters.hatch, { token, script: croftScript(), onConnection })
+  }
+
+  async function networkIn(sandbox: Sandbox): Promise<Network> {
+    if (!network?.loopback.isAlive()) {
+      await network?.close()
+      const loopback = await sandbox.openLoopback()
+      const proxy = createProxy({ ...needs, onRefusal })
+      network = await openNetwork({ loopback, proxy, rules, onRefusal }).catch(
+        async (error: unknown) => {
+          await loopback.close()
+          throw error
+        },
+      )
+    }
+    await network.review()
+    return network
+  }
+
+  const unsubscribe = events.subscribe(caller.person.id, ({ type }) => {
+    if (type !== 'agents.changed') return
+    network?.review().catch((error: unknown) => log.failure('opening a private host', error))
+  })
+
+  return {
+    hatchFor: (sandbox) => changes.run(() => hatchFor(sandbox)),
+    network: (sandbox) => changes.run(() => networkIn(sandbox)),
+    refusals: () => [...refusals.values()].reverse(),
+    async close() {
+      unsubscribe()
+      await changes.drained()
+      await Promise.all([network?.close(), closeHatch?.()])
+      clearTimeout(announcing)
+    },
+  }
+}
