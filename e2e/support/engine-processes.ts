@@ -19,3 +19,8 @@ export function enginesOf(runtimeId: number): number[] {
 export function isRunning(processId: number): boolean {
   return processes().some(({ id }) => id === processId)
 }
+
+/** How many processes run with exactly this command line, inside a wall or not. */
+export function countRunning(command: string): number {
+  return processes().filter((each) => each.command === command).length
+}

@@ -44,7 +44,8 @@ export function useAnswer<Name extends MethodName>(
   })
 }
 
-type PagedMethod = 'conversations.list' | 'inbox.list' | 'notes.list' | 'vaults.activity'
+type PagedMethod =
+  'actions.list' | 'conversations.list' | 'inbox.list' | 'notes.list' | 'vaults.activity'
 
 /** The pages of a list that have been asked for so far. */
 export function usePages<Name extends PagedMethod>(

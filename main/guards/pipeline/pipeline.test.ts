@@ -1,38 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { startHousehold } from '../../../e2e/support/household.ts'
+import { withAgent } from '../../../e2e/support/agent-at-work.ts'
+
 import { openStore } from '../../base/store/index.ts'
-
-async function withAgent() {
-  const household = await startHousehold()
-  const { model, call, inbox, folder, fern } = household
-  const conversation = await household.talkTo()
-  const outside = join(folder, 'documents')
-  mkdirSync(outside)
-  writeFileSync(join(outside, 'diary.txt'), 'private words')
-  model.always('Done.')
-
-  /** Has the model make one call. Gives its result, or the approval that it waits on. */
-  async function use(name, input) {
-    model.script({ calls: [{ name, input }] })
-    const { state } = await conversation.say('go')
-    return state === 'waiting' ? (await inbox()).at(-1) : (await conversation.results()).at(-1)
-  }
-  async function answer({ id }, answer, note?) {
-    await call('inbox.answer', { id, answer, note })
-    await conversation.wait()
-    return (await conversation.results()).at(-1)
-  }
-  return {
-    ...household,
-    conversation,
-    use,
-    answer,
-    outside,
-    file: join(fern.workspace, 'a.txt'),
-  }
-}
 
 const write = { file_path: 'a.txt', content: 'hello\n' }
 const append = { ...write, append: true }

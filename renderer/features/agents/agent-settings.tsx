@@ -9,8 +9,11 @@ import { ActionDialog } from '../../ui/dialog.tsx'
 import { RadioCards, Switch } from '../../ui/fields.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { AgentActivity } from '../activity/agent-activity.tsx'
+import { BackgroundTasks } from '../activity/background-tasks.tsx'
 import { PromptSettings } from '../prompts/prompt-settings.tsx'
 import { WallSettings } from '../wall/wall-settings.tsx'
+import { AgentGrants } from './agent-grants.tsx'
 import { AgentModels } from './agent-models.tsx'
 import { updateAgent } from './update-agent.ts'
 
@@ -26,11 +29,15 @@ const toolHints: Record<ToolToggle, string> = {
 }
 
 const approvalOptions: { value: Agent['approvals']; title: string; summary: string }[] = [
-  { value: 'ask', title: 'Ask me first', summary: 'Every change to a file waits for you.' },
+  {
+    value: 'ask',
+    title: 'Ask me first',
+    summary: 'Every command, and every change to a file, waits for you.',
+  },
   {
     value: 'workspace',
     title: 'Free in its workspace',
-    summary: 'It asks only about files elsewhere.',
+    summary: 'It changes files there, and runs commands inside the wall, unasked.',
   },
 ]
 
@@ -47,12 +54,16 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
       <Section title="Approvals">
         <div className="card">
           <RadioCards
-            label="Before it changes a file"
+            label="Before it changes a file or runs a command"
             value={agent.approvals}
             options={approvalOptions}
             onChoose={(approvals) => updateAgent(agent, { approvals })}
           />
         </div>
+      </Section>
+
+      <Section title="Allowed without asking">
+        <AgentGrants agent={agent} />
       </Section>
 
       <Section
@@ -72,11 +83,24 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
         </div>
       </Section>
 
-      <Section title="Granted folders" hint="It reads these without asking.">
+      <Section
+        title="Granted folders"
+        hint="It reads these without asking, and its commands can change them."
+      >
         <GrantedFolders agent={agent} />
       </Section>
 
       <WallSettings agent={agent} />
+
+      <Section title="Background tasks">
+        <BackgroundTasks agent={agent} />
+      </Section>
+
+      <Section title="Activity from other programs">
+        <div className="card activity-card">
+          <AgentActivity agent={agent} />
+        </div>
+      </Section>
 
       <Section title="Identity">
         <Identity agent={agent} />

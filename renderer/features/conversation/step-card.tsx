@@ -1,26 +1,21 @@
-import { Ban, BookOpen, Check, CircleAlert, CircleDashed, Hand } from 'lucide-react'
+import { BookOpen } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ToolResultBlock } from '../../../main/contract/index.ts'
 import { Diff, DiffSize } from '../../ui/diff.tsx'
 import { Chevron, Fold, Verbatim } from '../../ui/fold.tsx'
 import { CauseAndRemedy } from '../../ui/notice.tsx'
-import { Spinner } from '../../ui/spinner.tsx'
+import { looks } from '../activity/looks.tsx'
 import { addressOf } from './attachments.ts'
 import { MemoryChangeActions } from './memory-change.tsx'
 import type { Step } from './rows.ts'
 import './step-card.css'
 
-const looks: Record<Step['status'], { mark: ReactNode; word?: string }> = {
-  ok: { mark: <Check /> },
-  running: { mark: <Spinner />, word: 'Running' },
-  waiting: { mark: <Hand />, word: 'Waiting' },
-  failed: { mark: <CircleAlert />, word: 'Failed' },
-  refused: { mark: <Ban />, word: 'Refused' },
-  interrupted: { mark: <CircleDashed />, word: 'Interrupted' },
-}
+export function stepLine({ name, input, result }: Step): string {
+  if (result) return result.summary
 
-export function stepLine({ name, result }: Step): string {
-  return result?.summary ?? (name === 'soul_vault' ? 'Memory' : name)
+  const { command } = Object(input) as { command?: unknown }
+  if (name === 'Bash' && typeof command === 'string') return `Run ${command}`
+  return name === 'soul_vault' ? 'Memory' : name
 }
 
 /** One closed line. It opens itself for a failure, a refusal or a change to memory. */
@@ -65,10 +60,15 @@ export function StepCard({ step }: { step: Step }): ReactNode {
 
 function Outcome({ result: { error, change, images, text } }: { result: ToolResultBlock }) {
   if (error) {
+    // The first line repeats the error. The rest is what a failed command printed.
+    const printed = text.split('\n').slice(1).join('\n')
     return (
-      <div>
-        <CauseAndRemedy failure={error} />
-      </div>
+      <>
+        <div>
+          <CauseAndRemedy failure={error} />
+        </div>
+        {printed && <Verbatim value={printed} />}
+      </>
     )
   }
   if (change && 'diff' in change) return <Diff diff={change.diff} />

@@ -11,6 +11,7 @@ import { Fold, Verbatim } from '../../ui/fold.tsx'
 import { Time } from '../../ui/marks.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { GrantMenu } from './grant-menu.tsx'
 import './inbox-card.css'
 
 const kinds = {
@@ -40,7 +41,10 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
     <article className="inbox-card" aria-label={item.title}>
       <header className="row">
         <Icon />
-        <span className="grow">{says(agent)}</span>
+        <span className="grow">
+          {says(agent)}
+          {item.via && `, through ${item.via}`}
+        </span>
         {!inItsConversation && agent && conversationId && (
           <Button
             small
@@ -57,8 +61,11 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
         <div>
           <h2>{item.title}</h2>
           <p className="hint">{item.reason}</p>
-          {item.target && <code className="soft">{item.target}</code>}
+          {item.target && (
+            <code className="soft">{item.command ? `in ${item.target}` : item.target}</code>
+          )}
         </div>
+        {item.command && <Verbatim value={item.command} />}
         {item.diffShortened ? (
           <WholeDiff id={item.id} />
         ) : (
@@ -96,13 +103,20 @@ function Arguments({ id }: { id: string }): ReactNode {
   return <Loaded query={read}>{({ input }) => <Verbatim value={input} />}</Loaded>
 }
 
-function Answers({ item: { id, answers } }: { item: InboxItem }): ReactNode {
+function Answers({ item: { id, answers, grants = [] } }: { item: InboxItem }): ReactNode {
   const [note, setNote] = useState<string | null>(null)
 
-  const answering = useAction(async (answer: InboxAnswer) => {
-    await call('inbox.answer', { id, answer, note: answer === 'deny' && note ? note : undefined })
-    await refresh('inbox.list')
-  })
+  const answering = useAction(
+    async ({ answer, grant }: { answer: InboxAnswer; grant?: string }) => {
+      await call('inbox.answer', {
+        id,
+        answer,
+        grant,
+        note: answer === 'deny' && note ? note : undefined,
+      })
+      await refresh('inbox.list')
+    },
+  )
 
   return (
     <footer className="stack tight">
@@ -121,12 +135,18 @@ function Answers({ item: { id, answers } }: { item: InboxItem }): ReactNode {
           <Button
             key={answer}
             look={index === 0 ? 'primary' : 'plain'}
-            busy={answering.isPending && answering.variables === answer}
-            onClick={() => answering.mutate(answer)}
+            busy={answering.isPending && answering.variables.answer === answer}
+            onClick={() => answering.mutate({ answer })}
           >
             {verbs[answer]}
           </Button>
         ))}
+        {grants.length > 0 && (
+          <GrantMenu
+            grants={grants}
+            onChoose={(grant) => answering.mutate({ answer: 'allow', grant })}
+          />
+        )}
         {answers.includes('deny') && note === null && (
           <Button look="quiet" onClick={() => setNote('')}>
             Add a note

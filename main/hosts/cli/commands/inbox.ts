@@ -1,4 +1,4 @@
-import type { InboxAnswer, InboxItem, Output } from '../../../contract/index.ts'
+import type { InboxItem, Input, Output } from '../../../contract/index.ts'
 import { allPages, type Call } from '../connected.ts'
 import { group, option, readable } from '../define.ts'
 import { table } from '../terminal.ts'
@@ -18,14 +18,22 @@ export const inbox = group('inbox', 'See and answer what waits for you', [
     usage: 'show <id>',
     summary: 'Show an item with its whole diff',
     run: (call, { id }: { id: string }) => call('inbox.read', { id }),
-    show: (item) => `${describeItem(item)}\nAnswers: ${item.answers.join(', ')}`,
+    show: (item) =>
+      [
+        describeItem(item),
+        `Answers: ${item.answers.join(', ')}`,
+        ...(item.grants ?? []).map(({ id, scope }) => `  allow --grant ${id}: ${scope}`),
+      ].join('\n'),
   }),
   readable({
     usage: 'answer <id> <answer>',
     summary: 'Answer with allow or deny, accept or discard',
-    options: [option('--note <text>', 'tell the agent why')],
-    run: (call, { id, answer, note }: { id: string; answer: InboxAnswer; note?: string }) =>
-      call('inbox.answer', { id, answer, note }),
+    options: [
+      option('--note <text>', 'tell the agent why'),
+      option('--grant <id>', 'with allow: one of the wider yeses that inbox show lists'),
+    ],
+    run: (call, { id, answer, note, grant }: Input<'inbox.answer'>) =>
+      call('inbox.answer', { id, answer, note, grant }),
     show: () => 'Answered.',
   }),
 ])
@@ -37,7 +45,9 @@ export function openItems(call: Call): Promise<InboxItem[]> {
   })
 }
 
-export function describeItem({ title, reason, target, diff, input }: Output<'inbox.read'>): string {
-  const detail = diff ?? (input === undefined ? undefined : JSON.stringify(input, null, 2))
+export function describeItem(item: Output<'inbox.read'>): string {
+  const { title, reason, target, command, diff, input } = item
+  const detail =
+    command ?? diff ?? (input === undefined ? undefined : JSON.stringify(input, null, 2))
   return [title, reason, target, detail].filter(Boolean).join('\n')
 }
