@@ -1,12 +1,7 @@
 import { constants, type Stats } from 'node:fs'
-import { access, chmod, chown, lstat, rename, rm } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
-import {
-  makeFolder,
-  syncFolder,
-  temporaryPrefix,
-  writeNewFile,
-} from '../../../base/durable-files.ts'
+import { access, type FileHandle, lstat, open, rename, rm } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { syncFolder, temporaryPrefix } from '../../../base/durable-files.ts'
 import { systemCode, unlessMissing } from '../../../base/failures.ts'
 import { newId } from '../../../base/ids.ts'
 import { createQueue } from '../../../base/queue.ts'
@@ -15,10 +10,11 @@ import { shortenedDiff, unifiedDiff } from '../../../base/text-diff.ts'
 import { CroftError, type ToolToggle } from '../../../contract/index.ts'
 import type { ActionOutput, Actor, Plan } from '../../../guards/pipeline/index.ts'
 import { binaryFile, encodeText, isBinary, withoutMark } from './file-contents.ts'
+import { holdOrMakeFolder } from './held-places.ts'
 import { fileLimits, inMegabytes } from './limits.ts'
 import { startOf } from './line-stream.ts'
 import { locate, type Location } from './locations.ts'
-import { confirm, failureOf, openFile, stopped } from './open-file.ts'
+import { confirm, failureOf, openFile, stopped, swapped } from './open-file.ts'
 
 /** What a file should become, and what to tell the model once it has. */
 export interface Revised {
@@ -127,38 +123,47 @@ async function apply(
   return { text: report, change: { kind: 'file', path: location.path, diff: shortenedDiff(diff) } }
 }
 
-/** Like `replaceFile`, but it keeps the mode and owner, and looks again just before the rename. */
 async function save(location: Location, bytes: Buffer, original: Stats | undefined) {
-  const folder = dirname(location.path)
   await confirm(location)
-  await makeFolder(folder)
+  const folder = await holdOrMakeFolder(dirname(location.path))
+  if (!folder) throw swapped(location.name)
 
-  const staged = join(folder, temporaryPrefix + newId())
-  await writeNewFile(staged, bytes, original && 0o600)
+  const held = { ...location, path: join(folder.way, basename(location.path)) }
+  await replace(held, bytes, original).finally(folder.release)
+}
+
+/** Like `replaceFile`, but it keeps the mode and owner, and looks again just before the rename. */
+async function replace({ path, name }: Location, bytes: Buffer, original: Stats | undefined) {
+  const staged = join(dirname(path), temporaryPrefix + newId())
+  const file = await open(staged, 'wx', original && 0o600)
   try {
-    if (original) await copyPermissions(original, staged)
-    await confirm(location)
-    if (versionOf(await unlessMissing(lstat(location.path))) !== versionOf(original)) {
-      const message = `Another program changed "${location.name}" just now, so nothing was written.`
+    await file.writeFile(bytes)
+    if (original) await copyPermissions(original, file)
+    await file.sync()
+    await file.close()
+
+    if (versionOf(await unlessMissing(lstat(path))) !== versionOf(original)) {
+      const message = `Another program changed "${name}" just now, so nothing was written.`
       throw new CroftError('revision_conflict', message, { remedy: 'Read it and try again.' })
     }
-    await rename(staged, location.path)
+    await rename(staged, path)
   } catch (error) {
+    await file.close()
     await rm(staged, { force: true })
     throw error
   }
-  await syncFolder(folder)
+  await syncFolder(dirname(path))
 }
 
 function versionOf(stats: Stats | undefined): string | undefined {
   return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`
 }
 
-async function copyPermissions({ uid, gid, mode }: Stats, path: string): Promise<void> {
+async function copyPermissions({ uid, gid, mode }: Stats, file: FileHandle): Promise<void> {
   // Only root may give a file away, and disks such as FAT keep neither owners nor modes.
   const unlessUnsupported = (error: unknown) => {
     if (!['EPERM', 'ENOTSUP', 'EINVAL'].includes(systemCode(error) ?? '')) throw error
   }
-  await chown(path, uid, gid).catch(unlessUnsupported)
-  await chmod(path, mode & 0o777).catch(unlessUnsupported)
+  await file.chown(uid, gid).catch(unlessUnsupported)
+  await file.chmod(mode & 0o777).catch(unlessUnsupported)
 }

@@ -1,11 +1,12 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs'
 import { decodeText, plural } from '../../../base/text.ts'
 import { binaryFile, isBinary, withLineFeeds, withoutMark } from './file-contents.ts'
+import { isOpenAt } from './held-places.ts'
 import { fileLimits, inMegabytes } from './limits.ts'
 import { compilePattern, resultsIn, type TextQuery } from './matching-lines.ts'
 import { readSafely } from './open-file.ts'
 import { createGaps, type Gaps, notFollowed } from './search-gaps.ts'
-import { type Entry, isStillReal, matcherOf, type Search, walk } from './walk.ts'
+import { type Entry, matcherOf, type Search, walk } from './walk.ts'
 
 export function findText({ query, ...search }: Search & { query: TextQuery }): string {
   const pattern = compilePattern(query)
@@ -63,7 +64,7 @@ function readText(entry: Entry, largestBytes: number, gaps: Gaps): string | unde
     const stats = fstatSync(file)
     const start = Buffer.alloc(8192)
 
-    if (!stats.isFile() || !isStillReal(entry.path)) {
+    if (!stats.isFile() || !isOpenAt(file, entry.path)) {
       gaps.miss('replaced by a link', entry.name)
     } else if (stats.nlink > 1 && !entry.isRoot) {
       gaps.miss('hard links, which are searched only when given as path', entry.name)

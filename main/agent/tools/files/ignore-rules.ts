@@ -4,6 +4,7 @@ import ignore, { type Ignore } from 'ignore'
 import { isMissing, systemCode } from '../../../base/failures.ts'
 import { decodeText } from '../../../base/text.ts'
 import { withoutMark } from './file-contents.ts'
+import { isOpenAt } from './held-places.ts'
 import { readSafely } from './open-file.ts'
 
 const largestBytes = 1024 * 1024
@@ -47,6 +48,7 @@ function readRules(path: string): string | undefined {
     file = openSync(path, readSafely)
     const stats = fstatSync(file)
     if (!stats.isFile() || stats.nlink > 1 || stats.size > largestBytes) return undefined
+    if (!isOpenAt(file, path)) return undefined
     return withoutMark(decodeText(readFileSync(file)).text)
   } catch (error) {
     if (isMissing(error) || ['ELOOP', 'EACCES', 'ENXIO'].includes(systemCode(error) ?? '')) return

@@ -3,6 +3,7 @@ import { type FileHandle, lstat, open } from 'node:fs/promises'
 import { systemCode, toCroftError, unlessMissing } from '../../../base/failures.ts'
 import { CroftError } from '../../../contract/index.ts'
 import { realLocation } from '../../../guards/fences/index.ts'
+import { isOpenAt } from './held-places.ts'
 import type { Location } from './locations.ts'
 
 /** Whatever is swapped in for a file, opening it neither follows a link nor waits on a pipe. */
@@ -29,8 +30,7 @@ export async function openFile(location: Location): Promise<OpenFile | undefined
   const handle = await open(location.path, readSafely)
   try {
     const stats = await handle.stat()
-    await confirm(location)
-    if (!stats.isFile()) throw swapped(location.name)
+    if (!stats.isFile() || !isOpenAt(handle.fd, location.path)) throw swapped(location.name)
     return { handle, stats }
   } catch (error) {
     await handle.close()

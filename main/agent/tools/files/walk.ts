@@ -1,6 +1,7 @@
-import { type Dirent, lstatSync, readdirSync, realpathSync } from 'node:fs'
+import { type Dirent, lstatSync, readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import picomatch from 'picomatch'
+import { type HeldFolder, holdFolder } from './held-places.ts'
 import { type IgnoreRules, isIgnored, rulesAbove, withRulesOf } from './ignore-rules.ts'
 import type { SearchLimits } from './limits.ts'
 import { nameOf } from './locations.ts'
@@ -105,19 +106,18 @@ function depthOf(glob: string): number {
 }
 
 function list(folder: string, name: string, gaps: Gaps): Dirent[] {
+  let held: HeldFolder | undefined
   try {
-    const children = readdirSync(folder, { withFileTypes: true })
-    if (isStillReal(folder)) return children.sort((one, other) => (one.name < other.name ? -1 : 1))
+    held = holdFolder(folder)
+    const children = held && readdirSync(held.way, { withFileTypes: true })
+    if (children) return children.sort((one, other) => (one.name < other.name ? -1 : 1))
     gaps.miss('replaced by a link', name)
   } catch (error) {
     gaps.fail(error, name)
+  } finally {
+    held?.release()
   }
   return []
-}
-
-/** Asked after a folder or file was opened, in case a link was swapped in on the way to it. */
-export function isStillReal(path: string): boolean {
-  return realpathSync.native(path) === path
 }
 
 function kindOf(entry: Pick<Dirent, 'isFile' | 'isDirectory' | 'isSymbolicLink'>): Entry['kind'] {
