@@ -15,7 +15,6 @@ test('a command is allowed, fails in plain sight, runs in the background, and lo
   const card = page.getByRole('article', { name: /^Fern wants to run/ })
   await expect(card.locator('pre')).toHaveText('echo "<b>counting</b>"; make-totals')
   await button(card, 'Allow more').click()
-  await shot(page, 'approval')
   await page.getByRole('menuitem', { name: /^In this conversation/ }).click()
 
   await expect(transcript(page)).toContainText('The totals are ready.')
@@ -23,7 +22,6 @@ test('a command is allowed, fails in plain sight, runs in the background, and lo
   await expect(transcript(page)).toContainText('make-totals: command not found')
 
   const task = page.getByRole('group', { name: /^Background task/ })
-  await shot(page, 'ran')
   await button(task, 'Output').click()
   await expect(page.getByRole('dialog').locator('pre').last()).toHaveText('listening')
   await page.keyboard.press('Escape')
@@ -33,10 +31,7 @@ test('a command is allowed, fails in plain sight, runs in the background, and lo
   await button(sidebar(page), /^Settings/).click()
   await page.getByRole('tab', { name: 'Agents' }).click()
   await expect(task).toContainText('Ada asked for that')
-  await button(page, 'Revoke').scrollIntoViewIfNeeded()
-  await shot(page, 'settings')
   await button(page, 'Revoke').click()
   await expect(button(page, 'Revoke')).toHaveCount(0)
   expect((await home.call('grants.list', {})).grants).toEqual([])
 })
-const shot = (page, n) => page.screenshot({ path: `/tmp/shots/${n}.png` })

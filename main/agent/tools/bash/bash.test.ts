@@ -245,12 +245,18 @@ describe('with no wall', () => {
   })
 
   test("a child's agent has no shell", async () => {
-    const { bash, restart, home } = await withoutWall()
+    const { runtime, restart, home, model, conversation } = await withoutWall()
+    const token = runtime().issueToken(runtime().owner(), 'lasting')
     await restart(() => {
       const store = openStore(home)
       store.run("UPDATE people SET role = 'child'")
       store.close()
     })
-    expect((await bash('true')).error.code).toBe('forbidden')
+    model.script({ calls: [{ name: 'Bash', input: { command: 'true' } }] })
+
+    const said = { id: conversation.id, text: 'go', wait: true }
+    const sent = await runtime().call(runtime().identify(token), 'conversations.send', said)
+    expect(sent.value.state).toBe('done')
+    expect(JSON.stringify(model.requests.at(-1))).toContain("a child's agent has no shell")
   })
 })
