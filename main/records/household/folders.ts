@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises'
-import { isAbsolute } from 'node:path'
-import type { Handlers } from '../../base/caller.ts'
+import { basename, isAbsolute } from 'node:path'
+import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import { unlessMissing } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { expandTilde } from '../../base/home/index.ts'
@@ -15,7 +15,14 @@ export interface Folders {
   resolve(personId: string, role: string): Promise<Folder>
   grantedTo(personId: string, agentId: string): Folder[]
   setGrants(personId: string, agentId: string, roles: string[]): void
+  /** Grants a folder by its path. One that has no role yet is given one, made from its name. */
+  grant(caller: AgentCaller, path: string): Promise<Folder>
 }
+
+/** As many as `agents.update` takes. */
+const mostGrants = 100
+/** Leaves room for a number, within the 40 characters of a role. */
+const roleStem = /^[\p{L}\p{N}].{0,33}/u
 
 /** `admit` passes a path through the fence, and gives its real location. */
 export function createFolders(
@@ -45,17 +52,49 @@ export function createFolders(
     )
   }
 
+  function grantedTo(personId: string, agentId: string): Folder[] {
+    return store.all(
+      `SELECT role, path FROM folder_grants JOIN folders USING (person_id, role)
+       WHERE person_id = ? AND agent_id = ? ORDER BY role`,
+      personId,
+      agentId,
+    )
+  }
+
+  async function admitFolder(given: string): Promise<string> {
+    const path = await admit(fullPath(given))
+    if (await isFolder(path)) return path
+    throw new CroftError('not_found', `There is no folder ${path}.`)
+  }
+
+  async function grant({ person, agent }: AgentCaller, given: string): Promise<Folder> {
+    const path = await admitFolder(given)
+    const granted = grantedTo(person.id, agent.id)
+    const already = granted.find((folder) => folder.path === path)
+    if (already) return already
+
+    if (granted.length >= mostGrants) {
+      throw new CroftError('too_large', `${agent.name} has ${mostGrants} folders, which is the most.`, {
+        remedy: 'Withdraw one in Settings, under Agents.',
+      })
+    }
+
+    const known = of(person.id)
+    const role = known.find((folder) => folder.path === path)?.role ?? freeRole(path, known)
+    store.transaction(() => {
+      store.run('INSERT OR IGNORE INTO folders VALUES (?, ?, ?)', person.id, role, path)
+      store.run('INSERT INTO folder_grants VALUES (?, ?, ?)', person.id, agent.id, role)
+      events.record(person.id, { type: 'folders.changed' })
+      events.record(person.id, { type: 'agents.changed' })
+    })
+    return { role, path }
+  }
+
   return {
     of,
     resolve,
-
-    grantedTo: (personId, agentId) =>
-      store.all(
-        `SELECT role, path FROM folder_grants JOIN folders USING (person_id, role)
-         WHERE person_id = ? AND agent_id = ? ORDER BY role`,
-        personId,
-        agentId,
-      ),
+    grantedTo,
+    grant,
 
     setGrants(personId, agentId, roles) {
       store.run('DELETE FROM folder_grants WHERE person_id = ? AND agent_id = ?', personId, agentId)
@@ -71,12 +110,7 @@ export function createFolders(
       'folders.resolve': ({ role }, { person }) => resolve(person.id, role),
 
       async 'folders.set'({ role, path: given }, { person }) {
-        if (!isAbsolute(expandTilde(given)) || given.includes('\0')) {
-          throw new CroftError('invalid_input', `"${excerpt(given, 120)}" is not a full path.`)
-        }
-        const path = await admit(expandTilde(given))
-        if (!(await isFolder(path)))
-          throw new CroftError('not_found', `There is no folder ${path}.`)
+        const path = await admitFolder(given)
 
         store.transaction(() => {
           const sql =
@@ -98,6 +132,25 @@ export function createFolders(
       },
     },
   }
+}
+
+/** A path as a person typed it, with `~` filled in. One that is not absolute is refused. */
+export function fullPath(given: string): string {
+  const path = expandTilde(given)
+  if (isAbsolute(path) && !path.includes('\0')) return path
+  throw new CroftError('invalid_input', `"${excerpt(given, 120)}" is not a full path.`)
+}
+
+function freeRole(path: string, known: Folder[]): string {
+  const name = basename(path).normalize('NFC').toLowerCase()
+  const words = name.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu) ?? []
+  const stem = roleStem.exec(words.join('-'))?.[0] ?? 'folder'
+
+  let role = stem
+  for (let count = 2; known.some((folder) => folder.role === role); count++) {
+    role = `${stem}-${count}`
+  }
+  return role
 }
 
 async function isFolder(path: string): Promise<boolean> {

@@ -1,5 +1,5 @@
 export { type Agents, createAgents } from './agents.ts'
-export { createFolders, type Folders } from './folders.ts'
+export { createFolders, type Folders, fullPath } from './folders.ts'
 export { createKeys, type Keys } from './keys.ts'
 export { createPeople, type People } from './people.ts'
 export { createTokens, type Tokens } from './tokens.ts'
