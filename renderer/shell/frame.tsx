@@ -1,5 +1,5 @@
 import { Unplug } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { lazy, type ReactNode, Suspense, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 import { type Agent, describeFailure } from '../../main/contract/index.ts'
 import { useConnection } from '../client/runtime.ts'
@@ -10,9 +10,12 @@ import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
 import { MemoryScreen } from '../features/memory/memory-screen.tsx'
 import { NewNoteDialog } from '../features/memory/note-dialogs.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
+import { OpenFolderDialog } from '../features/terminal/open-folder.tsx'
+import { usePane } from '../features/terminal/pane-state.ts'
 import { UsageScreen } from '../features/usage/usage-screen.tsx'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { ErrorNotice } from '../ui/notice.tsx'
+import { Loading } from '../ui/states.tsx'
 import './frame.css'
 import { showOverlay, useOverlay, usePlace, useSidebar } from './navigation.ts'
 import { Palette } from './palette.tsx'
@@ -20,6 +23,8 @@ import { useCommandShortcuts } from './run-command.ts'
 import { Screen, ScreenBody } from './screen.tsx'
 import { ShortcutList } from './shortcut-list.tsx'
 import { Sidebar } from './sidebar.tsx'
+
+const TerminalPane = lazy(() => import('../features/terminal/terminal-pane.tsx'))
 
 export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): ReactNode {
   const { person, agents } = props
@@ -30,7 +35,10 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
   return (
     <div className="frame">
       <LostBanner />
-      <Panes sidebar={<Sidebar person={person} agents={agents} currentAgent={agent} />}>
+      <Panes
+        sidebar={<Sidebar person={person} agents={agents} currentAgent={agent} />}
+        terminal={<TerminalPane current={agent} agents={agents} />}
+      >
         <ErrorBoundary key={screen} fallback={brokenScreen}>
           <CurrentScreen person={person} agent={agent} />
         </ErrorBoundary>
@@ -40,15 +48,43 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
   )
 }
 
-function Panes({ sidebar, children }: { sidebar: ReactNode; children: ReactNode }): ReactNode {
+function Panes(props: Record<'sidebar' | 'terminal' | 'children', ReactNode>): ReactNode {
+  const { sidebar, terminal, children } = props
   const shown = useSidebar((state) => state.shown)
+  const terminalShown = usePane((pane) => pane.shown)
 
   return (
     <Group className="grow">
       {shown && <SidebarPane>{sidebar}</SidebarPane>}
       {shown && <Separator className="pane-edge" aria-label="Sidebar width" />}
-      <Panel id="screen">{children}</Panel>
+      <Panel id="main">
+        <Group orientation="vertical">
+          <Panel id="screen" minSize={160}>
+            {children}
+          </Panel>
+          {terminalShown && <Separator className="pane-edge" aria-label="Terminal height" />}
+          {terminalShown && <LowerPane>{terminal}</LowerPane>}
+        </Group>
+      </Panel>
     </Group>
+  )
+}
+
+function LowerPane({ children }: { children: ReactNode }): ReactNode {
+  const [height] = useState(usePane.getState().height)
+
+  return (
+    <Panel
+      id="terminal"
+      defaultSize={height}
+      minSize={140}
+      groupResizeBehavior="preserve-pixel-size"
+      onResize={({ inPixels }) => inPixels > 0 && usePane.setState({ height: inPixels })}
+    >
+      <ErrorBoundary fallback={(error, retry) => <ErrorNotice error={error} onRetry={retry} />}>
+        <Suspense fallback={<Loading />}>{children}</Suspense>
+      </ErrorBoundary>
+    </Panel>
   )
 }
 
@@ -103,6 +139,8 @@ function CurrentOverlay({ agent }: { agent: Agent }): ReactNode {
       return <NewAgentDialog onClose={close} />
     case 'new-note':
       return <NewNoteDialog agent={agent} onClose={close} />
+    case 'open-folder':
+      return <OpenFolderDialog agent={agent} onClose={close} />
     case null:
       return null
   }

@@ -1,8 +1,9 @@
 import { useEffect } from 'react'
 import { type CommandId, commands } from '../../main/contract/index.ts'
 import { isDesktop, onEvent } from '../client/runtime.ts'
+import { startTab, togglePane } from '../features/terminal/pane-state.ts'
 import { isShortcut } from '../ui/keys.ts'
-import { goTo, newConversation, showOverlay, toggleSidebar } from './navigation.ts'
+import { goTo, newConversation, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
 import { switchTheme } from './theme.ts'
 
 export const commandIds = Object.keys(commands) as CommandId[]
@@ -11,6 +12,8 @@ const effects: Record<CommandId, () => void> = {
   'conversation.new': () => newConversation(),
   'agent.new': () => showOverlay('new-agent'),
   'note.new': () => showOverlay('new-note'),
+  'folder.open': () => showOverlay('open-folder'),
+  'terminal.new': () => startTab({ agent: usePlace.getState().agent }),
   'go.settings': () => goTo('settings'),
   'go.palette': () => showOverlay('palette'),
   'go.conversation': () => goTo('conversation'),
@@ -18,6 +21,7 @@ const effects: Record<CommandId, () => void> = {
   'go.memory': () => goTo('memory'),
   'go.usage': () => goTo('usage'),
   'view.sidebar': toggleSidebar,
+  'view.terminal': togglePane,
   'view.theme': switchTheme,
   'help.shortcuts': () => showOverlay('shortcuts'),
 }

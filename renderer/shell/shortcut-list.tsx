@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { commands } from '../../main/contract/index.ts'
 import { isDesktop } from '../client/runtime.ts'
+import { terminalKeys } from '../features/terminal/terminal-keys.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Shortcut } from '../ui/shortcut.tsx'
 
@@ -9,6 +10,10 @@ const keysOfScreens = [
   { title: 'Break the line', shortcut: 'Shift+Enter' },
   { title: 'Stop the reply', shortcut: 'Esc' },
   { title: 'Save a note', shortcut: 'Mod+S' },
+  terminalKeys.copy,
+  terminalKeys.paste,
+  terminalKeys.find,
+  terminalKeys.leave,
 ]
 
 export function ShortcutList({ onClose }: { onClose: () => void }): ReactNode {

@@ -1,8 +1,17 @@
-import { BookOpen, ChartColumn, Inbox, PanelLeftClose, Search, Settings } from 'lucide-react'
+import {
+  BookOpen,
+  ChartColumn,
+  Inbox,
+  PanelLeftClose,
+  Search,
+  Settings,
+  SquareTerminal,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../main/contract/index.ts'
 import { useAnswer } from '../client/queries.ts'
 import { ConversationList } from '../features/conversation-list/conversation-list.tsx'
+import { togglePane, usePane } from '../features/terminal/pane-state.ts'
 import { IconButton } from '../ui/button.tsx'
 import icon from '../ui/icon.svg'
 import { ListItem, moveWithArrows } from '../ui/list-item.tsx'
@@ -18,6 +27,7 @@ interface SidebarProps {
 
 export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNode {
   const screen = usePlace((place) => place.screen)
+  const terminalShown = usePane((pane) => pane.shown)
 
   return (
     <nav className="sidebar" aria-label="Sidebar" onKeyDown={moveWithArrows}>
@@ -44,6 +54,9 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
       <ConversationList agents={agents} currentAgent={currentAgent} />
 
       <div className="sidebar-section sidebar-bottom">
+        <ListItem aria-pressed={terminalShown} onClick={togglePane}>
+          <SquareTerminal /> Terminal
+        </ListItem>
         <ListItem current={screen === 'usage'} onClick={() => goTo('usage')}>
           <ChartColumn /> Usage
         </ListItem>

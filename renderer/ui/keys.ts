@@ -7,11 +7,17 @@ export function isComposing(press: { isComposing: boolean; keyCode: number }): b
   return press.isComposing || press.keyCode === 229
 }
 
-/** Whether a press is a shortcut written as in the command table, such as "Mod+K". */
+/** Whether a press is a shortcut written as in the command table, such as "Mod+K" or "Ctrl+Shift+F". */
 export function isShortcut(press: KeyPress, shortcut: string, mac = isMac): boolean {
-  const mod = mac ? press.metaKey && !press.ctrlKey : press.ctrlKey && !press.metaKey
   // Some layouts need Shift for a digit or a slash, so it only tells letters apart.
   const shifted = press.shiftKey && /^[a-z]$/i.test(press.key)
+  const held = [
+    press.ctrlKey && 'Ctrl',
+    press.metaKey && 'Cmd',
+    press.altKey && 'Alt',
+    shifted && 'Shift',
+  ]
+  const pressed = [...held.filter(Boolean), press.key.toUpperCase()].join('+')
 
-  return mod && !press.altKey && !shifted && shortcut === `Mod+${press.key.toUpperCase()}`
+  return shortcut !== '' && pressed === shortcut.replace('Mod', mac ? 'Cmd' : 'Ctrl')
 }

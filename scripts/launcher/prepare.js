@@ -1,12 +1,23 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 import { rememberThisNode } from './nodes.js'
 import { runNpm, runTool, toStderr } from './processes.js'
-import { inProject, say } from './project.js'
+import { inProject, projectRoot, say } from './project.js'
 import { inTurn } from './take-turns.js'
 
 const claims = inProject('out/.claims')
 /** Written last, and holding the time at which the build began. */
 const buildStamp = inProject('out/.built')
+/** Left when native code would not compile, so that `npm run build` tries again. */
+const unbuiltMark = inProject('node_modules/.croft-unbuilt')
 const buildFolders = ['main', 'preload', 'renderer']
 const buildFiles = ['electron.vite.config.ts', 'package.json', 'package-lock.json']
 
@@ -16,7 +27,10 @@ export async function installIfNeeded({ development = true } = {}) {
 }
 
 export function build() {
-  return inTurn(claims, compile)
+  return inTurn(claims, async () => {
+    if (existsSync(unbuiltMark)) await runInstallScripts()
+    await compile()
+  })
 }
 
 export function buildIfMissing() {
@@ -50,16 +64,41 @@ function isInstalled(development) {
 
 async function install() {
   say('Installing dependencies with npm.')
-  // An older npm knows nothing of `allowScripts`, so the allowed scripts are run by name.
-  const { allowScripts = {} } = readJson(inProject('package.json'))
-  const allowed = Object.keys(allowScripts).filter((name) => allowScripts[name])
-
-  let status = await runNpm(['ci', '--include=dev', '--ignore-scripts'])
-  if (status === 0 && allowed.length > 0) status = await runNpm(['rebuild', ...allowed])
-  if (status === 0) return
+  if ((await runNpm(['ci', '--include=dev', '--ignore-scripts'])) === 0) return runInstallScripts()
 
   rmSync(inProject('node_modules/.package-lock.json'), { force: true })
   throw new Error('The dependencies could not be installed. npm gave the cause above.')
+}
+
+/** Only the terminal needs one, so a machine without a compiler still gets the rest of Croft. */
+async function runInstallScripts() {
+  // An older npm knows nothing of `allowScripts`, so the allowed scripts are run by name.
+  const { allowScripts = {} } = readJson(inProject('package.json'))
+  const allowed = Object.keys(allowScripts).filter((name) => allowScripts[name])
+  if (allowed.length === 0) return
+
+  writeFileSync(unbuiltMark, '')
+  const status = await runNpm(['rebuild', ...allowed], projectRoot, localHeaders())
+  letSpawnHelperRun()
+
+  if (status === 0) rmSync(unbuiltMark)
+  else {
+    const remedy = 'Install Python, make and a C++ compiler, then run npm run build.'
+    say(`${allowed.join(', ')} could not be built, so there will be no terminal. ${remedy}`)
+  }
+}
+
+/** Or else node-gyp would download Node's headers, from a host that is not the registry. */
+function localHeaders() {
+  const prefix = dirname(dirname(process.execPath))
+  const hasHeaders = existsSync(join(prefix, 'include/node/node_api.h'))
+  return hasHeaders ? { npm_config_nodedir: process.env.npm_config_nodedir ?? prefix } : {}
+}
+
+/** node-pty starts every program on macOS through this one, and ships it without the execute bit. */
+function letSpawnHelperRun() {
+  const helper = inProject(`node_modules/node-pty/prebuilds/darwin-${process.arch}/spawn-helper`)
+  if (existsSync(helper)) chmodSync(helper, 0o755)
 }
 
 async function compile() {

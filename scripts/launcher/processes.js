@@ -86,7 +86,7 @@ export function runTool(name, args, { from = name, ...options } = {}) {
 }
 
 /** Runs the npm that started us, else the one that came with this Node, else the one on PATH. */
-export function runNpm(args, cwd = projectRoot) {
+export function runNpm(args, cwd = projectRoot, env = {}) {
   const beside = dirname(process.execPath)
   const script = [
     process.env.npm_execpath,
@@ -94,7 +94,7 @@ export function runNpm(args, cwd = projectRoot) {
     join(beside, 'node_modules/npm/bin/npm-cli.js'),
   ].find((path) => path?.endsWith('npm-cli.js') && existsSync(path))
 
-  const options = { cwd, stdio: toStderr }
+  const options = { cwd, stdio: toStderr, env: { ...process.env, ...env } }
   return script ? runNode([script, ...args], options) : run('npm', args, options)
 }
 

@@ -74,9 +74,13 @@ export function createFolders(
     if (already) return already
 
     if (granted.length >= mostGrants) {
-      throw new CroftError('too_large', `${agent.name} has ${mostGrants} folders, which is the most.`, {
-        remedy: 'Withdraw one in Settings, under Agents.',
-      })
+      throw new CroftError(
+        'too_large',
+        `${agent.name} has ${mostGrants} folders, which is the most.`,
+        {
+          remedy: 'Withdraw one in Settings, under Agents.',
+        },
+      )
     }
 
     const known = of(person.id)

@@ -9,6 +9,7 @@ import { TextField } from '../../ui/fields.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
+import { FolderBrowser } from '../terminal/folder-browser.tsx'
 
 export function FolderSettings(): ReactNode {
   const listed = useAnswer('folders.list', {})
@@ -69,7 +70,10 @@ function FolderRow({ folder }: { folder: Folder }): ReactNode {
           action={() => call('folders.remove', { role })}
           onClose={close}
         >
-          <p>Agents that were granted it lose the grant. The folder itself is untouched.</p>
+          <p>
+            Agents that were granted it lose the grant, and their terminal tabs that hold it end.
+            The folder itself is untouched.
+          </p>
         </ActionDialog>
       )}
     </li>
@@ -96,13 +100,7 @@ function FolderDialog({ folder, onClose }: { folder?: Folder; onClose: () => voi
           onText={setRole}
         />
       )}
-      <TextField
-        label="Path"
-        hint="The folder’s whole path on this computer."
-        required
-        value={path}
-        onText={setPath}
-      />
+      <FolderBrowser path={path} onPath={setPath} />
     </ActionDialog>
   )
 }

@@ -53,7 +53,10 @@ export function createTerminals(needs: TerminalNeeds): Terminals {
     const { client, args, path, columns, rows, colours } = input
     const caller = agents.narrow(person, input.agent)
     if (client === undefined && args.length > 0) {
-      throw new CroftError('invalid_input', 'Arguments are for an outside agent, and none is named.')
+      throw new CroftError(
+        'invalid_input',
+        'Arguments are for an outside agent, and none is named.',
+      )
     }
     if (tabsOf(person).length >= terminalLimits.tabs) {
       const message = `You have ${terminalLimits.tabs} terminal tabs, which is the most.`

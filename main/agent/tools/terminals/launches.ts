@@ -50,7 +50,11 @@ export async function willBeWalled(
   throw new CroftError('no_wall', message, { remedy: [remedy, otherwise].join(' ').trim() })
 }
 
-export async function prepare(needs: TerminalNeeds, order: Order, walled: boolean): Promise<Prepared> {
+export async function prepare(
+  needs: TerminalNeeds,
+  order: Order,
+  walled: boolean,
+): Promise<Prepared> {
   const { wall, outsideAgents } = needs
   const { caller, client, args } = order
   const actor = needs.actorOf(caller)

@@ -1,9 +1,4 @@
-import type {
-  Envelope,
-  Launch,
-  TerminalColours,
-  TerminalOutput,
-} from '../../../contract/index.ts'
+import type { Envelope, Launch, TerminalColours, TerminalOutput } from '../../../contract/index.ts'
 
 export interface Look {
   columns: number

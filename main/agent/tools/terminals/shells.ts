@@ -29,7 +29,12 @@ export async function findShell(prepare: (program: Program) => Promise<Launch>):
 }
 
 async function attempt({ file, args, cwd, env }: Launch) {
-  const child = spawn(file, args, { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], timeout: proofMs })
+  const child = spawn(file, args, {
+    cwd,
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+    timeout: proofMs,
+  })
   let complaint = ''
   child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint ||= text.trim()))
 

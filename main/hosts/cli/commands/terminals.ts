@@ -34,7 +34,11 @@ const terminals = group('terminals', "Work in terminal tabs, inside an agent's w
     usage: 'open <name>',
     summary: 'Open a tab for the agent of that name, and print its id',
     options: [option('--folder <role>', 'start in this granted folder'), client(), withoutWall()],
-    async run(call, { name, folder, client, withoutWall }: Opening & { folder?: string }, connection) {
+    async run(
+      call,
+      { name, folder, client, withoutWall }: Opening & { folder?: string },
+      connection,
+    ) {
       await requireLastingCroft(connection)
       return call('terminals.open', { agent: name, folder, client, withoutWall })
     },
@@ -94,7 +98,11 @@ async function requireLastingCroft(connection: Connection): Promise<void> {
   const { address } = await connection.settle(0)
   if (address.stay === 'lasting') return
 
-  throw new CroftError('runtime_unavailable', 'A tab lasts only while Croft runs, and it does not.', {
-    remedy: 'Start the app or croft serve first. For one program, use croft run.',
-  })
+  throw new CroftError(
+    'runtime_unavailable',
+    'A tab lasts only while Croft runs, and it does not.',
+    {
+      remedy: 'Start the app or croft serve first. For one program, use croft run.',
+    },
+  )
 }

@@ -32,7 +32,10 @@ export function createScreen(answer: (reply: string) => void): Screen {
   terminal.unicode.activeVersion = '11'
 
   terminal.onData(answer)
-  for (const [code, part] of [[10, 'text'], [11, 'background']] as const) {
+  for (const [code, part] of [
+    [10, 'text'],
+    [11, 'background'],
+  ] as const) {
     terminal.parser.registerOscHandler(code, (request) => {
       if (request === '?') answer(`\x1b]${code};${asXColour(colours[part])}\x1b\\`)
       return true
@@ -67,7 +70,8 @@ interface Insides {
 
 /** Full-screen programs rely on these, and xterm neither serializes them nor has an API for them. */
 function unserializedModes(terminal: Terminal): string {
-  const { buffer, coreService, coreMouseService } = (terminal as unknown as { _core: Insides })._core
+  const { buffer, coreService, coreMouseService } = (terminal as unknown as { _core: Insides })
+    ._core
   const { cursorX, cursorY } = terminal.buffer.active
   const hasRegion = buffer.scrollTop > 0 || buffer.scrollBottom < terminal.rows - 1
   const row = cursorY - (terminal.modes.originMode ? buffer.scrollTop : 0)

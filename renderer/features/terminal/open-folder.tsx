@@ -1,0 +1,52 @@
+import { type ReactNode, useState } from 'react'
+import { type Agent, CroftError } from '../../../main/contract/index.ts'
+import { useAnswer } from '../../client/queries.ts'
+import { call } from '../../client/runtime.ts'
+import { ActionDialog } from '../../ui/dialog.tsx'
+import { SelectField } from '../../ui/fields.tsx'
+import { FolderBrowser } from './folder-browser.tsx'
+import { startTab, usePane } from './pane-state.ts'
+
+const recentShown = 5
+
+export function OpenFolderDialog(props: { agent: Agent; onClose: () => void }): ReactNode {
+  const [agent, setAgent] = useState(props.agent.name)
+  const [path, setPath] = useState('')
+  const agents = useAnswer('agents.list', {}).data?.agents ?? [props.agent]
+  const known = useAnswer('folders.list', {}).data?.folders.map((folder) => folder.path) ?? []
+  const opened = usePane((pane) => pane.recent).filter((each) => known.includes(each))
+
+  /** Asked here first, so that a wrong path is mended in this dialog. */
+  async function open(): Promise<void> {
+    const chosen = await call('terminals.browse', { path })
+    if (chosen.refusal) {
+      const remedy = 'Choose a folder inside it.'
+      throw new CroftError('fenced', `${chosen.path} holds data that is closed to agents.`, {
+        remedy,
+      })
+    }
+    startTab({ agent, path: chosen.path })
+  }
+
+  return (
+    <ActionDialog title="Open a folder" verb="Grant and open" action={open} onClose={props.onClose}>
+      <FolderBrowser
+        path={path}
+        recent={[...new Set([...opened, ...known])].slice(0, recentShown)}
+        onPath={setPath}
+      />
+      {agents.length > 1 && (
+        <SelectField
+          label="For"
+          value={agent}
+          options={agents.map(({ name }) => ({ value: name, title: name }))}
+          onChoose={setAgent}
+        />
+      )}
+      <p className="hint">
+        {agent} will be able to read and change everything in it, until you withdraw the grant in
+        Settings.
+      </p>
+    </ActionDialog>
+  )
+}

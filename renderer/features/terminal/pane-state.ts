@@ -1,0 +1,63 @@
+import { create } from 'zustand'
+import type { Client, TerminalTab } from '../../../main/contract/index.ts'
+import { remembered } from '../../ui/remembered.ts'
+
+export const usePane = remembered('terminal', {
+  shown: false,
+  height: 300,
+  activityShown: false,
+  activityWidth: 320,
+  /** Slows the terminal, so it is a choice. */
+  forScreenReader: false,
+  tabId: null as string | null,
+  /** The paths that were last opened, newest first. */
+  recent: [] as string[],
+})
+
+/** What a person has asked to have started. */
+export interface Wish {
+  /** Null stands for the current agent. */
+  agent: string | null
+  /** A granted folder's role, or else the path of a folder to grant. */
+  folder?: string
+  path?: string
+  client?: Client
+  /** An ended tab to start again, in place of a new one. */
+  again?: TerminalTab
+}
+
+/** What lasts no longer than the page. */
+export const usePaneMoment = create(() => ({
+  /** Set when the person asks for the terminal. One that comes back with the page takes no focus. */
+  wantsFocus: false,
+  /** Set when the pane is asked for, so that it does not come up empty. */
+  wantsTab: false,
+  wish: null as Wish | null,
+}))
+
+let focusBefore: Element | null = null
+
+function showPane(): void {
+  if (!usePane.getState().shown) focusBefore = document.activeElement
+  usePane.setState({ shown: true })
+}
+
+export function togglePane(): void {
+  if (usePane.getState().shown) {
+    usePane.setState({ shown: false })
+    if (focusBefore instanceof HTMLElement) focusBefore.focus()
+  } else {
+    showPane()
+    usePaneMoment.setState({ wantsFocus: true, wantsTab: true })
+  }
+}
+
+export function startTab(wish: Wish): void {
+  showPane()
+  usePaneMoment.setState({ wish })
+}
+
+export function showTab(tabId: string): void {
+  usePane.setState({ tabId })
+  usePaneMoment.setState({ wantsFocus: true })
+}
