@@ -91,8 +91,12 @@ async function runInstallScripts() {
 /** Or else node-gyp would download Node's headers, from a host that is not the registry. */
 function localHeaders() {
   const prefix = dirname(dirname(process.execPath))
-  const hasHeaders = existsSync(join(prefix, 'include/node/node_api.h'))
-  return hasHeaders ? { npm_config_nodedir: process.env.npm_config_nodedir ?? prefix } : {}
+  // The npm package of Node keeps them one level down. Any Node's will do for a Node-API addon.
+  const inPackage = join(prefix, `node_modules/node-${process.platform}-${process.arch}`)
+  const folder = [process.env.npm_config_nodedir, prefix, inPackage, '/usr/local', '/usr'].find(
+    (each) => each && existsSync(join(each, 'include/node/node_api.h')),
+  )
+  return folder ? { npm_config_nodedir: folder } : {}
 }
 
 /** node-pty starts every program on macOS through this one, and ships it without the execute bit. */

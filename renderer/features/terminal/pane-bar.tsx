@@ -143,12 +143,12 @@ function TabButton({ tab }: { tab: TerminalTab }): ReactNode {
       value={tab.id}
       title={tab.cwd}
       aria-keyshortcuts="Delete"
-      onClick={() => showTab(tab.id)}
+      onClick={() => showTab(tab)}
       onKeyDown={({ key }) => key === 'Delete' && closeTab(tab)}
     >
       <Icon />
       <span className="truncate">{[tab.agent, ...place].filter(Boolean).join(' · ')}</span>
-      {tab.ending ? <Tag>ended</Tag> : !tab.walled && <Tag tone="attention">no wall</Tag>}
+      {tab.ending ? <em>ended</em> : !tab.walled && <Tag tone="attention">no wall</Tag>}
       <span
         className="terminal-tab-close"
         title="Close this tab"

@@ -28,8 +28,8 @@ export interface Wish {
 
 /** What lasts no longer than the page. */
 export const usePaneMoment = create(() => ({
-  /** Set when the person asks for the terminal. One that comes back with the page takes no focus. */
-  wantsFocus: false,
+  /** The run that is to take the focus, or `any`. One that comes back with the page takes none. */
+  toFocus: null as string | null,
   /** Set when the pane is asked for, so that it does not come up empty. */
   wantsTab: false,
   wish: null as Wish | null,
@@ -48,7 +48,7 @@ export function togglePane(): void {
     if (focusBefore instanceof HTMLElement) focusBefore.focus()
   } else {
     showPane()
-    usePaneMoment.setState({ wantsFocus: true, wantsTab: true })
+    usePaneMoment.setState({ toFocus: 'any', wantsTab: true })
   }
 }
 
@@ -57,7 +57,11 @@ export function startTab(wish: Wish): void {
   usePaneMoment.setState({ wish })
 }
 
-export function showTab(tabId: string): void {
-  usePane.setState({ tabId })
-  usePaneMoment.setState({ wantsFocus: true })
+export function keyOfRun({ id, run }: TerminalTab): string {
+  return `${id} ${run}`
+}
+
+export function showTab(tab: TerminalTab): void {
+  usePane.setState({ tabId: tab.id })
+  usePaneMoment.setState({ toFocus: keyOfRun(tab) })
 }

@@ -24,7 +24,7 @@ interface Asked {
 export function Starter({ wish, agent }: Omit<Asked, 'onClose'>): ReactNode {
   const wall = useAnswer('wall.status', {})
   // Switching the network on must not take its own dialog away.
-  const [lacksNetwork] = useState(!agent.network)
+  const [lacksNetwork] = useState(!agent.network || agent.localOnly)
   const onClose = () => usePaneMoment.setState((now) => (now.wish === wish ? { wish: null } : now))
   const asked = { wish, agent, onClose }
   const client = wish.again?.client ?? wish.client
@@ -50,7 +50,7 @@ async function fulfil(wish: Wish, agent: Agent, withoutWall = false): Promise<vo
     activityShown: activityShown || tab.client !== null,
     recent: tab.folder ? [...new Set([tab.cwd, ...recent])].slice(0, recentKept) : recent,
   }))
-  showTab(tab.id)
+  showTab(tab)
 }
 
 function request(wish: Wish, agent: Agent, withoutWall: boolean): Promise<TerminalTab> {
@@ -102,7 +102,7 @@ function AskWithoutWall({ wish, agent, wall, onClose }: Asked & { wall: WallStat
 }
 
 function AskForNetwork({ wish, agent, onClose }: Asked): ReactNode {
-  const [network, setNetwork] = useState(true)
+  const [network, setNetwork] = useState(!agent.localOnly)
   const title = (wish.again ?? wish.client)?.title
 
   async function start(): Promise<void> {
@@ -118,12 +118,19 @@ function AskForNetwork({ wish, agent, onClose }: Asked): ReactNode {
       onClose={onClose}
     >
       <p>{title} needs the internet to sign in and to reach its model.</p>
-      <Switch
-        label={`Let ${agent.name} reach the internet`}
-        hint="It holds for all of this agent’s programs, until you switch it off in Settings."
-        on={network}
-        onSwitch={setNetwork}
-      />
+      {agent.localOnly ? (
+        <p className="hint">
+          {agent.name} is set to stay on this computer and this network. That can be changed in
+          Settings, under Agents.
+        </p>
+      ) : (
+        <Switch
+          label={`Let ${agent.name} reach the internet`}
+          hint="It holds for all of this agent’s programs, until you switch it off in Settings."
+          on={network}
+          onSwitch={setNetwork}
+        />
+      )}
     </ActionDialog>
   )
 }

@@ -6,7 +6,7 @@ import { toastFailure } from '../../ui/toasts.tsx'
 import { attach } from './attach.ts'
 import { createEmulator, type Emulator } from './emulator.ts'
 import { FindBar } from './find-bar.tsx'
-import { togglePane, usePane, usePaneMoment } from './pane-state.ts'
+import { keyOfRun, togglePane, usePane, usePaneMoment } from './pane-state.ts'
 import { terminalKeyOf, terminalKeys } from './terminal-keys.ts'
 
 interface TabViewProps {
@@ -23,7 +23,10 @@ export function TabView({ tab, finding, onFinding, onLeave }: TabViewProps): Rea
   const [emulator, setEmulator] = useState<Emulator>()
   const [error, setError] = useState<unknown>()
   const [attempt, setAttempt] = useState(0)
-  const wantsFocus = usePaneMoment((moment) => moment.wantsFocus)
+  // While a wish is open, so may be its dialog, which would take the focus back.
+  const wantsFocus = usePaneMoment(
+    ({ toFocus, wish }) => !wish && (toFocus === 'any' || toFocus === keyOfRun(tab)),
+  )
   const { id } = tab
   const name = `${tab.agent}’s terminal: ${tab.title}`
 
@@ -72,7 +75,7 @@ export function TabView({ tab, finding, onFinding, onLeave }: TabViewProps): Rea
   useEffect(() => {
     if (!wantsFocus || !emulator) return
     emulator.terminal.focus()
-    usePaneMoment.setState({ wantsFocus: false })
+    usePaneMoment.setState({ toFocus: null })
   }, [wantsFocus, emulator])
 
   function retry(): void {

@@ -10,7 +10,7 @@ import { Notice } from '../../ui/notice.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { AgentActivity } from '../activity/agent-activity.tsx'
 import { closeTab, PaneBar } from './pane-bar.tsx'
-import { startTab, usePane, usePaneMoment } from './pane-state.ts'
+import { keyOfRun, startTab, usePane, usePaneMoment } from './pane-state.ts'
 import { Starter } from './starter.tsx'
 import { TabView } from './tab-view.tsx'
 import './terminal-pane.css'
@@ -72,7 +72,7 @@ function PaneTabs({ current, agents, tabs }: PaneProps & { tabs: TerminalTab[] }
           {tab ? (
             <Tabs.Content value={tab.id} className="terminal-column" tabIndex={-1}>
               <TabView
-                key={`${tab.id} ${tab.run}`}
+                key={keyOfRun(tab)}
                 tab={tab}
                 finding={finding}
                 onFinding={setFinding}
