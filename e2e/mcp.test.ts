@@ -33,7 +33,11 @@ async function connectClient(transport) {
 describe('over HTTP', () => {
   async function serveHousehold() {
     const household = await startHousehold()
-    const server = await startServer(household.runtime(), [0])
+    const runtime = household.runtime()
+    // So that a call which needs a yes does not wait for one.
+    const call = (caller, method, input) =>
+      runtime.call(caller, method, method === 'tools.call' ? { ...input, waitSeconds: 0 } : input)
+    const server = await startServer({ ...runtime, call }, [0])
     onTestFinished(() => server.close())
     const made = await household.call('tokens.create', { agent: 'Fern', label: 'Editor' })
 
@@ -84,6 +88,20 @@ describe('over HTTP', () => {
 
     await call('tokens.revoke', { id: made.id })
     await expect(useVault({ action: 'read', note })).rejects.toThrow('unauthorized')
+  })
+
+  test('a call that needs a yes says that it waits, and is done once it has one', async () => {
+    const { call, connect, inbox } = await serveHousehold()
+    const { useVault } = await connect()
+    const note = 'soul://shared/bins.md'
+
+    const result = await useVault({ action: 'write', note, text: 'Tuesday.' })
+    const [{ id }] = await inbox()
+    expect(result.structuredContent).toMatchObject({ state: 'waiting', inboxId: id })
+    expect(result.content[0].text).toMatch(new RegExp(`^waiting.*${id}`))
+
+    await call('inbox.answer', { id, answer: 'allow' })
+    expect((await call('notes.read', { id: note })).text).toContain('Tuesday.')
   })
 
   test('the identity comes in four ways, and each fails by name when the vault cannot answer', async () => {

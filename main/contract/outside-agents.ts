@@ -61,7 +61,7 @@ export const outsideAgentMethods = {
   'clients.setups': {
     summary: 'The lines to paste into clients that run elsewhere, with a blank for the token.',
     access: 'person',
-    input: z.object({ agent: z.string() }),
+    input: nothing,
     output: z.object({ setups: z.array(clientSetup) }),
   },
   'tokens.create': {

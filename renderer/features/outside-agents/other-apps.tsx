@@ -1,6 +1,57 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Agent } from '../../../main/contract/index.ts'
+import { useAnswer } from '../../client/queries.ts'
+import { SelectField } from '../../ui/fields.tsx'
+import { Tag } from '../../ui/marks.tsx'
+import { Section } from '../../ui/section.tsx'
+import { Loaded } from '../../ui/states.tsx'
+import { AgentTokens } from './agent-tokens.tsx'
+import { Lines } from './setup-lines.tsx'
 
-export function OtherApps(_props: { agent: Agent }): ReactNode {
-  return null
+export function OtherApps({ agent }: { agent: Agent }): ReactNode {
+  const listed = useAnswer('agents.list', {})
+  const [chosen, setChosen] = useState(agent.name)
+
+  return (
+    <>
+      <Loaded query={listed}>
+        {({ agents }) => (
+          <SelectField
+            label="Agent"
+            hint="Another app can share this agent’s memory, and writes under its name."
+            value={chosen}
+            options={agents.map(({ name }) => ({ value: name, title: name }))}
+            onChoose={setChosen}
+          />
+        )}
+      </Loaded>
+      <Clients />
+      <AgentTokens agent={chosen} />
+    </>
+  )
+}
+
+function Clients(): ReactNode {
+  const listed = useAnswer('clients.list', {}, { once: true })
+
+  return (
+    <Section
+      title="Started by Croft"
+      hint="Start one from the terminal pane. It needs no token, and runs inside the agent’s wall."
+    >
+      <Loaded query={listed}>
+        {({ clients }) => (
+          <ul className="card divided">
+            {clients.map(({ id, title, installed, install }) => (
+              <li key={id} className="row wrap">
+                <strong className="grow">{title}</strong>
+                {!installed && <Lines what={`the line that installs ${title}`} text={install} />}
+                <Tag>{installed ? 'Installed' : 'Not installed'}</Tag>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+    </Section>
+  )
 }

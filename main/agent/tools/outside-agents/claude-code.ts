@@ -24,7 +24,8 @@ export const claudeCode: OutsideClient = {
     const identityFile = join(agentHome, '.croft', 'identity.md')
     await inside.write(identityFile, identity)
 
-    const mcpServers = { croft: { command: croft, args: ['mcp', '--no-identity'] } }
+    // Otherwise the model would have to search for the door before it could use it.
+    const server = { command: croft, args: ['mcp', '--no-identity'], alwaysLoad: true }
     const handler = { type: 'command', command: hook, timeout: hookSeconds.client }
     const settings = {
       // These settings outrank a project's, which could otherwise turn every hook off.
@@ -36,7 +37,7 @@ export const claudeCode: OutsideClient = {
 
     return {
       args: [
-        `--mcp-config=${JSON.stringify({ mcpServers })}`,
+        `--mcp-config=${JSON.stringify({ mcpServers: { croft: server } })}`,
         `--append-system-prompt-file=${identityFile}`,
         `--settings=${JSON.stringify(settings)}`,
       ],

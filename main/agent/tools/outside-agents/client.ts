@@ -17,8 +17,6 @@ export interface OutsideClient {
 interface Ties {
   /** The `croft` that has the agent's rights. */
   croft: string
-  /** The names of the variables that it needs. Clients keep most from their MCP servers. */
-  croftVariables: string[]
   /** The shell line of the pre-tool hook. */
   hook: string
 }
@@ -36,8 +34,8 @@ export const hookSeconds = { croft: 20, client: 60 }
 
 /** The paths are whole, since a client may run its hook in a login shell, which resets the PATH. */
 export async function tiesFor(client: ClientId, inside: Inside, walled: boolean): Promise<Ties> {
-  const survey = 'for name in croft timeout perl; do command -v $name || echo; done; env'
-  const [croft, timeout, perl, ...variables] = (await inside.run(['sh', '-c', survey])).split('\n')
+  const survey = 'for name in croft timeout perl; do command -v $name || echo; done'
+  const [croft, timeout, perl] = (await inside.run(['sh', '-c', survey])).split('\n')
 
   const seconds = String(hookSeconds.croft)
   // macOS has no timeout.
@@ -51,7 +49,6 @@ export async function tiesFor(client: ClientId, inside: Inside, walled: boolean)
 
   return {
     croft,
-    croftVariables: variables.flatMap((line) => /^CROFT_\w+(?==)/.exec(line) ?? []),
     hook: failClosed([...limit, croft, 'hook', client, ...(walled ? ['--walled'] : [])]),
   }
 }

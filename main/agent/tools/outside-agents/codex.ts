@@ -21,7 +21,7 @@ export const codex: OutsideClient = {
   },
 
   async setUp(occasion) {
-    const { croft, croftVariables, hook, walled } = occasion
+    const { croft, hook, walled, agentHome } = occasion
     await writeIdentity(occasion)
 
     const hooked = overrides({
@@ -41,7 +41,6 @@ export const codex: OutsideClient = {
       'mcp_servers.croft': {
         command: croft,
         args: ['mcp', '--no-identity'],
-        env_vars: croftVariables,
         required: true,
         startup_timeout_sec: 30,
         default_tools_approval_mode: 'approve',
@@ -49,7 +48,7 @@ export const codex: OutsideClient = {
       // Its own sandbox cannot always be nested in the wall, and would cut its shell off from croft.
       ...(walled && { sandbox_mode: 'danger-full-access' }),
     })
-    return { args: [...hooked, ...rest], environment: {} }
+    return { args: [...hooked, ...rest], environment: { CODEX_HOME: join(agentHome, '.codex') } }
   },
 }
 

@@ -34,8 +34,14 @@ export const gemini: OutsideClient = {
   async setUp(occasion) {
     await requireHooksInProject(occasion)
     await writeSettings(occasion)
-    // In a folder that it does not trust, it runs neither hooks nor MCP servers.
-    return { args: [], environment: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } }
+
+    const environment = {
+      GEMINI_CLI_HOME: occasion.agentHome,
+      // In a folder that it does not trust, it runs neither hooks nor MCP servers.
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+      GEMINI_RESTRICTED_MODE: 'false',
+    }
+    return { args: [], environment }
   },
 }
 
@@ -53,7 +59,7 @@ async function requireHooksInProject({ inside }: Occasion): Promise<void> {
  * It takes no settings as arguments, and system settings only from a file that root owns. So
  * Croft's entries are put afresh among those in the agent's home, beside the choice of login.
  */
-async function writeSettings({ croft, croftVariables, hook, agentHome, inside }: Occasion) {
+async function writeSettings({ croft, hook, agentHome, inside }: Occasion) {
   const { applyEdits, modify } = await import('jsonc-parser')
   const path = join(agentHome, settingsFile)
   let text = await inside.read(path)
@@ -63,11 +69,10 @@ async function writeSettings({ croft, croftVariables, hook, agentHome, inside }:
   // Hooks are disabled by name, and no list made beforehand can hold this one.
   const name = hookPrefix + newId()
   const handler = { name, type: 'command', command: hook, timeout: hookSeconds.client * 1000 }
-  const env = Object.fromEntries(croftVariables.map((variable) => [variable, `$${variable}`]))
 
   const entries = {
     // The identity comes as the server's instructions, which go whole into its system prompt.
-    'mcpServers.croft': { command: croft, args: ['mcp'], env, trust: true },
+    'mcpServers.croft': { command: croft, args: ['mcp'], trust: true },
     'hooks.BeforeTool': [{ hooks: [handler] }, ...(others ?? [])],
     'hooksConfig.enabled': true,
     'telemetry.enabled': false,

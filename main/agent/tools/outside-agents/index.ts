@@ -94,13 +94,11 @@ export function createOutsideAgents(needs: OutsideAgentNeeds): OutsideAgents {
         return wall.enclose(actor, { ...program, environment, onTerminal })
       },
 
-      'clients.setups': async ({ agent }, caller) => ({
-        setups: await setupsFor(home, agents.narrow(caller, agent).agent.name, 'YOUR_TOKEN'),
-      }),
+      'clients.setups': async () => ({ setups: await setupsFor(home, 'YOUR_TOKEN') }),
 
       async 'tokens.create'({ agent, label }, caller) {
         const made = tokens.issueLabelled(agents.narrow(caller, agent), label)
-        return { ...made, setups: await setupsFor(home, made.agent, made.token) }
+        return { ...made, setups: await setupsFor(home, made.token) }
       },
 
       'tokens.list': ({ agent }, caller) => ({

@@ -22,10 +22,11 @@ const toProject = import.meta.url.endsWith('.ts') ? '../../../..' : '../..'
 const commandLine = fileURLToPath(new URL(`${toProject}/out/main/cli.js`, import.meta.url))
 
 /** The paths are whole, since a client started from a dock has no PATH of the person's. */
-export async function setupsFor(home: Home, agent: string, token: string): Promise<ClientSetup[]> {
+export async function setupsFor(home: Home, token: string): Promise<ClientSetup[]> {
   const stdio = {
     command: process.execPath,
-    args: [commandLine, 'mcp', `--agent=${agent}`],
+    // The token says which agent. Its name is left out, as some clients would expand a $ in it.
+    args: [commandLine, 'mcp'],
     env: {
       CROFT_HOME: home.root,
       CROFT_TOKEN: token,

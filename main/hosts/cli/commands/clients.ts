@@ -1,9 +1,11 @@
 import { resolve } from 'node:path'
+import { foldCase } from '../../../base/text.ts'
 import { type ClientId, type ClientSetup, CroftError } from '../../../contract/index.ts'
-import { callsOver, connected } from '../connected.ts'
+import { type Call, callsOver } from '../connected.ts'
 import { command, group, listOption, option, readable } from '../define.ts'
-import { runLaunch } from '../run-launch.ts'
-import { table } from '../terminal.ts'
+import { holding } from '../holding.ts'
+import { isOnTerminal, runLaunch } from '../run-launch.ts'
+import { complain, table } from '../terminal.ts'
 
 export const clients = group('clients', 'Outside agents: Claude Code, Codex and Gemini CLI', [
   readable({
@@ -20,9 +22,9 @@ export const clients = group('clients', 'Outside agents: Claude Code, Codex and 
       ),
   }),
   readable({
-    usage: 'setup <name>',
+    usage: 'setup',
     summary: "Show the lines that connect a client started elsewhere to an agent's memory",
-    run: (call, { name }: { name: string }) => call('clients.setups', { agent: name }),
+    run: (call) => call('clients.setups', {}),
     show: ({ setups }) =>
       `Put a token from croft tokens create in place of YOUR_TOKEN.\n\n${describeSetups(setups)}`,
   }),
@@ -30,6 +32,7 @@ export const clients = group('clients', 'Outside agents: Claude Code, Codex and 
 
 interface Given {
   client: ClientId
+  args: string[]
   agent: string
   folder?: string
   env?: string[]
@@ -43,20 +46,31 @@ export const launch = command({
     option('--folder <path>', 'a granted folder to start in (default: the workspace)'),
     listOption('--env <names>', 'variables to hand in, such as an API key'),
   ],
-  // Ctrl-C is the client's to answer.
-  run: ({ client, agent, folder, env = [] }: Given) =>
-    connected({ signals: [] }, async (connection) => {
-      const launch = await callsOver(connection)('clients.launch', {
+  run: ({ client, args, agent, folder, env = [] }: Given) =>
+    holding(async (connection) => {
+      const call = callsOver(connection)
+      const launch = await call('clients.launch', {
         agent,
         client,
-        args: process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--') + 1) : [],
+        args,
         cwd: folder && resolve(folder),
         environment: Object.fromEntries(env.map((name) => [name, valueOf(name)])),
-        onTerminal: process.stdin.isTTY,
+        onTerminal: isOnTerminal(),
       })
+      await warnIfOffline(call, agent)
       await runLaunch(launch)
     }),
 })
+
+/** A client would only say that it cannot connect. */
+async function warnIfOffline(call: Call, name: string): Promise<void> {
+  const { agents } = await call('agents.list', {})
+  const agent = agents.find((each) => foldCase(each.name) === foldCase(name.trim()))
+  if (agent?.network !== false) return
+
+  const remedy = 'Switch it on with croft agents update NAME --network on.'
+  complain(`${agent.name}'s network is off, so the client will reach no model. ${remedy}`)
+}
 
 function valueOf(variable: string): string {
   const value = process.env[variable]
