@@ -14,8 +14,8 @@ export interface Territory {
   vaults: string[]
   /** The home, and any part of it that a link has moved elsewhere. */
   home: string[]
-  /** The one folder in the home that is open. It opens no vault. */
-  workspace?: string
+  /** The acting agent's workspace and its own `HOME`. They open no vault. */
+  open: string[]
 }
 
 export const useTheDoor =
@@ -48,7 +48,7 @@ export function refusalFor({ access, path }: Touch, territory: Territory): Croft
       `Start from a narrower folder, or search notes with soul_vault's search action.`,
     )
   }
-  if (territory.workspace !== undefined && isWithin(path, territory.workspace)) return undefined
+  if (territory.open.some((folder) => isWithin(path, folder))) return undefined
 
   if (liesIn(territory.home) || walksInto(territory.home)) {
     return fenced(

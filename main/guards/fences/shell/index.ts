@@ -1,6 +1,10 @@
+import { isAbsolute } from 'node:path'
 import type { AgentCaller, Caller, Handlers } from '../../../base/caller.ts'
-import type { Home } from '../../../base/home/index.ts'
-import type { Agent } from '../../../contract/index.ts'
+import { messageOf, systemCode } from '../../../base/failures.ts'
+import { type Agent, CroftError } from '../../../contract/index.ts'
+import { hardLinkRefusal } from '../hard-links.ts'
+import { close, type Grounds, survey } from '../survey.ts'
+import { fenced, Finding, limits, refusal, tooDeep, unsure } from './findings.ts'
 
 export interface ShellLine {
   line: string
@@ -26,20 +30,67 @@ export interface ShellFence {
   check(line: ShellLine, agent: Agent): Promise<ShellVerdict>
 }
 
-export interface ShellFenceNeeds {
-  home: Home
-  /** Where the vaults' bytes are. Asked on every check. */
-  footprint: () => { name: string; path: string }[]
+export interface ShellFenceNeeds extends Grounds {
   agents: {
     narrow(caller: Caller, name: string): AgentCaller
     settingsOf(caller: AgentCaller): Agent
   }
 }
 
-export function createShellFence(_needs: ShellFenceNeeds): ShellFence {
-  const verdict = { verdict: 'unsure', code: 'unread', reason: 'No line is read yet.' } as const
-  return {
-    handlers: { 'fences.checkCommand': () => verdict },
-    check: () => Promise.resolve(verdict),
+/** Each is compared with every fenced file. */
+const mostHardLinked = 8
+
+export function createShellFence(needs: ShellFenceNeeds): ShellFence {
+  const { home, agents } = needs
+
+  async function judge({ line, cwd }: ShellLine, agent: Agent): Promise<ShellVerdict> {
+    if (Buffer.byteLength(line) > limits.lineBytes) {
+      throw refusal('too_large', 'The line is over 100 KB. Put long text in a file with Write.')
+    }
+    if (line.includes('\0')) throw refusal('unreadable', 'The line holds a NUL character.')
+    if (process.platform === 'win32') throw unsure('unknown_path')
+
+    const { readLine } = await import('./read-line.ts')
+    const territory = await survey(needs, agent.workspace).catch(close)
+    const { doubt, hardLinked, plainCommands } = readLine(line, { cwd, agent, home, territory })
+
+    for (const file of hardLinked.slice(0, mostHardLinked)) {
+      const refused = await hardLinkRefusal(file, territory, home).catch(close)
+      if (refused) throw refused
+    }
+    if (doubt) throw unsure(doubt)
+    if (hardLinked.length > mostHardLinked) throw unsure('too_complex')
+    return plainCommands ? { verdict: 'allow', plainCommands } : { verdict: 'allow' }
   }
+
+  function check(line: ShellLine, agent: Agent): Promise<ShellVerdict> {
+    return judge(line, agent).catch((error: unknown) => {
+      const { verdict, code, message } = findingFor(error)
+      return { verdict, code, reason: message }
+    })
+  }
+
+  return {
+    check,
+    handlers: {
+      async 'fences.checkCommand'({ agent: name, command, cwd }, caller) {
+        const agent = agents.settingsOf(agents.narrow(caller, name))
+        // Not joined: that would drop a `..` that follows a link.
+        const folder = !cwd ? agent.workspace : isAbsolute(cwd) ? cwd : `${agent.workspace}/${cwd}`
+
+        const verdict = await check({ line: command, cwd: folder }, agent)
+        return verdict.verdict === 'allow' ? { verdict: 'allow' } : verdict
+      },
+    },
+  }
+}
+
+function findingFor(error: unknown): Finding {
+  if (error instanceof Finding) return error
+  if (error instanceof CroftError) return fenced(error)
+  if (error instanceof RangeError && /call stack/.test(error.message)) return tooDeep()
+
+  // A system error's message would quote a path.
+  const cause = systemCode(error) ?? messageOf(error)
+  return refusal('fence_failed', `The shell fence failed while reading the line: ${cause}.`)
 }

@@ -1,0 +1,76 @@
+import { lstatSync, realpathSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { messageOf, systemCode } from '../../base/failures.ts'
+import { agentHomeOf, type Home, isWithin } from '../../base/home/index.ts'
+import { CroftError } from '../../contract/index.ts'
+import { realLocation } from './real-location.ts'
+import type { Territory } from './territory.ts'
+
+export interface Grounds {
+  home: Home
+  /** Where the vaults' bytes are. Asked on every check. */
+  footprint: () => { name: string; path: string }[]
+}
+
+/** What is fenced just now, for the agent whose workspace this is. */
+export async function survey({ home, footprint }: Grounds, workspace?: string): Promise<Territory> {
+  // With the folder that holds them, a guess at a vault's name is answered alike, right or wrong.
+  const vaults = [home.vaults, ...footprint().flatMap(({ path }) => [path, join(path, '.git')])]
+  // SQLite keeps its journal beside the real file.
+  const database = await locate(home.database)
+  const parts = [...Object.values({ ...home }), `${database}-wal`, `${database}-shm`]
+
+  return {
+    vaults: await everyLocationOf(vaults),
+    home: await everyLocationOf(parts),
+    open: workspace === undefined ? [] : await openFolders(home, workspace),
+  }
+}
+
+/** The last name is not followed, so a folder that is swapped for a link opens nothing. */
+async function openFolders(home: Home, workspace: string): Promise<string[]> {
+  const name = basename(workspace)
+  const parent = await locate(dirname(workspace))
+  if (!isWithin(parent, await locate(home.workspaces))) return []
+
+  const agentHome = agentHomeOf(
+    { ...home, agentHomes: await locate(home.agentHomes) },
+    { vault: name },
+  )
+  return [join(parent, name), agentHome]
+}
+
+/** Only the outermost places, since each path that a fence sees is compared with them all. */
+async function everyLocationOf(paths: string[]): Promise<string[]> {
+  const all = [...new Set(await Promise.all(paths.map(locate)))]
+  const locations = all.filter((path) => !all.some((other) => path.startsWith(`${other}/`)))
+  if (process.platform !== 'darwin') return locations
+
+  // macOS shows its data volume at a second place too, and no link leads from one to the other.
+  return locations.flatMap((location) => [location, `/System/Volumes/Data${location}`])
+}
+
+/** `realLocation`, without its trips to the thread pool where the system can answer at once. */
+async function locate(path: string): Promise<string> {
+  try {
+    if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync.native(path)
+    return join(realpathSync.native(dirname(path)), basename(path))
+  } catch {
+    return realLocation(path)
+  }
+}
+
+export function close(cause: unknown): never {
+  const message = `The fence is closed, as it cannot tell where the vaults' bytes are: ${reasonOf(cause)}.`
+  throw new CroftError('fenced', message, {
+    remedy: 'Run croft doctor. Notes are reached through soul_vault.',
+    cause,
+  })
+}
+
+/** The innermost cause, without the path that the outer ones quote: it may name a vault. */
+function reasonOf(error: unknown): string {
+  if (error instanceof Error && 'path' in error) return systemCode(error) ?? error.name
+  if (error instanceof Error && error.cause !== undefined) return reasonOf(error.cause)
+  return messageOf(error).replace(/\.$/, '')
+}
