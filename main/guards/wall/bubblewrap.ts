@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { replaceFile } from '../../base/durable-files.ts'
 import { hatchInside } from '../../base/inside-the-wall.ts'
 import { CroftError } from '../../contract/index.ts'
+import { sortVariables } from './environment.ts'
 import { openLoopback } from './loopback.ts'
 import { mountArguments } from './mounts.ts'
 import { entryAt } from './places.ts'
@@ -10,9 +11,6 @@ import type { Plan, Sandbox } from './sandbox.ts'
 import { systemCallFilter } from './system-calls.ts'
 import { systemFolders } from './toolchains.ts'
 import { placesOf } from './view.ts'
-
-/** Variables that make the loader or a shell run code. They must not act before the wall is up. */
-const actsOutside = /^(LD_|BASH_|GCONV_PATH$|LOCPATH$|GLIBC_TUNABLES$|ENV$|SHELLOPTS$|PS4$)/
 
 /** Without any capability, root still owns these. */
 const rootsSecrets = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/ssh', '/etc/ssl/private']
@@ -77,19 +75,19 @@ export async function findBubblewrap(program: string, folder: string): Promise<S
       // Ctrl-C reaches bubblewrap too, which would end everything. So only the program hears it.
       const restore = plan.onTerminal ? await (restoring ??= findSignalRestorer()) : undefined
       const outside = `${restore ? "trap '' INT QUIT; " : ''}exec "$@" ${filterDescriptor}<"$0"`
-      const variables = Object.entries(plan.environment)
-      const delayed = variables.filter(([name]) => actsOutside.test(name))
+      const { inert, active } = sortVariables(plan.environment)
+      const settings = Object.entries(active).flatMap((pair) => ['--setenv', ...pair])
 
       return {
         file: '/bin/sh',
         args: [
           ...['-c', outside, filterFile, ...(plan.network?.loopback.entrance ?? [])],
-          ...[bwrap, ...argumentsFor(plan), ...delayed.flatMap((pair) => ['--setenv', ...pair])],
+          ...[bwrap, ...argumentsFor(plan), ...settings],
           ...['--', ...(restore ? [restore, defaultSignals] : [])],
           ...['/bin/sh', '-c', `${startOrExplain}; exec "$@"`, 'croft', ...plan.command],
         ],
         cwd: '/',
-        env: Object.fromEntries(variables.filter((pair) => !delayed.includes(pair))),
+        env: inert,
       }
     },
   }

@@ -28,6 +28,15 @@ export function proxyEnvironment(port: number, privateHosts: string[]): Record<s
   return { ...settings, ...Object.fromEntries(shouted), NODE_USE_ENV_PROXY: '1' }
 }
 
+const runsCode = /^(LD_|DYLD_|BASH_|(GCONV_PATH|LOCPATH|GLIBC_TUNABLES|ENV|SHELLOPTS|PS4)$)/
+
+/** An active variable makes the loader or a shell run code, so it is set only once the wall is up. */
+export function sortVariables(all: Record<string, string>): Record<'inert' | 'active', typeof all> {
+  const those = (isActive: boolean) =>
+    Object.fromEntries(Object.entries(all).filter(([name]) => runsCode.test(name) === isActive))
+  return { inert: those(false), active: those(true) }
+}
+
 export function requireStartable(command: string[], environment: Record<string, string>): void {
   if (!command[0]) throw new CroftError('invalid_input', 'No program is named.')
   if ([...command, ...Object.entries(environment).flat()].some((word) => word.includes('\0'))) {

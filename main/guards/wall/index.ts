@@ -16,7 +16,6 @@ import { furnish, quartersAt } from './quarters.ts'
 import type { Sandbox } from './sandbox.ts'
 import { createSearchPath } from './search-path.ts'
 import { raiseWall, type Standing } from './standing.ts'
-import { rememberToolchains } from './toolchains.ts'
 import { placesOf, viewOf } from './view.ts'
 import type { Program, Wall } from './wall.ts'
 import { createYard, type Yard } from './yard.ts'
@@ -37,7 +36,6 @@ export function createWall(needs: WallNeeds): Wall {
   const site = { folder, hidden, bubblewrap: process.env.CROFT_BWRAP || 'bwrap' }
 
   const searchPath = createSearchPath(join(folder, 'login-path'), log)
-  const toolchainsOn = rememberToolchains()
   const yards = new Map<string, Yard>()
   const ownPorts = new Set<number>()
   const proofs = createQueue()
@@ -74,8 +72,11 @@ export function createWall(needs: WallNeeds): Wall {
     const [quarters, HOME] = [quartersOf(actor), agentHomeOf(home, actor.agent)]
     await furnish(quarters, HOME)
 
-    const { bin, socket } = await yardOf(actor).hatchFor(sandbox)
-    const toolchains = toolchainsOn(folders, osHomes())
+    const yard = yardOf(actor)
+    const { bin, socket } = await yard.hatchFor(sandbox)
+    const writable = [home.root, ...actor.folders.map(({ path }) => path)]
+    const untrusted = placesOf(writable).map(({ path }) => path)
+    const toolchains = yard.toolchains({ searchPath: folders, homes: osHomes(), untrusted })
     const PATH = [bin, ...folders].join(delimiter)
     const TMPDIR = (sandbox?.seenInside(quarters) ?? quarters).tmp
     const environment = {

@@ -1,6 +1,6 @@
 import { readlinkSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { entryAt, liesIn } from './places.ts'
+import { entryAt, isFolder, liesIn } from './places.ts'
 import type { View } from './view.ts'
 
 type Mount =
@@ -96,8 +96,4 @@ function argumentsOf(mount: Mount): string[] {
     case 'cover':
       return isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path]
   }
-}
-
-function isFolder(path: string): boolean {
-  return entryAt(path)?.isDirectory() ?? false
 }

@@ -52,6 +52,11 @@ export function entryAt(path: string): Stats | undefined {
   return unlessUnreachable(() => lstatSync(path, { throwIfNoEntry: false }))
 }
 
+/** A link to a folder is none. */
+export function isFolder(path: string): boolean {
+  return entryAt(path)?.isDirectory() ?? false
+}
+
 export function placeOf(name: string): Place | undefined {
   const real = realPathOf(name)
   if (real === undefined) return undefined

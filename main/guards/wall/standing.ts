@@ -7,6 +7,7 @@ import type { Hidden } from './places.ts'
 import { runErrand } from './programs.ts'
 import { prove } from './proof.ts'
 import type { Sandbox } from './sandbox.ts'
+import { findSeatbelt } from './seatbelt.ts'
 
 /** The outcome of one proof. */
 export interface Standing {
@@ -39,6 +40,7 @@ export async function raiseWall({ folder, bubblewrap, hidden }: Site): Promise<S
 
 async function sandboxOfThisSystem(bubblewrap: string, folder: string): Promise<Sandbox> {
   if (process.platform === 'linux') return findBubblewrap(bubblewrap, folder)
+  if (process.platform === 'darwin') return findSeatbelt()
   throw new CroftError('no_wall', 'Croft has no wall for this operating system.', {
     remedy: 'On Windows, run Croft inside WSL 2.',
   })

@@ -1,6 +1,15 @@
 import { readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { entryAt, liesIn, type Place, placeOf, realPathOf, unlessUnreachable } from './places.ts'
+import {
+  entryAt,
+  isFolder,
+  liesIn,
+  type Link,
+  type Place,
+  placeOf,
+  realPathOf,
+  unlessUnreachable,
+} from './places.ts'
 import { isProgram } from './programs.ts'
 
 /** What the programs on a PATH need in order to run. */
@@ -35,7 +44,14 @@ const managers = [
   { program: 'mise', variable: 'MISE_DATA_DIR', usually: '.local/share/mise' },
 ]
 
-export function findToolchains(searchPath: string[], homes: string[]): Toolchains {
+export interface Search {
+  searchPath: string[]
+  homes: string[]
+  /** Where the agent can write. A link there says nothing of what the person has installed. */
+  untrusted: string[]
+}
+
+export function findToolchains({ searchPath, homes, untrusted }: Search): Toolchains {
   const places = new Map<string, Place>()
   const secrets: string[] = []
   const searched = new Set<string>()
@@ -45,7 +61,10 @@ export function findToolchains(searchPath: string[], homes: string[]): Toolchain
 
   function letIn(name: string): Place | undefined {
     const place = placeOf(name)
-    if (place) places.set(name, place)
+    const isPlanted = ({ path }: Link) => untrusted.some((folder) => liesIn(path, folder))
+    if (!place || place.links.some(isPlanted)) return undefined
+
+    places.set(name, place)
     return place
   }
 
@@ -76,7 +95,11 @@ export function findToolchains(searchPath: string[], homes: string[]): Toolchain
     // Every application keeps its data, keyrings among them, in ~/.local/share.
     else if (basename(prefix) === '.local') letIn(join(prefix, 'lib'))
     else if (signsOfInstallation.some((sign) => entryAt(join(prefix, sign)))) letInWhole(prefix)
-    else for (const name of besidePrograms) letIn(join(prefix, name))
+    else
+      besidePrograms
+        .map((name) => join(prefix, name))
+        .filter(isFolder)
+        .forEach(letIn)
   }
 
   function letInWhole(prefix: string): void {
@@ -109,9 +132,9 @@ function managerFolders(searchPath: string[], homes: string[]): Record<string, s
 export function rememberToolchains(): typeof findToolchains {
   let last: { stamp: string; found: Toolchains } | undefined
 
-  return (searchPath, homes) => {
-    const stamp = [...homes, ...searchPath.map((at) => `${at} ${entryAt(at)?.mtimeMs}`)].join()
-    if (last?.stamp !== stamp) last = { stamp, found: findToolchains(searchPath, homes) }
+  return (search) => {
+    const stamp = JSON.stringify([search, search.searchPath.map((at) => entryAt(at)?.mtimeMs)])
+    if (last?.stamp !== stamp) last = { stamp, found: findToolchains(search) }
     return last.found
   }
 }

@@ -34,7 +34,9 @@ export function viewOf({ hidden, own, granted, readable, secrets }: Wishes): Vie
   const folders = granted.filter((path) => isStillGranted(path, closed))
   const repositories = folders.map(guardRepository)
 
+  // A toolchain is remembered from before, and may have been swapped for a link since.
   const mayBeRead = ({ path }: Place) =>
+    realPathOf(path) === path &&
     ![...closed, ...kernelFolders].some((place) => liesIn(path, place)) &&
     ![...hidden.homes, ...commons].some((place) => place === path || isCommon(place, path))
 

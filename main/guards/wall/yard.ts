@@ -11,12 +11,14 @@ import { croftScript } from './own-program.ts'
 import { createProxy } from './proxy.ts'
 import { openHatch, type Quarters } from './quarters.ts'
 import type { Sandbox } from './sandbox.ts'
+import { type findToolchains, rememberToolchains } from './toolchains.ts'
 
 /** What all the processes of one agent share while Croft runs. Each part opens when first needed. */
 export interface Yard {
   /** Opens the hatch. Resolves with the folder on the PATH and the socket, as that process sees them. */
   hatchFor(sandbox?: Sandbox): Promise<{ bin: string; socket: string }>
   network(sandbox: Sandbox): Promise<Network>
+  toolchains: typeof findToolchains
   /** Newest first. */
   refusals(): Refusal[]
   close(): Promise<void>
@@ -89,6 +91,7 @@ export function createYard(needs: YardNeeds): Yard {
   return {
     hatchFor: (sandbox) => changes.run(() => hatchFor(sandbox)),
     network: (sandbox) => changes.run(() => networkIn(sandbox)),
+    toolchains: rememberToolchains(),
     refusals: () => [...refusals.values()].reverse(),
     async close() {
       unsubscribe()
