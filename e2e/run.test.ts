@@ -63,7 +63,8 @@ test("a program has its own arguments, streams and status, and only its agent's 
 
 test('on a terminal there is job control and Ctrl-C, and no typing into it', async () => {
   const command = [bin, ...asFern('bash', '--norc')]
-  const terminal = spawnOnTerminal(process.execPath, command, { env: croft.env, cols: 200 })
+  const env = { CROFT_HOME: croft.home, CROFT_KEYCHAIN: 'off', PATH: process.env.PATH }
+  const terminal = spawnOnTerminal(process.execPath, command, { env, cols: 200 })
   const ended = new Promise((resolve) => terminal.onExit(resolve))
   onTestFinished(() => terminal.kill())
   let shown = ''
@@ -81,7 +82,8 @@ test('on a terminal there is job control and Ctrl-C, and no typing into it', asy
   )
   await type(`sh -c 'echo $((6 * 7)); exec cat'\r`, /42/)
   await type('\x1a', /Stopped/)
-  await type('fg\rping\r', /ping\r\n[^]*ping\r\n/)
+  await type('fg\r', /exec cat/)
+  await type('ping\r', /ping\r\n[^]*ping\r\n/)
   await type('\x03', /[#$] $/)
   terminal.write('exit $?\r')
   expect(await ended).toMatchObject({ exitCode: 130 })

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { replaceFile } from '../../base/durable-files.ts'
 import { hatchInside } from '../../base/inside-the-wall.ts'
@@ -18,18 +19,18 @@ const rootsSecrets = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/ssh',
 /** Bubblewrap reads its filter from a descriptor. This is the last that every sh can name. */
 const filterDescriptor = '9'
 
-const startOrExplain = `command -v -- "$1" >/dev/null || {
-  printf 'croft: There is no program "%s" inside the wall.\\n' "$1" >&2; exit 127
-}`
+/**
+ * The first thing to run inside. Native libraries leave descriptors open across an exec, another
+ * agent's terminal among them, and of the shells only bash can close one above 9.
+ */
+const usher = `for fd in /proc/self/fd/??*; do fd=\${fd##*/}; [[ $fd == '??*' ]] || exec {fd}>&-; done
+type -P -- "$1" >/dev/null && exec -- "$@"
+printf 'croft: There is no program "%s" inside the wall.\\n' "$1" >&2; exit 127`
 
 /** `folder` is the wall's own, in Croft's home. */
 export async function findBubblewrap(program: string, folder: string): Promise<Sandbox> {
-  const bwrap = findSystemProgram(program)
-  if (!bwrap) {
-    throw new CroftError('no_wall', `Bubblewrap (${program}) is not installed.`, {
-      remedy: 'Install the package "bubblewrap", as with sudo apt install bubblewrap.',
-    })
-  }
+  const bwrap = requireProgram(program, 'bubblewrap')
+  const bash = realpathSync(requireProgram('bash', 'bash'))
 
   const filter = systemCallFilter()
   if (!filter) throw new CroftError('no_wall', `There is no wall for ${process.arch} processors.`)
@@ -84,13 +85,22 @@ export async function findBubblewrap(program: string, folder: string): Promise<S
           ...['-c', outside, filterFile, ...(plan.network?.loopback.entrance ?? [])],
           ...[bwrap, ...argumentsFor(plan), ...settings],
           ...['--', ...(restore ? [restore, defaultSignals] : [])],
-          ...['/bin/sh', '-c', `${startOrExplain}; exec "$@"`, 'croft', ...plan.command],
+          ...[bash, '--norc', '-pc', usher, 'croft', ...plan.command],
         ],
         cwd: '/',
         env: inert,
       }
     },
   }
+}
+
+function requireProgram(name: string, inPackage: string): string {
+  const program = findSystemProgram(name)
+  if (program) return program
+
+  throw new CroftError('no_wall', `The program ${name} is not installed.`, {
+    remedy: `Install the package "${inPackage}", as with sudo apt install ${inPackage}.`,
+  })
 }
 
 const defaultSignals = '--default-signal=INT,QUIT'

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { createServer } from 'node:net'
@@ -171,6 +172,17 @@ test("the socket takes only its agent's token, however long the home's path is",
   const { stdout } = await runInside(household, requests.map(post).join('; '))
   expect(stdout).toBe('200 401 401 401 403 404 ')
   expect((await runInside(household, 'croft notes list fern')).stdout).toContain('Fern.md')
+})
+
+test('a descriptor that was left open by accident does not reach the command', async () => {
+  const { call, vaultPath } = await startHousehold()
+  const command = ['ls', '/proc/self/fd']
+  const { file, args, env } = await call('wall.enclose', { agent: 'Fern', command })
+  const note = fs.openSync(vaultPath('Fern.md'))
+  onTestFinished(() => fs.closeSync(note))
+
+  const stdio = [...Array(3).fill('pipe'), ...Array(6).fill('ignore'), note, note, note]
+  expect(execFileSync(file, args, { env, stdio, encoding: 'utf8' })).toBe('0\n1\n2\n3\n')
 })
 
 test('what a command started ends with it', async () => {
