@@ -17,7 +17,10 @@ interface InsideConnection {
 /** The way to Croft for a process that was started for an agent. It never opens a home. */
 export function connectFromInside(socket: string, agent?: string): InsideConnection {
   const closed = new AbortController()
-  const close = () => Promise.resolve(closed.abort())
+  const close = () => {
+    closed.abort()
+    return Promise.resolve()
+  }
   const refuse = () =>
     Promise.reject(new CroftError('forbidden', 'That command is for people, not agents.'))
 

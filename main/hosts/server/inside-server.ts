@@ -24,7 +24,9 @@ export function serveInside(runtime: Runtime): InsideServer {
 
   const app = new Hono<Routes>()
   addCalls(app, runtime, identify)
-  const answer = listenerOf(app.all('*', refuseRoute))
+  app.all('*', refuseRoute)
+
+  const answer = listenerOf(app)
   const server = createServer((request, response) => void answer(request, response))
   server.keepAliveTimeout = 0
 

@@ -74,7 +74,8 @@ export function createRoutes({ runtime, clock, token, onStream, onHold }: Parts)
 
   addCalls(app, runtime, identify)
   app.get('*', ({ req }) => answerWithPageFile(req.url))
-  return app.all('*', refuseRoute)
+  app.all('*', refuseRoute)
+  return app
 }
 
 /** The routes that are the same on the port and inside the wall. */
