@@ -13,17 +13,25 @@ import { type BuiltInNeeds, createBuiltIn } from './built-in/index.ts'
 import { createProviders, noModel } from './providers.ts'
 import type { Backend, Completion, ModelRequest, Progress } from './requests.ts'
 import { createServers, type ServerOptions } from './servers/index.ts'
+import type { SecretStore } from './servers/keys/secret-store.ts'
 import { defaultTimeouts, type Timeouts } from './timeouts.ts'
 import { createWindows, type Windows } from './windows.ts'
 
+export { nearPlaceOf } from './locality.ts'
 export { noModel } from './providers.ts'
 export * from './requests.ts'
 export { createRouter, type Router, type Stop } from './routing.ts'
+export { hostOf } from './servers/http/addresses.ts'
+export { knownKey } from './servers/keys/pasted-keys.ts'
+export { hideKeyInComplaint, isPlaceholder, spellingsOf } from './servers/keys/redaction.ts'
+export type { KeptSecret, SecretStorage, SecretStore } from './servers/keys/secret-store.ts'
 export { costOf, createMeter, type Meter } from './usage/index.ts'
 
 export interface Models {
   handlers: Handlers<`providers.${string}` | `models.${string}`>
   windows: Windows
+  /** Where API keys are kept. Other secrets go there too, as the file must have one writer. */
+  secrets: SecretStore
   /** The providers that the caller can use, oldest first. */
   list(caller: Caller): Provider[]
   /** The provider with that id, or for null the oldest that the caller can use. */
@@ -69,6 +77,7 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
 
   return {
     windows,
+    secrets: servers.secrets,
     list: providers.list,
     choose: providers.choose,
     close: builtIn.close,

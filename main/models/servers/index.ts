@@ -15,12 +15,14 @@ import { type InquiryHandlers, inquiryHandlers } from './inquiries/handlers.ts'
 import { createServedWindows } from './inquiries/served-windows.ts'
 import { createApiKeys } from './keys/api-keys.ts'
 import { type Keychain, systemKeychain } from './keys/keychain.ts'
+import { createSecretStore, type SecretStore } from './keys/secret-store.ts'
 import { createSecretsFile } from './keys/secrets-file.ts'
 import { presetOf, presets, selfHostedIds } from './presets.ts'
 
 /** Models that are reached over HTTP. */
 export interface Servers extends Backend<ServerProvider>, ServerChanges {
   handlers: InquiryHandlers
+  secrets: SecretStore
 }
 
 export interface ServerOptions {
@@ -43,7 +45,8 @@ export function createServers(
   }: ServerOptions,
 ): Servers {
   const file = createSecretsFile(home.secrets)
-  const keys = createApiKeys({ file, keychain, log })
+  const secrets = createSecretStore({ file, keychain, log })
+  const keys = createApiKeys(secrets, log)
   const changes = createServerChanges(providers, keys)
   const windows = createServedWindows({ clock, connect, milliseconds: timeouts.glanceMs })
   const amendmentsOf = new Map<string, Set<Amendment>>()
@@ -63,6 +66,7 @@ export function createServers(
   }
 
   return {
+    secrets,
     handlers: inquiryHandlers({ providers, keys, lookup, timeouts, usualAddresses }),
     add: (input, caller) => changes.add(input, caller),
     update: (before, input, caller) => afresh(before, changes.update(before, input, caller)),

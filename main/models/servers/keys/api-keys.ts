@@ -1,9 +1,8 @@
 import type { Log } from '../../../base/log.ts'
 import { CroftError, type ServerProvider } from '../../../contract/index.ts'
 import { originOf } from '../http/addresses.ts'
-import type { Keychain } from './keychain.ts'
 import { headerText } from './pasted-keys.ts'
-import type { SecretsFile } from './secrets-file.ts'
+import type { KeptSecret, SecretStore } from './secret-store.ts'
 
 type KeyHolder = Pick<ServerProvider, 'id' | 'baseUrl'>
 
@@ -25,46 +24,23 @@ function entryOf(provider: KeyHolder): string {
   return `${provider.id}@${originOf(provider)}`
 }
 
-export function createApiKeys(parts: {
-  file: SecretsFile
-  keychain: Keychain | null
-  log: Log
-}): ApiKeys {
-  const { file, keychain, log } = parts
-  // Asking the keychain costs a process, and on some systems a prompt.
-  const remembered = new Map<string, string>()
+function keptKeyOf(provider: ServerProvider): KeptSecret | null {
+  const { keyStorage: storage, name: owner } = provider
+  return storage && { entry: entryOf(provider), storage, owner }
+}
 
-  function requireKeychain({ name }: ServerProvider): Keychain {
-    if (keychain) return keychain
-    throw new CroftError(
-      'keychain_unavailable',
-      `The key of "${name}" is in the keychain, which CROFT_KEYCHAIN=off has switched off.`,
-      { remedy: 'Unset CROFT_KEYCHAIN, or give the provider its API key again.' },
-    )
-  }
-
-  async function find(provider: ServerProvider, signal?: AbortSignal): Promise<string | null> {
-    const entry = entryOf(provider)
-    if (provider.keyStorage === 'file') return file.read(entry)
-
-    const key = remembered.get(entry) ?? (await requireKeychain(provider).read(entry, signal))
-    // A key that was written during the wait is the newer one.
-    if (key !== null && !remembered.has(entry)) remembered.set(entry, key)
-    return key
-  }
-
+export function createApiKeys(secrets: SecretStore, log: Log): ApiKeys {
   async function remove(provider: ServerProvider): Promise<void> {
-    const entry = entryOf(provider)
-    remembered.delete(entry)
-    if (provider.keyStorage === 'file') await file.remove(entry)
-    if (provider.keyStorage === 'keychain') await requireKeychain(provider).remove(entry)
+    const kept = keptKeyOf(provider)
+    if (kept) await secrets.remove(kept)
   }
 
   return {
     async read(provider, signal) {
-      if (provider.keyStorage === null) return null
+      const kept = keptKeyOf(provider)
+      if (!kept) return null
 
-      const key = await find(provider, signal)
+      const key = await secrets.read(kept, signal)
       if (key !== null && headerText.test(key)) return key
 
       const place = provider.keyStorage === 'file' ? 'the secrets file' : 'the keychain'
@@ -74,22 +50,7 @@ export function createApiKeys(parts: {
       })
     },
 
-    async write(provider, key) {
-      const entry = entryOf(provider)
-      if (keychain) {
-        try {
-          await keychain.write(entry, key)
-          remembered.set(entry, key)
-          return 'keychain'
-        } catch (error) {
-          log.failure('keeping a key in the keychain, so it goes to the secrets file', error)
-        }
-      }
-
-      await file.write(entry, key)
-      return 'file'
-    },
-
+    write: (provider, key) => secrets.write(entryOf(provider), key),
     remove,
     discardStray: (provider) =>
       remove(provider).catch((error: unknown) => log.failure('deleting an unused key', error)),

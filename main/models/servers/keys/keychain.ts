@@ -52,7 +52,7 @@ export function systemKeychain(environment: NodeJS.ProcessEnv, timeoutMs: number
     // D-Bus follows its first sentence with a paragraph of guesses.
     const fault = excerpt(answer.fault.replace(/\.(\s[^]*)?$/, ''), faultCharacters)
     throw new CroftError('keychain_unavailable', `The keychain cannot be used: ${fault}.`, {
-      remedy: 'Unlock it and try again, or give the provider its API key again.',
+      remedy: 'Unlock it and try again, or enter the key again.',
     })
   }
 

@@ -4,7 +4,7 @@ import { isPlaceholder } from './redaction.ts'
 export const headerText = /^[\x20-\x7e]+$/
 
 /** How the keys of the best-known providers begin. */
-const knownKey = /(^|[^\w-])(sk-|sk_|gsk_|xai-|hf_|AIza)[\w-]{16,}/
+export const knownKey = /(^|[^\w-])(sk-|sk_|gsk_|xai-|hf_|AIza)[\w-]{16,}/
 
 /** Azure needs this one. Any other part of a query could be a key. */
 const allowedParameter = 'api-version'

@@ -22,7 +22,7 @@ export function hideKeyInComplaint(complaint: string, key: string | null): strin
     .replace(/[\w+/-]+/g, (word) => (quotesKey(word, key) ? hidden : word))
 }
 
-function spellingsOf(key: string): string[] {
+export function spellingsOf(key: string): string[] {
   return [...new Set([key, JSON.stringify(key).slice(1, -1), encodeURIComponent(key)])]
 }
 
