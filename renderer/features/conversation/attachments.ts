@@ -1,4 +1,5 @@
 import { CroftError, image, type ImageBlock, limits } from '../../../main/contract/index.ts'
+import { decodeText } from '../../ui/file-text.ts'
 
 export type Attachment = { name: string } & (ImageBlock | { type: 'file'; text: string })
 
@@ -18,7 +19,7 @@ export async function readAttachment(file: File): Promise<Attachment> {
   }
 
   if (file.size > limits.messageCharacters * mostBytesPerCharacter) throw tooLong(name)
-  const text = decode(await bytesOf(file))
+  const text = decodeText(await bytesOf(file))
   if (text.includes('\0') || text.startsWith('%PDF-')) {
     throw new CroftError(
       'invalid_input',
@@ -93,18 +94,6 @@ async function bytesOf(file: File): Promise<Uint8Array> {
       remedy: 'If it is a folder, attach the files inside it.',
       cause,
     })
-  }
-}
-
-/** Windows programs save text as UTF-16 with a mark, or in their old code page. */
-function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes)
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes)
-
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes)
   }
 }
 

@@ -42,16 +42,6 @@ export function createChanges(
     }
   }
 
-  /** Secrets that are gone can be entered again. */
-  async function survivingSecrets(server: Server): Promise<Secrets> {
-    try {
-      return await keeping.secretsOf(server)
-    } catch (error) {
-      if (error instanceof CroftError && /^key/.test(error.code)) return {}
-      throw error
-    }
-  }
-
   async function reread(server: Server, input: Parsed<'toolServers.update'>) {
     const { values } = input
     const config = input.config ?? server.definition
@@ -69,7 +59,15 @@ export function createChanges(
       throw new CroftError('invalid_input', `The entry of "${server.name}" has no \${${unknown}}.`)
     }
 
-    const read = readWith(await survivingSecrets(server))
+    // Secrets that cannot be read can still be entered again.
+    const kept = await keeping.secretsOf(server).catch((error: unknown) => {
+      const asked = readConfig(config, values, server.name).servers.flatMap((each) => [
+        ...each.asked.values(),
+      ])
+      if (asked.some(({ required }) => required)) throw error
+      return {}
+    })
+    const read = readWith(kept)
     return recipientOf(read.sealed.definition) === recipientOf(server.definition)
       ? read
       : readWith({})

@@ -1,4 +1,4 @@
-import { ReadableStream } from 'node:stream/web'
+import { Readable } from 'node:stream'
 import { SSEClientTransport, SseError } from '@modelcontextprotocol/sdk/client/sse.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js'
@@ -94,7 +94,7 @@ function boundedBody(response: Response, report: (outage: Outage) => Outage): Re
     throw report(new Outage(`sent a message of over ${serverLimits.messageBytes / 2 ** 20} MB`))
   }
 
-  return ReadableStream.from(chunks())
+  return Readable.toWeb(Readable.from(chunks())) as ReadableStream
 }
 
 function causeOf(error: unknown): string {

@@ -1,0 +1,50 @@
+import { type ReactNode, useId } from 'react'
+import type { Skip } from '../../../main/contract/index.ts'
+import { Notice } from '../../ui/notice.tsx'
+
+const example = `{
+  "mcpServers": {
+    "name": { "command": "npx", "args": ["-y", "a-server"] }
+  }
+}`
+
+interface ConfigFieldProps {
+  label: string
+  value: string
+  onText: (text: string) => void
+}
+
+export function ConfigField({ label, value, onText }: ConfigFieldProps): ReactNode {
+  const id = useId()
+
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea
+        id={id}
+        className="input server-config"
+        rows={7}
+        required
+        spellCheck={false}
+        placeholder={example}
+        value={value}
+        onChange={(event) => onText(event.target.value)}
+      />
+    </div>
+  )
+}
+
+export function Skips({ title, skips }: { title: string; skips: Skip[] }): ReactNode {
+  if (skips.length === 0) return null
+
+  return (
+    <Notice tone="attention">
+      <p>{title}</p>
+      {skips.map(({ what, why }, at) => (
+        <p key={at} className="hint">
+          <strong>{what}</strong>: {why}
+        </p>
+      ))}
+    </Notice>
+  )
+}
