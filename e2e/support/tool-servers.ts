@@ -24,7 +24,7 @@ export async function startRemoteServer() {
   const sessions = new Map()
   const calls: string[] = []
 
-  function connect(transport) {
+  function connect(transport, more = 0) {
     const server = new McpServer({ name: 'weather', version: '1' })
     const about = { description: 'Tells the weather in a town.', inputSchema: { town: z.string() } }
     server.registerTool('forecast', about, ({ town }) => {
@@ -32,6 +32,7 @@ export async function startRemoteServer() {
       if (town === 'Atlantis') http.closeAllConnections()
       return { content: [{ type: 'text', text: `Rain in ${town}` }] }
     })
+    for (let at = 0; at < more; at++) server.registerTool(`spare${at}`, {}, () => ({ content: [] }))
     return server.connect(transport)
   }
 
@@ -56,7 +57,7 @@ export async function startRemoteServer() {
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => void sessions.set(id, transport),
     })
-    await connect(transport)
+    await connect(transport, Number(searchParams.get('more')))
     return transport.handleRequest(request, response)
   })
   await once(http.listen(0, '127.0.0.1'), 'listening')

@@ -266,6 +266,17 @@ describe.runIf(process.platform === 'linux')('a local server', () => {
   })
 })
 
+test.runIf(process.platform === 'linux')('without a wall, a local server is refused', async () => {
+  vi.stubEnv('CROFT_BWRAP', '/bin/false')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { add, folder, fern } = await start()
+
+  const [{ failure }] = await add({ trials: localEntry(folder, 'dead') })
+
+  expect(failure).toMatchObject({ code: 'no_wall', message: expect.stringContaining('"trials"') })
+  expect(existsSync(join(fern.workspace, 'crashes'))).toBe(false)
+})
+
 describe('a remote server', () => {
   test.each(['/mcp', '/sse'])(
     'at %s it answers, and a call that breaks off is not repeated',
@@ -309,6 +320,22 @@ describe('a remote server', () => {
     await expect(call('toolServers.test', { server: 'locked' })).rejects.toThrow(
       '"locked" cannot be reached',
     )
+  })
+
+  test('an agent that would have too many tools is told which server lost out', async () => {
+    const { add, call, use, offered, remote } = await startRemote()
+    const [, second] = await add({
+      first: remote.entry('/mcp?more=59'),
+      second: remote.entry('/mcp?more=59'),
+    })
+
+    expect(second.tools).toHaveLength(60)
+    expect((await call('home.check')).checks.at(-1)).toMatchObject({
+      status: 'warning',
+      detail: expect.stringContaining('Fern gets only 40 of these 60 tools'),
+    })
+    expect((await use('mcp__second__forecast', { town: 'Hull' })).text).toBe('Rain in Hull')
+    expect(offered()).toHaveLength(100)
   })
 
   test('an edit keeps its secrets, but none follows it to another host', async () => {
