@@ -101,7 +101,7 @@ export const outsideAgentMethods = {
       client: clientId,
       /** What the client gave its pre-tool hook. */
       event: z.object({ cwd: z.string(), tool_name: z.string().min(1), tool_input: z.unknown() }),
-      /** Outside the wall, a line that the fence is unsure of is refused. */
+      /** Outside the wall, a child's agent has no shell. */
       walled: z.boolean().default(false),
     }),
     output: nothing,

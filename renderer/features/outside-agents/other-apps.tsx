@@ -2,7 +2,6 @@ import { type ReactNode, useState } from 'react'
 import type { Agent } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { SelectField } from '../../ui/fields.tsx'
-import { Tag } from '../../ui/marks.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { AgentTokens } from './agent-tokens.tsx'
@@ -44,9 +43,11 @@ function Clients(): ReactNode {
           <ul className="card divided">
             {clients.map(({ id, title, installed, install }) => (
               <li key={id} className="row wrap">
-                <strong className="grow">{title}</strong>
+                <div className="grow">
+                  <strong>{title}</strong>
+                  <p className="hint">{installed ? 'Installed' : 'Not installed'}</p>
+                </div>
                 {!installed && <Lines what={`the line that installs ${title}`} text={install} />}
-                <Tag>{installed ? 'Installed' : 'Not installed'}</Tag>
               </li>
             ))}
           </ul>

@@ -104,7 +104,7 @@ export async function useOf(
 function touchesOf(event: Parsed<'hooks.check'>['event'], tools: ToolTable): Touch[] {
   const { tool_name: name, tool_input: input } = event
   // Croft's own tools pass its pipeline when they are called.
-  if (/^mcp__?croft_/.test(name)) return []
+  if (/^mcp(__croft__|_croft_)/.test(name)) return []
 
   const reading = Object.hasOwn(tools, name) ? tools[name] : undefined
   if (!reading) {
