@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { replaceFile } from '../../base/durable-files.ts'
 import { hatchInside } from '../../base/inside-the-wall.ts'
@@ -6,31 +6,34 @@ import { CroftError } from '../../contract/index.ts'
 import { sortVariables } from './environment.ts'
 import { openLoopback } from './loopback.ts'
 import { mountArguments } from './mounts.ts'
-import { entryAt } from './places.ts'
-import { findSystemProgram, runErrand } from './programs.ts'
+import { isFolder, realPathOf } from './places.ts'
+import { findSystemProgram, isProgram, runErrand } from './programs.ts'
 import type { Plan, Sandbox } from './sandbox.ts'
 import { systemCallFilter } from './system-calls.ts'
 import { systemFolders } from './toolchains.ts'
 import { placesOf } from './view.ts'
 
-/** Without any capability, root still owns these. */
-const rootsSecrets = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/ssh', '/etc/ssl/private']
-
-/** Bubblewrap reads its filter from a descriptor. This is the last that every sh can name. */
 const filterDescriptor = '9'
 
 /**
- * The first thing to run inside. Native libraries leave descriptors open across an exec, another
- * agent's terminal among them, and of the shells only bash can close one above 9.
+ * Runs outside, with the filter's file as $0. Native libraries leave descriptors open across an
+ * exec, another agent's terminal among them, and of the shells only bash can close one above 9.
  */
-const usher = `for fd in /proc/self/fd/??*; do fd=\${fd##*/}; [[ $fd == '??*' ]] || exec {fd}>&-; done
-type -P -- "$1" >/dev/null && exec -- "$@"
+const closeStraysAndStart = `for stray in /proc/self/fd/??*; do
+  stray=\${stray##*/}; [[ $stray == '??*' ]] || exec {stray}>&-
+done
+exec "$@" ${filterDescriptor}<"$0"`
+
+/** With these, bash runs no file and takes no function or option from the environment. */
+const deafToSettings = ['--norc', '-p']
+
+const startOrExplain = `command -v -- "$1" >/dev/null && exec "$@"
 printf 'croft: There is no program "%s" inside the wall.\\n' "$1" >&2; exit 127`
 
 /** `folder` is the wall's own, in Croft's home. */
 export async function findBubblewrap(program: string, folder: string): Promise<Sandbox> {
   const bwrap = requireProgram(program, 'bubblewrap')
-  const bash = realpathSync(requireProgram('bash', 'bash'))
+  const bash = requireProgram('bash', 'bash')
 
   const filter = systemCallFilter()
   if (!filter) throw new CroftError('no_wall', `There is no wall for ${process.arch} processors.`)
@@ -39,7 +42,7 @@ export async function findBubblewrap(program: string, folder: string): Promise<S
 
   const system = placesOf(systemFolders)
   const isRoot = process.getuid?.() === 0
-  const secrets = isRoot ? rootsSecrets.filter(entryAt) : []
+  const secrets = isRoot ? rootsSecrets() : []
   let restoring: Promise<string | undefined> | undefined
 
   function argumentsFor({ view, quarters, network, onTerminal, cwd }: Plan): string[] {
@@ -75,23 +78,44 @@ export async function findBubblewrap(program: string, folder: string): Promise<S
     async wrap(plan) {
       // Ctrl-C reaches bubblewrap too, which would end everything. So only the program hears it.
       const restore = plan.onTerminal ? await (restoring ??= findSignalRestorer()) : undefined
-      const outside = `${restore ? "trap '' INT QUIT; " : ''}exec "$@" ${filterDescriptor}<"$0"`
+      const outside = `${restore ? "trap '' INT QUIT; " : ''}${closeStraysAndStart}`
       const { inert, active } = sortVariables(plan.environment)
       const settings = Object.entries(active).flatMap((pair) => ['--setenv', ...pair])
 
       return {
-        file: '/bin/sh',
+        file: bash,
         args: [
-          ...['-c', outside, filterFile, ...(plan.network?.loopback.entrance ?? [])],
+          ...[
+            ...deafToSettings,
+            '-c',
+            outside,
+            filterFile,
+            ...(plan.network?.loopback.entrance ?? []),
+          ],
           ...[bwrap, ...argumentsFor(plan), ...settings],
           ...['--', ...(restore ? [restore, defaultSignals] : [])],
-          ...[bash, '--norc', '-pc', usher, 'croft', ...plan.command],
+          ...(isSurelyInside(plan) ? [] : ['/bin/sh', '-c', startOrExplain, 'croft']),
+          ...plan.command,
         ],
         cwd: '/',
         env: inert,
       }
     },
   }
+}
+
+/** Saves a shell on the way to the commonest programs. */
+function isSurelyInside({ command: [name = ''] }: Plan): boolean {
+  return /^(\/usr)?\/bin\/\w+$/.test(name) ? isProgram(name) : name === 'bash'
+}
+
+/** Without any capability, root still owns these. */
+function rootsSecrets(): string[] {
+  const filesIn = (folder: string) =>
+    isFolder(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []
+  const hostKeys = filesIn('/etc/ssh').filter((path) => path.endsWith('_key'))
+  const files = ['/etc/shadow', '/etc/shadow-', ...hostKeys, ...filesIn('/etc/ssl/private')]
+  return files.flatMap((path) => realPathOf(path) ?? [])
 }
 
 function requireProgram(name: string, inPackage: string): string {

@@ -11,8 +11,8 @@ const harmless = new RegExp(
 )
 
 export function scrubbedEnvironment(): Record<string, string> {
-  const kept = Object.entries(process.env).filter(([name]) => harmless.test(name))
-  return Object.fromEntries(kept) as Record<string, string>
+  const kept = Object.keys(process.env).filter((name) => harmless.test(name))
+  return Object.fromEntries(kept.map((name) => [name, process.env[name] ?? '']))
 }
 
 /** Programs reach loopback directly, as it is the agent's own, unless a whole host was granted. */
@@ -28,12 +28,13 @@ export function proxyEnvironment(port: number, privateHosts: string[]): Record<s
   return { ...settings, ...Object.fromEntries(shouted), NODE_USE_ENV_PROXY: '1' }
 }
 
-const runsCode = /^(LD_|DYLD_|BASH_|(GCONV_PATH|LOCPATH|GLIBC_TUNABLES|ENV|SHELLOPTS|PS4)$)/
+const loadsFiles =
+  /^(LD_|DYLD_|BASH_|LC_|(LANG|LANGUAGE|NLSPATH|GCONV_PATH|LOCPATH|GLIBC_TUNABLES|ENV|SHELLOPTS|PS4)$)/
 
-/** An active variable makes the loader or a shell run code, so it is set only once the wall is up. */
+/** An active variable makes a program load code or a locale, so it is set only once the wall is up. */
 export function sortVariables(all: Record<string, string>): Record<'inert' | 'active', typeof all> {
   const those = (isActive: boolean) =>
-    Object.fromEntries(Object.entries(all).filter(([name]) => runsCode.test(name) === isActive))
+    Object.fromEntries(Object.entries(all).filter(([name]) => loadsFiles.test(name) === isActive))
   return { inert: those(false), active: those(true) }
 }
 

@@ -10,6 +10,8 @@ export interface Network {
   proxy: Endpoint
   /** Brings the open ports and connections into line with the rules as they are now. */
   review(): Promise<void>
+  /** Resolves when the reviews that were asked for have ended. */
+  settled(): Promise<void>
   close(): Promise<void>
 }
 
@@ -64,6 +66,7 @@ export async function openNetwork(needs: NetworkNeeds): Promise<Network> {
       proxy.review()
       return changes.run(review)
     },
+    settled: () => changes.drained(),
     async close() {
       await changes.drained()
       for (const each of [server, ...forwards.values()]) each?.close()

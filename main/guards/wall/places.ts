@@ -28,10 +28,18 @@ export interface Hidden {
 
 const mostLinks = 40
 
+/** Everybody's files and sockets lie in these. */
+const commons = ['/home', '/Users', '/tmp', '/var/tmp', '/run/user', '/media', '/mnt']
+
 /** Like `isWithin`, many times faster, for paths that are absolute and normal already. */
 export function liesIn(path: string, folder: string): boolean {
   if (!path.startsWith(folder)) return false
   return path.length === folder.length || path[folder.length] === '/' || folder === '/'
+}
+
+/** Whether a folder holds too much to be let in merely for being on a PATH. */
+export function isTooWide(folder: string, homes: string[]): boolean {
+  return homes.includes(folder) || commons.some((common) => liesIn(common, folder))
 }
 
 /** Undefined where this user can reach nothing by that path. */
@@ -45,7 +53,8 @@ export function unlessUnreachable<Value>(look: () => Value): Value | undefined {
 }
 
 export function realPathOf(path: string): string | undefined {
-  return unlessUnreachable(() => realpathSync.native(path))
+  // Asking first is several times faster than a thrown error.
+  return entryAt(path) && unlessUnreachable(() => realpathSync.native(path))
 }
 
 export function entryAt(path: string): Stats | undefined {

@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import {
   entryAt,
   isFolder,
+  isTooWide,
   liesIn,
   type Link,
   type Place,
@@ -110,7 +111,21 @@ export function findToolchains({ searchPath, homes, untrusted }: Search): Toolch
   searchPath.forEach(search)
   const environment = managerFolders(searchPath, homes)
   Object.values(environment).forEach(letInWhole)
-  return { places: [...places.values()], secrets, environment }
+
+  const folders = [...places.values()].filter(({ path }) => !isTooWide(path, homes))
+  return { places: withoutRepeats(folders, isSystem, homes), secrets, environment }
+}
+
+/** Hundreds of links lead into the same few folders, and each place is checked for every command. */
+function withoutRepeats(places: Place[], isSystem: (path: string) => boolean, homes: string[]) {
+  const kept: Place[] = []
+  const whole = () => kept.filter((place) => !homes.some((home) => liesIn(home, place.path)))
+  const isShown = ({ path }: { path: string }) =>
+    isSystem(path) || whole().some((place) => liesIn(path, place.path))
+
+  const outerFirst = places.toSorted((one, other) => one.path.length - other.path.length)
+  for (const { path } of outerFirst) if (!isShown({ path })) kept.push({ path, links: [] })
+  return [...kept, ...places.filter(({ links }) => !links.every(isShown))]
 }
 
 /** The outermost node_modules, since a package's dependencies may lie anywhere in it. */

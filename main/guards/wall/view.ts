@@ -1,7 +1,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { CroftError } from '../../contract/index.ts'
-import { entryAt, type Hidden, liesIn, type Place, placeOf, realPathOf } from './places.ts'
+import {
+  entryAt,
+  type Hidden,
+  isTooWide,
+  liesIn,
+  type Place,
+  placeOf,
+  realPathOf,
+} from './places.ts'
 
 /** What a process may see of the files, however the system enforces it. All else is hidden. */
 export interface View {
@@ -25,8 +33,6 @@ export interface Wishes {
   secrets: string[]
 }
 
-/** Everybody's files and sockets lie in these, so none is let in whole for being on a PATH. */
-const commons = ['/home', '/Users', '/tmp', '/var/tmp', '/run/user', '/media', '/mnt']
 const kernelFolders = ['/proc', '/dev']
 
 export function viewOf({ hidden, own, granted, readable, secrets }: Wishes): View {
@@ -38,7 +44,7 @@ export function viewOf({ hidden, own, granted, readable, secrets }: Wishes): Vie
   const mayBeRead = ({ path }: Place) =>
     realPathOf(path) === path &&
     ![...closed, ...kernelFolders].some((place) => liesIn(path, place)) &&
-    ![...hidden.homes, ...commons].some((place) => place === path || isCommon(place, path))
+    !isTooWide(path, hidden.homes)
 
   return {
     readable: readable.filter(mayBeRead),
@@ -50,11 +56,6 @@ export function viewOf({ hidden, own, granted, readable, secrets }: Wishes): Vie
     frozen: repositories.flatMap(({ frozen }) => frozen),
     covered: [...closed, ...hidden.homes.filter((home) => !folders.includes(home)), ...secrets],
   }
-}
-
-/** A folder above a home is let in with that home covered, unless it holds everybody's files. */
-function isCommon(place: string, path: string): boolean {
-  return commons.includes(place) && liesIn(place, path)
 }
 
 /** A grant stores a real location. If that now leads elsewhere, it is not what was granted. */

@@ -78,8 +78,9 @@ export function createYard(needs: YardNeeds): Yard {
           throw error
         },
       )
+      await network.review()
     }
-    await network.review()
+    await network.settled()
     return network
   }
 
