@@ -40,7 +40,7 @@ const values = z.record(z.string(), z.string()).default({})
 const pasted = {
   /** The usual `mcpServers` JSON, as text or as an object. */
   config: z.union([z.string(), z.record(z.string(), z.unknown())]),
-  /** For a config that is one entry, without a name. */
+  /** For a config that holds one server. */
   name: displayName.optional(),
 }
 

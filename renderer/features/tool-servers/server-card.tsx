@@ -72,7 +72,9 @@ function factsOf({ locality, tools, secretStorage }: ToolServer): string {
   const keeping = { keychain: 'secrets in the keychain', file: 'secrets in a private file' }
 
   return [
-    locality ? `Runs ${describePlace(locality)}` : 'Runs inside each agent’s wall',
+    locality
+      ? `Runs ${describePlace(locality)}, outside the wall`
+      : 'Runs inside each agent’s wall',
     tools ? counted(tools.length, 'tool') : 'tools not known yet',
     ...(secretStorage ? [keeping[secretStorage]] : []),
   ].join(' · ')

@@ -49,9 +49,9 @@ export function createChanges(
 
     function readWith(kept: Secrets) {
       const { servers, skipped } = readConfig(config, { ...kept, ...values }, server.name)
-      const [only, ...others] = servers
-      if (!only || others.length > 0) {
-        throw new CroftError('invalid_input', 'The config must hold exactly one usable server.')
+      const [only] = servers
+      if (!only) {
+        throw new CroftError('invalid_input', `That entry cannot be used. ${skipped[0]?.why ?? ''}`)
       }
 
       const unknown = Object.keys(values).find((name) => !only.asked.has(name))

@@ -56,17 +56,22 @@ test.each(
     ['{"a": {"url": "localhost:80"}}', 'must begin with http://'],
     [
       `{"a": {"url": "${url}", "headers": {"Key": "hunter22\\nx"}}}`,
-      '"headers.Key" cannot be sent',
+      '"headers.Key" holds a line break',
     ],
     ['{"a": {"command": "KEY=hunter22 npx x"}}', 'is a shell line'],
     ['{"theme": "dark"}', 'names no server'],
     [entry, 'has no name'],
     ['['.repeat(100_000), '32 levels of nesting'],
-    [`{"a": {"command": "${'x'.repeat(5_000_000)}"}}`, 'over 64 KB'],
+    [`{"a": {"command": "${'x'.repeat(70_000)}"}}`, 'over 64 KB'],
   ].map(([config, fault]) => [fault, config]),
 )('a fault says: %s', (fault, config) => {
   expect(() => read(config)).toThrow(fault)
   expect(() => read(config)).not.toThrow('hunter22')
+})
+
+test('a name is for a single server', () => {
+  expect(read(`"notes": ${entry}`, {}, 'mine')).toEqual({ mine: notes })
+  expect(() => read(`"a": ${entry}, "b": ${entry}`, {}, 'mine')).toThrow('holds 2 servers')
 })
 
 test('each skip has a reason', () => {

@@ -112,7 +112,8 @@ function parsed(text: string): Node {
     const line = Math.min(lineAt(whole, error.offset), lineAt(text, text.length))
     throw configFault(`The JSON is broken on line ${line}: ${fault}.`)
   }
-  if (root?.type !== 'object') throw configFault('The config must be a JSON object, in { and }.')
+  if (!root) throw configFault('The config is empty.')
+  if (root.type !== 'object') throw configFault('The config must be a JSON object, in { and }.')
   return root
 }
 

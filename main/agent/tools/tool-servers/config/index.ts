@@ -23,8 +23,14 @@ export function readConfig(config: string | object, values: Secrets, name?: stri
   if (isTooDeep(config)) throw new CroftError('too_large', 'The config is nested too deeply.')
   const text = typeof config === 'string' ? config : JSON.stringify(config, null, 2)
   const { entries, skipped } = entriesIn(text, name)
+  if (name !== undefined && entries.length > 1) {
+    throw configFault(
+      `The config holds ${entries.length} servers, so they cannot all be "${name}".`,
+    )
+  }
 
-  const servers = entries.flatMap((entry) => {
+  const servers = entries.flatMap((found) => {
+    const entry = { ...found, name: name ?? found.name }
     const read = readEntry(entry)
     skipped.push(...read.skipped)
     return read.definition ? [serverOf(entry, read.definition, values)] : []
@@ -62,7 +68,11 @@ function sendable(
 
   const headers = Object.entries(given).map(([name, value]) => [name, value.trim()] as const)
   const [unsendable] = headers.find(([, value]) => /[^\x20-\x7e]/.test(value)) ?? []
-  if (unsendable) throw entryFault(entry, `"headers.${unsendable}" cannot be sent in a header`)
+  if (unsendable)
+    throw entryFault(
+      entry,
+      `"headers.${unsendable}" holds a line break or a character beyond ASCII`,
+    )
 
   // fetch refuses an address that holds a password.
   if (url.username || url.password) {

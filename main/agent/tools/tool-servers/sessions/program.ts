@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs'
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { basename, dirname, join, resolve } from 'node:path'
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
 import { agentHomeOf, expandTilde, isWithin } from '../../../../base/home/index.ts'
 import { type Agent, CroftError } from '../../../../contract/index.ts'
 import { realLocation } from '../../../../guards/fences/index.ts'
@@ -10,7 +10,7 @@ import type { ProcessNeeds } from '../../needs.ts'
 import { workspaceMark } from '../config/placeholders.ts'
 import { type LocalDefinition, mapValues } from '../definition.ts'
 
-type Needs = Pick<ProcessNeeds, 'wall' | 'fence' | 'home'>
+type Needs = Pick<ProcessNeeds, 'wall' | 'fence' | 'home' | 'folders'>
 
 const script = /\.([cm]?[jt]s|py|pyz|rb|php|pl|lua|sh|jar|dll|wasm)$/i
 const projectFlag = /^--(directory|project|prefix)$/
@@ -42,7 +42,7 @@ export async function programOf(
   const file = await findProgram(needs, pathIn(definition.command), cwd)
   const code = args.filter((each, at) => script.test(each) || projectFlag.test(args[at - 1] ?? ''))
 
-  // The agent can put a link in these, and it sees them already.
+  // It sees these already.
   const writable = [
     workspace,
     agentHomeOf(needs.home, actor.agent),
@@ -51,8 +51,11 @@ export async function programOf(
   const named = [file, cwd, ...code.map((path) => resolve(cwd, path))]
   const outside = named.filter((path) => !writable.some((folder) => isWithin(path, folder)))
 
+  const granted = needs.folders.of(actor.caller.person.id).map(({ path }) => path)
+  const untrusted = [await realLocation(needs.home.root), ...granted]
   const readable: string[] = []
-  for (const path of outside.filter(existsSync)) readable.push(...(await placesFor(needs, path)))
+  for (const path of outside.filter(existsSync))
+    readable.push(...(await placesFor(needs, path, untrusted)))
   if (!existsSync(cwd))
     throw unusable(`its folder ${cwd} does not exist`, 'Mend "cwd" in its entry.')
 
@@ -89,8 +92,11 @@ async function findProgram({ wall }: Needs, command: string, cwd: string): Promi
   throw unusable(`there is no program "${command}"`, 'Install it, or give its whole path.')
 }
 
-/** A path, and the projects that it lies in and leads to. A path that is fenced is refused. */
-async function placesFor({ fence }: Needs, path: string): Promise<string[]> {
+/**
+ * A path, and the projects that it lies in and leads to. A path that is fenced is refused. An agent
+ * could have made any link in the `untrusted` folders, so none of those opens anything.
+ */
+async function placesFor({ fence }: Needs, path: string, untrusted: string[]): Promise<string[]> {
   const homes = await Promise.all([homedir(), tmpdir(), '/tmp'].map(realLocation))
   const isNarrow = async (place: string) => {
     const location = await realLocation(place)
@@ -105,20 +111,38 @@ async function placesFor({ fence }: Needs, path: string): Promise<string[]> {
   }
   await fence.check({ access: 'walk', path })
 
+  const isTrusted = (place: string) => !followsLinkIn(untrusted, place)
+  const spellings = isTrusted(path) ? [path, await realLocation(path)] : [path]
+
   const projects: string[] = []
-  for (const folder of new Set([path, await realLocation(path)].flatMap(projectFoldersOf))) {
+  for (const folder of new Set(spellings.flatMap(projectFoldersOf).filter(isTrusted))) {
     // A project that holds a vault stays out, and the server has to do with the file alone.
     const [passage] = await Promise.allSettled([fence.check({ access: 'walk', path: folder })])
     if (passage.status === 'fulfilled' && (await isNarrow(folder))) projects.push(folder)
   }
-  return [...projects, path]
+  return [...projects, path].filter(isTrusted)
+}
+
+/** For a path that exists, and so has no loop. */
+function followsLinkIn(folders: string[], path: string): boolean {
+  return stepsUpFrom(path).some((step) => {
+    if (!lstatSync(step).isSymbolicLink()) return false
+
+    const parent = realpathSync.native(dirname(step))
+    const target = readlinkSync(step)
+    if (folders.some((folder) => isWithin(parent, folder))) return true
+    // Not `resolve`, which would drop `link/..` before the link is seen.
+    return followsLinkIn(folders, isAbsolute(target) ? target : `${parent}/${target}`)
+  })
+}
+
+function stepsUpFrom(path: string): string[] {
+  return path === dirname(path) ? [] : [path, ...stepsUpFrom(dirname(path))]
 }
 
 /** The nearest folder that is marked as a project, and each place where Node looks for packages. */
 function projectFoldersOf(path: string): string[] {
-  const above: string[] = []
-  for (let folder = path; folder !== dirname(folder); folder = dirname(folder)) above.push(folder)
-
+  const above = stepsUpFrom(path)
   const project = above.find((folder) =>
     projectFiles.some((name) => existsSync(join(folder, name))),
   )
