@@ -4,9 +4,19 @@ import type { Page } from '@playwright/test'
 import { expectAccessible } from './support/access.ts'
 import { button, composer, expect, sidebar, test as base } from './support/fixtures.ts'
 
+/** The real clients are in e2e/real. This one only says where it is, and uses the door. */
+const standInClient = `#!/bin/sh
+echo "client in $(basename "$PWD")"
+croft notes write soul://fern/plan.md 'Sow beans.'
+read -r line
+`
+
 const test = base.extend({
   async croft({ croft }, use) {
-    croft.env.SHELL = '/bin/bash'
+    const bin = join(croft.folder, 'tools', 'bin')
+    mkdirSync(bin, { recursive: true })
+    writeFileSync(join(bin, 'claude'), standInClient, { mode: 0o755 })
+    Object.assign(croft.env, { SHELL: '/bin/bash', PATH: `${bin}:${process.env.PATH}` })
     await use(croft)
   },
 })
@@ -89,10 +99,21 @@ test('a person types in the terminal, reloads, finds, and opens a folder in anot
   await button(pane(page), 'Start again').click()
   await expect(screen(page)).not.toContainText('beans')
   await expect(keyboard(page)).toBeFocused()
+
+  await button(pane(page), 'Start Claude Code').click()
+  await button(page, 'Switch on and start').click()
+  await expect(screen(page)).toContainText('client in Garden')
+  await expect(pane(page).getByRole('log')).toContainText('plan.md')
+  expect((await home.call('agents.list')).agents).toMatchObject([
+    { network: true, folders: ['garden'] },
+  ])
+
   await keys.press('Control+Shift+L')
-  await expect(page.getByRole('tab', { name: 'Fern · garden' })).toBeFocused()
+  await expect(page.getByRole('tab', { name: 'Claude Code' })).toBeFocused()
   await keys.press('Delete')
-  await expect(page.getByRole('tab')).toHaveText(['Fern · bash'])
+  await expect(page.getByRole('tab', { name: 'garden · Fern' })).toBeFocused()
+  await keys.press('Delete')
+  await expect(page.getByRole('tab')).toHaveText(['bash · Fern'])
   await expect(screen(page)).toContainText('/icon')
 
   await composer(page).focus()

@@ -56,20 +56,22 @@ export async function attach(emulator: Emulator, { id, box, signal }: Attachment
   await follow(id, draw, signal)
 }
 
-/** Reads on only when the last piece is drawn, which is what paces the program. */
+/** Reads one piece ahead of what is drawn and no more, which is what paces the program. */
 async function follow(
   id: string,
   draw: (output: TerminalOutput) => Promise<void>,
   signal: AbortSignal,
 ) {
   let after: number | undefined
+  let drawing: Promise<void> | undefined
 
   while (await whenSeen(signal)) {
     try {
       const output = await call('terminals.read', { id, after, viewer })
+      await drawing
       if (signal.aborted) return
 
-      await draw(output)
+      drawing = draw(output)
       if (output.isLast) return
       after = output.offset
     } catch (error) {

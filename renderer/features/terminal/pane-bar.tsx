@@ -12,7 +12,7 @@ import {
   X,
 } from 'lucide-react'
 import { Tabs } from 'radix-ui'
-import type { ReactNode } from 'react'
+import type { KeyboardEvent, ReactNode } from 'react'
 import type { Agent, TerminalTab } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
@@ -138,16 +138,24 @@ function TabButton({ tab }: { tab: TerminalTab }): ReactNode {
   const Icon = tab.client ? Bot : SquareTerminal
   const place = tab.client ? [tab.title, tab.folder] : [tab.folder ?? tab.title]
 
+  function closeOnDelete({ key, repeat, currentTarget }: KeyboardEvent<HTMLElement>): void {
+    if (key !== 'Delete' || repeat) return
+
+    const neighbour = currentTarget.previousElementSibling ?? currentTarget.nextElementSibling
+    if (neighbour instanceof HTMLElement) neighbour.focus()
+    closeTab(tab)
+  }
+
   return (
     <Tabs.Trigger
       value={tab.id}
       title={tab.cwd}
       aria-keyshortcuts="Delete"
       onClick={() => showTab(tab)}
-      onKeyDown={({ key }) => key === 'Delete' && closeTab(tab)}
+      onKeyDown={closeOnDelete}
     >
       <Icon />
-      <span className="truncate">{[tab.agent, ...place].filter(Boolean).join(' · ')}</span>
+      <span className="truncate">{[...place, tab.agent].filter(Boolean).join(' · ')}</span>
       {tab.ending ? <em>ended</em> : !tab.walled && <Tag tone="attention">no wall</Tag>}
       <span
         className="terminal-tab-close"

@@ -30,6 +30,11 @@ export function TabView({ tab, finding, onFinding, onLeave }: TabViewProps): Rea
   const { id } = tab
   const name = `${tab.agent}’s terminal: ${tab.title}`
 
+  function find(): void {
+    onFinding(true)
+    box.current?.parentElement?.querySelector<HTMLInputElement>('[role=search] input')?.select()
+  }
+
   /** Returns whether the key is the program's. */
   const onKey = useEffectEvent((event: KeyboardEvent): boolean => {
     const key = terminalKeyOf(event)
@@ -39,7 +44,7 @@ export function TabView({ tab, finding, onFinding, onLeave }: TabViewProps): Rea
 
     event.preventDefault()
     if (key === 'copy') copy(emulator?.terminal.getSelection())
-    if (key === 'find') onFinding(true)
+    if (key === 'find') find()
     if (key === 'leave') onLeave()
     if (key === 'hide') togglePane()
     return false

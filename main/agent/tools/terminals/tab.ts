@@ -58,7 +58,7 @@ export async function openTab(
     const lost = run.held.find((held) => !granted.some(({ path }) => isWithin(held.path, path)))
     if (!lost) return
 
-    const reason = `The folder "${lost.role}" is no longer granted to ${agent.name}, and this tab still had it.`
+    const reason = `Ended, because the folder "${lost.role}" is no longer granted to ${agent.name}.`
     finish(run, { status: null, reason })
     void run.keeper.stop()
   }

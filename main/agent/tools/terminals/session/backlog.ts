@@ -1,7 +1,7 @@
 import type { TerminalOutput } from '../../../../contract/index.ts'
 
-/** In characters, as offsets are. */
-export const backlogSizes = { kept: 2 * 1024 * 1024, mostUnread: 512 * 1024, read: 256 * 1024 }
+/** In characters, as offsets are. Larger reads add some 40 MB of garbage to Croft's own process. */
+export const backlogSizes = { kept: 2 * 1024 * 1024, mostUnread: 512 * 1024, read: 80 * 1024 }
 /** A viewer that has not read for this long has gone or stalled, and is no longer waited for. */
 export const viewerPatienceMs = 1000
 /** Small pieces are joined up to this length, so that a trickle cannot make millions of them. */
