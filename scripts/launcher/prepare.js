@@ -21,6 +21,8 @@ const unbuiltMark = inProject('node_modules/.croft-unbuilt')
 const buildFolders = ['main', 'preload', 'renderer']
 const buildFiles = ['electron.vite.config.ts', 'package.json', 'package-lock.json']
 
+let hasRunScripts = false
+
 export async function installIfNeeded({ development = true } = {}) {
   if (!isInstalled(development)) await inTurn(claims, () => isInstalled(development) || install())
   rememberThisNode()
@@ -28,7 +30,7 @@ export async function installIfNeeded({ development = true } = {}) {
 
 export function build() {
   return inTurn(claims, async () => {
-    if (existsSync(unbuiltMark)) await runInstallScripts()
+    if (!hasRunScripts && existsSync(unbuiltMark)) await runInstallScripts()
     await compile()
   })
 }
@@ -77,6 +79,7 @@ async function runInstallScripts() {
   const allowed = Object.keys(allowScripts).filter((name) => allowScripts[name])
   if (allowed.length === 0) return
 
+  hasRunScripts = true
   writeFileSync(unbuiltMark, '')
   const status = await runNpm(['rebuild', ...allowed], projectRoot, localHeaders())
   letSpawnHelperRun()

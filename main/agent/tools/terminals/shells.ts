@@ -65,6 +65,7 @@ export function shellProgram(shell: string, agentName: string): Program {
     case 'fish':
       return { command: [shell, '--init-command', fishPrompt], environment }
     default:
-      return { command: [shell], environment: { ...environment, PS1: '$CROFT_PROMPT $ ' } }
+      // A shell on the way in would drop PS1 from the environment.
+      return { command: ['env', 'PS1=$CROFT_PROMPT $ ', shell], environment }
   }
 }

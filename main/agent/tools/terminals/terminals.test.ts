@@ -134,8 +134,10 @@ test('a viewer gets every character up to the exit, and a stalled one holds noth
 })
 
 test('a large paste arrives whole, and a program that does not read gets only so much', async () => {
+  vi.stubEnv('SHELL', '/bin/sh')
   const house = await startHousehold()
   const tab = await open(house)
+  await tab.shows('Fern $')
   const paste = 'añb🌱 '.repeat(100_000)
 
   await tab.type(
