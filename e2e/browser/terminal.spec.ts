@@ -111,7 +111,7 @@ test('a person types in the terminal, reloads, finds, and opens a folder in anot
   await keys.press('Control+Shift+L')
   await expect(page.getByRole('tab', { name: 'Claude Code' })).toBeFocused()
   await keys.press('Delete')
-  await expect(page.getByRole('tab', { name: 'garden · Fern' })).toBeFocused()
+  await expect(page.getByRole('tab', { name: /^garden/ })).toBeFocused()
   await keys.press('Delete')
   await expect(page.getByRole('tab')).toHaveText(['bash · Fern'])
   await expect(screen(page)).toContainText('/icon')

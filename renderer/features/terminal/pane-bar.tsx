@@ -74,7 +74,7 @@ export function PaneBar({ tabs, tab, agent, agents, onFind, children }: PaneBarP
       {tabs.length > 0 && (
         <Tabs.List className="terminal-tabs" aria-label="Terminal tabs">
           {tabs.map((each) => (
-            <TabButton key={each.id} tab={each} />
+            <TabButton key={each.id} tab={each} chosen={each === tab} />
           ))}
         </Tabs.List>
       )}
@@ -133,8 +133,12 @@ function closing(tab: TerminalTab): MenuItem {
   return { title: 'Close this tab', icon: X, danger: true, run: () => closeTab(tab) }
 }
 
+function reveal(button: HTMLElement | null): void {
+  button?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+}
+
 /** A tab may hold no button, so its cross is for the mouse. The keyboard has Delete and the menu. */
-function TabButton({ tab }: { tab: TerminalTab }): ReactNode {
+function TabButton({ tab, chosen }: { tab: TerminalTab; chosen: boolean }): ReactNode {
   const Icon = tab.client ? Bot : SquareTerminal
   const place = tab.client ? [tab.title, tab.folder] : [tab.folder ?? tab.title]
 
@@ -148,6 +152,7 @@ function TabButton({ tab }: { tab: TerminalTab }): ReactNode {
 
   return (
     <Tabs.Trigger
+      ref={chosen ? reveal : undefined}
       value={tab.id}
       title={tab.cwd}
       aria-keyshortcuts="Delete"
