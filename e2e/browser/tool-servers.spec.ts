@@ -40,6 +40,14 @@ test('a person adds tool servers, chooses their tools and sees one fail', async 
   expect(added.stdout).toContain('Taken from your environment: KEY.')
   await expect(card('trials')).toContainText('tools not known yet')
 
+  await button(page, 'Add a server').click()
+  await page.getByRole('radio', { name: 'An address' }).click()
+  await page.getByLabel('Name', { exact: true }).fill('older')
+  await page.getByLabel('Address', { exact: true }).fill(remote.entry('/sse').url)
+  await page.getByLabel('Key', { exact: true }).fill(token)
+  await button(page, 'Add').click()
+  await expect(button(card('older'), '1 of 1 tool on for Fern')).toBeVisible()
+
   await remote.close()
   await button(card('weather'), 'Test').click()
   await expect(card('weather').getByRole('alert')).toContainText('The tool server "weather"')

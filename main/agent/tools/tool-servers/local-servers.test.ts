@@ -195,17 +195,19 @@ describe.runIf(process.platform === 'linux')('a local server', () => {
     const { add, use, folder } = await start()
     writeFileSync(join(folder, 'npx'), '#!/bin/sh\nexit 1\n', { mode: 0o755 })
 
-    const [dead, junk, missing, fetched] = await add({
+    const [dead, junk, missing, fetched, moved] = await add({
       dead: localEntry(folder, 'dead'),
       junk: localEntry(folder, 'junk'),
       missing: { command: 'no-such-program' },
       fetched: { command: join(folder, 'npx'), args: ['-y', 'server'] },
+      moved: { command: process.execPath, args: ['gone.js'] },
       trials: localEntry(folder),
     })
 
     expect(dead).toMatchObject({ tools: null, failure: { code: 'tool_server_unavailable' } })
     expect(junk.failure.message).toContain('"junk" keeps printing what is not MCP')
     expect(missing.failure.message).toContain('"missing" was not started: there is no program')
+    expect(moved.failure.message).toMatch(/Cannot find module '.*gone\.js'/)
     expect(fetched.failure.remedy).toContain('the network is off for Fern')
     expect((await use('mcp__trials__flood')).error.message).toContain('a message of over 16 MB')
     expect((await use('mcp__trials__echo', { text: 'hi' })).text).toBe('You said hi')

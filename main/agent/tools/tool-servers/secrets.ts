@@ -6,6 +6,9 @@ import { serverLimits } from './limits.ts'
 
 export const secretName = /key|token|secret|passw|pwd|auth|credential|cookie/i
 
+/** These follow the cause of a crash, and would leave no room for it. */
+const stackFrame = /^[ \t]+at .*$\n?/gm
+
 /** Takes a server's secrets out of what it says. */
 export interface Censor {
   text(said: string): string
@@ -32,7 +35,7 @@ export function censorFor(secrets: Secrets): Censor {
     text,
     complaint(said, keep = 'start') {
       const most = serverLimits.complaintCharacters
-      const plain = text(stripVTControlCharacters(said)).trim()
+      const plain = text(stripVTControlCharacters(said)).replace(stackFrame, '').trim()
       const kept = keep === 'end' && plain.length > most ? `…${plain.slice(1 - most)}` : plain
       const short = excerpt(kept, most).toWellFormed()
       return hidden.reduce((rest, value) => hideKeyInComplaint(rest, value.toWellFormed()), short)
