@@ -19,7 +19,7 @@ import { createShellFence, type ShellFence } from '../../main/guards/fences/inde
 export function openShellBench() {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'croft-shell-')))
   // Deep, so that a line that climbs a few folders is still in the scratch folder.
-  const root = join(scratch, 'a/b/c/d/e')
+  const root = join(scratch, 'a/'.repeat(16), 'root')
   const home = homeAt(join(root, 'home'))
   const vault = join(home.vaults, 'fern')
   const note = join(vault, 'core/secret.md')

@@ -28,7 +28,10 @@ export function prepareAssignment(
   if (index) expandText(step, index)
   const text = expandText(step, value)
   return () => {
-    if (!index) return assignText(step, name, append ? (valueOf(state, name) ?? '') + text : text)
+    if (!index) {
+      assignText(step, name, append ? (valueOf(state, name) ?? '') + text : text)
+      return
+    }
 
     // Places in an array are not followed: any element may then be at any of them.
     state.marks.add(`sparse:${name}`)

@@ -166,6 +166,7 @@ export function openDisk(territory: Territory, spend: Spend) {
     territory,
     inspect,
     isInVault,
+    isOwn,
     refusalAt,
     locate,
     list,
@@ -173,6 +174,7 @@ export function openDisk(territory: Territory, spend: Spend) {
     targetsOf,
     /** Grows whenever a path may have come to lead somewhere new. */
     linkCount: () => linkCount,
+    writtenTo: (location: string) => written.get(location) ?? [],
     writtenTexts: () => [...written.values()].flat(),
 
     kindAt(location: string): Kind | undefined {

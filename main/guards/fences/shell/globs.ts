@@ -25,6 +25,10 @@ export function expandGlob(
 
   function placesAt(path: string, keepLast = false): string[] {
     const full = path.startsWith('/') ? path : childOf(step.state.cwd, path)
+    if (path.startsWith(figure) && path.length > 2) {
+      const bare = placesAt(path.replaceAll(figure, '')).filter(disk.isInVault)
+      if (bare.length > 0) return bare
+    }
     if (isKnown(full)) return disk.locate(full, keepLast)
 
     doubt(step, 'unknown_path')
@@ -39,8 +43,8 @@ export function expandGlob(
     })
   }
 
-  /** `**` matches a link, but goes no further through it. */
-  function descend(prefix: string, isLast: boolean): string[] {
+  /** `**` goes no further through a link, but matches one unless more follows a leading one. */
+  function descend(prefix: string, isLast: boolean, takesLinks: boolean): string[] {
     const folders = [prefix]
     const others: string[] = []
     for (const folder of folders) {
@@ -48,7 +52,7 @@ export function expandGlob(
         if (name.startsWith('.') && !showsHidden) continue
         if (kind === 'folder') folders.push(`${folder}${name}/`)
         else if (isLast) others.push(folder + name)
-        else if (kind === 'link') others.push(`${folder}${name}/`)
+        else if (kind === 'link' && takesLinks) others.push(`${folder}${name}/`)
       }
     }
     return [...folders, ...others]
@@ -59,7 +63,9 @@ export function expandGlob(
     if (!hasWildcard(segment))
       return prefixes.map((prefix) => prefix + unescapePattern(segment) + end)
     if (segment === '**' && isOn('globstar'))
-      return prefixes.flatMap((prefix) => descend(prefix, isLast))
+      return prefixes.flatMap((prefix) =>
+        descend(prefix, isLast, prefix !== '' || pattern === '**/'),
+      )
 
     if (!isKnown(segment)) doubt(step, 'unknown_path')
     const names = compilePattern(segment.replaceAll(figure, '*'), spend, isOn('nocaseglob'))

@@ -8,7 +8,7 @@ import {
   type SyntaxNode,
   type TestCommand,
 } from 'unbash'
-import { testFile } from './builtins/tests.ts'
+import { matchLinkName, testFile } from './builtins/tests.ts'
 import { readLoop } from './loops.ts'
 import { withRedirects } from './redirects.ts'
 import { readCommand } from './simple-command.ts'
@@ -23,8 +23,8 @@ import {
   settle,
   type Step,
 } from './step.ts'
-import { joinStreams, silence, unknown, unknownStream } from './text.ts'
-import { expandText, readArithmetic, readSubscripts } from './words.ts'
+import { joinStreams, linesOf, silence, someOf, unknown, unknownStream } from './text.ts'
+import { expandPattern, expandText, readArithmetic, readSubscripts } from './words.ts'
 
 /** The states in which a piece of shell may end, from those in which it may start. */
 export function run(node: Runnable, states: State[], scope: Scope): State[] {
@@ -110,10 +110,13 @@ function runAndOr({ commands, operators }: AndOr, states: State[], scope: Scope)
     if (at === 0) return run(command, current, scope)
 
     const goesOn = operators[at - 1] === '&&'
-    return settle(scope, [
-      ...having(current, !goesOn),
-      ...run(command, having(current, goesOn), scope),
-    ])
+    // A command that failed may not have printed what it usually does.
+    const entering = having(current, goesOn).map((state) =>
+      goesOn || states.some(({ out }) => out.text === state.out.text)
+        ? state
+        : { ...state, out: someOf(linesOf(state.out)) },
+    )
+    return settle(scope, [...having(current, !goesOn), ...run(command, entering, scope)])
   }, states)
 }
 
@@ -133,19 +136,26 @@ function runIf(node: If, states: State[], scope: Scope): State[] {
 }
 
 function runCase({ word, items }: Case, states: State[], scope: Scope): State[] {
-  const tested = eachWay(scope, states, (step) => {
-    for (const each of [word, ...items.flatMap(({ pattern }) => pattern)]) expandText(step, each)
-    return [step.state]
-  })
+  return eachWay(scope, states, (step) => {
+    const subject = expandText(step, word)
+    const ends: State[] = []
+    let untaken = [step.state]
+    let carried: State[] = []
 
-  const ends = [...tested]
-  let carried: State[] = []
-  for (const { body, terminator } of items) {
-    const after = run(body, settle(scope, [...tested, ...carried]), scope)
-    ends.push(...after)
-    if (terminator === ';&' || terminator === ';;&') carried = [...carried, ...after]
-  }
-  return settle(scope, ends)
+    for (const { pattern, body, terminator } of items) {
+      const matches = pattern.map((each) => matchLinkName(step, subject, expandPattern(step, each)))
+      const entering = matches.every((match) => match === false)
+        ? carried
+        : [...untaken, ...carried]
+      const after = run(body, settle(scope, entering), scope)
+
+      if (matches.includes(true)) untaken = []
+      if (terminator === ';;&') untaken = [...untaken, ...after]
+      carried = terminator === ';&' ? after : []
+      ends.push(...after)
+    }
+    return [...ends, ...untaken]
+  })
 }
 
 function runPipeline({ commands, prefixes }: Pipeline, states: State[], scope: Scope): State[] {
@@ -183,6 +193,17 @@ function readTest(step: Step, { expression }: TestCommand): void {
     else if (node.type === 'TestUnary') {
       const outcome = testFile(step, node.operator, expandText(step, node.operand))
       if (node === expression) step.state.succeeded = outcome
+    } else if (
+      node === expression &&
+      node.type === 'TestBinary' &&
+      /^(==?|!=)$/.test(node.operator)
+    ) {
+      const matches = matchLinkName(
+        step,
+        expandText(step, node.left),
+        expandPattern(step, node.right),
+      )
+      if (matches !== undefined) step.state.succeeded = matches === (node.operator !== '!=')
     } else forEachChild(node, (child) => pending.push(child))
 
     if (node.type === 'TestBinary' && node.operator === '=~')

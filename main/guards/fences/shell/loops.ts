@@ -1,7 +1,7 @@
 import type { ArithmeticFor, For, Select, While } from 'unbash'
 import { assign, keyOf, type State, widen } from './state.ts'
 import { doubt, eachWay, type Scope, settle, type Step } from './step.ts'
-import { isExact } from './text.ts'
+import { figure, isExact } from './text.ts'
 import { expandWord, readArithmetic } from './words.ts'
 
 /** After so many rounds the values that still change are forgotten, and then the loop is given up. */
@@ -40,6 +40,8 @@ function readFor(step: Step, node: For | Select): State[] {
   const { marks, variables } = step.state
   marks.delete('shell:sampled')
   const items = node.wordlist?.flatMap((word) => expandWord(step, word)) ?? variables.get('@') ?? []
+  // The files that a pattern is to match may be made by an earlier program.
+  if (items.length === 0 && node.wordlist?.length) items.push(figure)
   const isCounted = !marks.delete('shell:sampled') && node.type === 'For' && items.every(isExact)
 
   const round = (states: State[], item: string) => {

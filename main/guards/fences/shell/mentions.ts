@@ -3,7 +3,7 @@ import { expandGlob } from './globs.ts'
 import { hasWildcard } from './patterns.ts'
 import { doubt, type Step, tryCode } from './step.ts'
 import { isKnown, quote, unknown } from './text.ts'
-import { everything, isAboveFence, isOnTheWay, placesOf, touch } from './touches.ts'
+import { everything, isAboveFence, isOnTheWay, ownStreams, placesOf, touch } from './touches.ts'
 
 /** Paths and ids inside text whose language the fence does not know. */
 
@@ -15,7 +15,7 @@ export function refuseNoteIds(args: string[]): void {
 /** Refuses a text that, taken as a path, is in a vault. With `alsoData`, Croft's own data too. */
 export function mention(step: Step, path: string, alsoData = false): void {
   const { disk } = step.reading
-  if (path.length > 4096) return
+  if (path.length > 4096 || ownStreams.test(path)) return
 
   for (const place of placesOf(step, path.replaceAll(unknown, ''))) {
     const counts = disk.isInVault(place) || (alsoData && !isOnTheWay(step, place))
@@ -68,14 +68,15 @@ export function scanText(step: Step, text: string, alsoData = false): void {
     if (text.includes(`${vault}/`)) mention(step, vault)
 }
 
-const opensFiles = /open|read|dir|file|path|glob|walk|stat|shutil|getline|\bfs\b/i
+const opensFiles = /open|read|dir|file|pathlib|glob|walk|stat|shutil|getline|\bfs\b/i
 const walks = /walk|glob|recursive|copytree|rmtree|make_archive|File::Find|Find\.find|tarfile/i
-const followsLinks = /follow_?(sym)?links\s*=\s*True|copytree|recursive\s*[=:]\s*true|follow\s*=>/i
+const followsLinks =
+  /follow_?(sym)?links\s*=\s*True|copytree|recursive\s*=\s*True|readdir[^)]{0,200}recursive|follow\s*=>/i
 const runsCommands = /system|popen|exec|spawn|subprocess|getline|\bqx\b|`|\|\s*"/i
 
 /** Looks at a program in another language, by its strings and by what it seems to do with them. */
 export function scanCode(step: Step, code: string): void {
-  scanText(step, code, true)
+  scanText(step, code, opensFiles.test(code))
   const strings = quotedIn(code).filter(isKnown)
 
   if (opensFiles.test(code)) {
@@ -88,7 +89,11 @@ export function scanCode(step: Step, code: string): void {
   }
   if (walks.test(code)) {
     const reach = { ...everything, followsLinks: followsLinks.test(code) }
-    const folders = strings.filter(
+    const withoutSeparators = code.replace(
+      /['"].['"]\.join|(split|join|replace|with|strip)\(['"].['"]\)/gi,
+      '',
+    )
+    const folders = quotedIn(withoutSeparators).filter(
       (string) => /^[./]|^[\w-]+$/.test(string) && !hasWildcard(string),
     )
     for (const folder of folders) touch(step, folder, reach)

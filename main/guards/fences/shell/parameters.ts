@@ -14,7 +14,7 @@ export interface Operands {
 export type Expanded = { values: string[]; list?: string } | { word: Word }
 
 const figures =
-  /^([?$!#-]|S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCH\w+|PIPESTATUS|OPTIND|SHLVL|COLUMNS|LINES)$/
+  /^([?$!#-]|S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCH\w+|PIPESTATUS|OPTIND|SHLVL|BASH_VERS\w+|(OS|MACH|HOST)TYPE|COLUMNS|LINES)$/
 
 /** Undefined for what the line has not set, and the wall is not known to. */
 function lookUp(step: Step, name: string, index?: string): string[] | undefined {
@@ -69,7 +69,10 @@ export function expandParameter(
     const isUnset = (value: string) => value === '' && operation.operator.startsWith(':')
     // The wall's environment is scrubbed, so what the line did not set takes its default.
     const given = values ?? []
-    const isMissing = given.includes(unknown) ? step.choose([false, true]) : given.every(isUnset)
+    const isMissing =
+      given.includes(unknown) || (!values && operation.operator.endsWith('+'))
+        ? step.choose([false, true])
+        : given.every(isUnset)
 
     if (operation.operator.endsWith('+'))
       return isMissing ? { values: [] } : { word: operation.operand }
@@ -121,7 +124,7 @@ function changeFor(
       boundsOf(operation, operands, 0)
       return (value) => {
         const bounds = boundsOf(operation, operands, value.length)
-        if (value === figure) return figure
+        if (value === figure) return step.choose([figure, '']) ?? figure
         return bounds && isExact(value) ? value.slice(...bounds) : unknown
       }
     }

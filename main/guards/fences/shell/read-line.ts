@@ -73,6 +73,7 @@ function startReading({ agent, home, territory, cwd }: Setting): Reading {
     environment: new Map(Object.entries(environment).map(([name, value]) => [name, [value]])),
     isConcurrent: false,
     hardLinked: new Set(),
+    packed: new Map(),
     calls: new Set(),
     idOf: (thing) => ids.get(thing) ?? ids.set(thing, ids.size).size - 1,
     run,
@@ -81,7 +82,10 @@ function startReading({ agent, home, territory, cwd }: Setting): Reading {
 }
 
 function firstState(line: string, cwd: string, { environment }: Reading): State {
-  const variables = new Map(environment).set('0', ['bash']).set('BASH', ['/bin/bash'])
+  const variables = new Map(environment)
+    .set('0', ['bash'])
+    .set('BASH', ['/bin/bash'])
+    .set('IFS', [' \t\n'])
   if (/\$\{?_\b/.test(line)) variables.set('_', [unknown])
 
   const marks = new Set([...environment.keys()].map((name) => `export:${name}`))

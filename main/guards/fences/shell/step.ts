@@ -26,6 +26,8 @@ export interface Reading {
   isConcurrent: boolean
   /** Files with several names, to be compared with the fenced ones afterwards. */
   hardLinked: Set<string>
+  /** What the line has put in archives: each member's name, by its absolute path. */
+  packed: Map<string, string>
   /** The functions and scripts that are running, to notice recursion. */
   calls: Set<string>
   /** Numbers temporary files and function bodies. */
@@ -108,19 +110,21 @@ export function doubt({ reading }: Scope, kind: Doubt): void {
   reading.doubt ??= kind
 }
 
-export function print(step: Step, stream: Stream): undefined {
-  if (!step.isCaptured) return
-
-  step.reading.spend((step.state.out.text.length + stream.text.length) / 50)
-  step.state.out = joinStreams(step.state.out, stream)
+/** Returns the step's state, for a command that ends with this. */
+export function print(step: Step, stream: Stream): State[] {
+  if (step.isCaptured) {
+    step.reading.spend((step.state.out.text.length + stream.text.length) / 50)
+    step.state.out = joinStreams(step.state.out, stream)
+  }
+  return [step.state]
 }
 
-export function printLines(step: Step, lines: string[]): undefined {
-  print(step, { text: lines.map((line) => `${line}\n`).join('') })
+export function printLines(step: Step, lines: string[]): State[] {
+  return print(step, { text: lines.map((line) => `${line}\n`).join('') })
 }
 
-export function printUnknown(step: Step): undefined {
-  print(step, unknownStream)
+export function printUnknown(step: Step): State[] {
+  return print(step, unknownStream)
 }
 
 /** Reads something that runs in a process of its own. */
@@ -133,13 +137,13 @@ export function inChild(step: Step, read: (child: Step) => State[]): State[] {
 }
 
 /** Reads a command that is run any number of times, as by `xargs`. */
-export function runEach(step: Step, commands: string[][]): undefined {
+export function runEach(step: Step, commands: string[][]): State[] {
   const printed = commands.flatMap((words) =>
     eachWay(deeper(step), [{ ...step.state, out: silence }], (own) =>
       step.reading.invoke(own, words),
     ),
   )
-  print(step, someOf(printed.flatMap(({ out }) => linesOf(out))))
+  return print(step, someOf(printed.flatMap(({ out }) => linesOf(out))))
 }
 
 /** Reads text that the shell would run, in the step's own shell. */

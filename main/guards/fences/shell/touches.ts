@@ -18,7 +18,7 @@ export interface Reach {
 
 export const everything: Reach = { depth: Infinity }
 
-const ownStreams = /^\/dev\/(std(in|out|err)|fd\/[\d\uFDD1]+)$/
+export const ownStreams = /^\/dev\/(std(in|out|err)|fd\/[\d\uFDD1]+)$/
 
 export function absolute({ state }: Step, path: string): string {
   return path.startsWith('/') ? path : childOf(state.cwd, path)
@@ -43,6 +43,7 @@ export function touch(step: Step, path: string, reach: Reach = {}): string[] {
   const places = step.reading.disk.locate(full, reach.keepsLink)
   for (const place of places) touchPlace(step, place, reach)
   if (full.includes(figure)) touchLikeNames(step, full)
+  if (path.startsWith(figure)) refuseInVault(step, placesOf(step, path.replaceAll(figure, '')))
   touchWithoutWall(step, full)
   return places
 }
@@ -52,7 +53,10 @@ function touchPlace(step: Step, place: string, reach: Reach): void {
   const { depth = 0, followsLinks } = reach
 
   const refusal = disk.refusalAt(place, entersFence(step, place, depth) ? 'walk' : 'read')
-  if (refusal) throw fenced(refusal)
+  // The folder that a `cd` did not find may have been made by an earlier program.
+  const isStray = step.state.marks.has('shell:strayed') && depth <= 1 && isOnTheWay(step, place)
+  if (refusal && !isStray) throw fenced(refusal)
+  if (refusal) doubt(step, 'unknown_path')
 
   const file = disk.inspect(place)
   if (file?.isFile() && file.nlink > 1) hardLinked.add(place)
@@ -72,14 +76,14 @@ function entersFence(step: Step, place: string, depth: number): boolean {
 
 /** What is not known may well be empty, and then the rest shows where the path leads. */
 function touchKnownPart(step: Step, path: string): void {
-  const { disk } = step.reading
-  const rest = path.replaceAll(unknown, '')
-
-  for (const place of rest === '' ? [] : placesOf(step, rest)) {
-    const refusal = disk.isInVault(place) && disk.refusalAt(place)
-    if (refusal) throw fenced(refusal)
-  }
+  refuseInVault(step, placesOf(step, path.replaceAll(unknown, '')))
   doubt(step, 'unknown_path')
+}
+
+function refuseInVault({ reading: { disk } }: Step, places: string[]): void {
+  const place = places.find(disk.isInVault)
+  const refusal = place !== undefined && disk.refusalAt(place)
+  if (refusal) throw fenced(refusal)
 }
 
 /** A number could complete the name of a link, or of a folder on the way to a vault. */
@@ -97,10 +101,7 @@ function touchWithoutWall(step: Step, path: string): void {
   const { disk, agent } = step.reading
   if (!isUnder(path, agent.home)) return
 
-  for (const place of disk.locate(homedir() + path.slice(agent.home.length))) {
-    const refusal = disk.isInVault(place) && disk.refusalAt(place)
-    if (refusal) throw fenced(refusal)
-  }
+  refuseInVault(step, disk.locate(homedir() + path.slice(agent.home.length)))
 }
 
 /** Like `touch`, but the folders above the agent's own may be passed through. */

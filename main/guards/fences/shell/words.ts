@@ -45,7 +45,7 @@ export function expandText(step: Step, word: Word): string {
   return textOf(piecesOf(step, atomsIn(word)))
 }
 
-function expandPattern(step: Step, word: Word): string {
+export function expandPattern(step: Step, word: Word): string {
   return piecesOf(step, atomsIn(word)).map(patternOf).join('')
 }
 
@@ -205,7 +205,8 @@ function substitute(step: Step, script: ParsedScript | undefined): Stream {
 function oneOutcome(step: Step, stream: Stream): string {
   if (stream.loose) {
     step.state.marks.add('shell:sampled')
-    return anyLine(step, stream)
+    // A figure stands for none of the lines, or for one that an earlier command has made since.
+    return anyLine(step, { text: `${stream.text}\n${figure}` })
   }
 
   let end = stream.text.length
@@ -248,5 +249,8 @@ function fieldsOf(step: Step, pieces: Piece[]): string[] {
     }
   }
   finish()
-  return fields
+
+  // What is not known may split into any number of words.
+  const isOpenEnded = pieces.some(({ kind, text }) => kind === 'split' && !isKnown(text))
+  return isOpenEnded ? [...fields, unknown] : fields
 }

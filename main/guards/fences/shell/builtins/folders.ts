@@ -4,7 +4,7 @@ import { parseOptions } from '../options.ts'
 import { copyOf, type State, valueOf } from '../state.ts'
 import { type Model, printLines, printUnknown, type Step } from '../step.ts'
 import { isKnown, unknown } from '../text.ts'
-import { absolute, passThrough, placesOf } from '../touches.ts'
+import { absolute, isOnTheWay, passThrough, placesOf } from '../touches.ts'
 
 function moved(state: State, cwd: string): State {
   const after = copyOf(state)
@@ -12,7 +12,14 @@ function moved(state: State, cwd: string): State {
   return { ...after, cwd }
 }
 
-export function isSurelyFolder({ reading: { disk }, state }: Step, place: string): boolean {
+export function isSurelyFolder(step: Step, place: string): boolean {
+  const {
+    reading: { disk },
+    state,
+  } = step
+  // Whether another agent's folder exists must not show in a verdict.
+  if (disk.refusalAt(place) && !isOnTheWay(step, place)) return false
+
   const isThere = state.marks.has(`folder:${place}`) || disk.inspect(place)?.isDirectory() === true
   return isThere && disk.isSteady(place)
 }
@@ -20,7 +27,7 @@ export function isSurelyFolder({ reading: { disk }, state }: Step, place: string
 /** Every state in which a change of folder could leave the shell, its failure included. */
 function changeFolder(step: Step, target: string, isPhysical: boolean): State[] {
   const { state } = step
-  const failed = { ...state, succeeded: false }
+  const failed = { ...state, succeeded: false, marks: new Set(state.marks).add('shell:strayed') }
   const searched = /^\.{0,2}(\/|$)/.test(target) ? [] : (valueOf(state, 'CDPATH')?.split(':') ?? [])
   const ends: State[] = []
 

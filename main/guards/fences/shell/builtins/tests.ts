@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import type { Kind } from '../disk.ts'
+import { compilePattern, escapePattern } from '../patterns.ts'
 import type { Model, Step } from '../step.ts'
 import { isExact } from '../text.ts'
 import { isOnTheWay, placesOf, touch } from '../touches.ts'
@@ -50,6 +51,13 @@ export const test: Model = (step, args, name) => {
   const words = name === '[' ? args.slice(0, -1) : args
   const isNegated = words[0] === '!'
 
+  const [left = '', operator = '', right = ''] = words
+  if (words.length === 3 && /^(==?|!=)$/.test(operator)) {
+    const isSame = matchLinkName(step, left, escapePattern(right))
+    if (isSame !== undefined) step.state.succeeded = isSame === (operator !== '!=')
+    return undefined
+  }
+
   for (const [at, word] of words.entries()) {
     const next = words[at + 1]
     if (next === undefined) break
@@ -62,4 +70,18 @@ export const test: Model = (step, args, name) => {
       step.state.succeeded = outcome !== isNegated
   }
   return undefined
+}
+
+/**
+ * Whether a link's name matches a pattern. Only a link's, as other values may stand for several,
+ * and this is there to let a loop pass over a link by its name.
+ */
+export function matchLinkName(step: Step, name: string, pattern: string): boolean | undefined {
+  const { disk, spend } = step.reading
+  if (!isExact(name + pattern) || step.state.marks.has('option:nocasematch')) return undefined
+
+  const isLink = placesOf(step, name.replace(/\/$/, ''), true).some(
+    (place) => !disk.refusalAt(place) && disk.kindAt(place) === 'link',
+  )
+  return isLink ? compilePattern(pattern, spend).matches(name) : undefined
 }

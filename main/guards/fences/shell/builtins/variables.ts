@@ -1,6 +1,6 @@
 import { assignText } from '../assignments.ts'
 import { parseOptions } from '../options.ts'
-import { assign, referent, setMark } from '../state.ts'
+import { assign, referent, setMark, type State } from '../state.ts'
 import { doubt, type Model, printUnknown, type Step } from '../step.ts'
 import { figure, isKnown, linesOf, names, unknown } from '../text.ts'
 import { anyLine, readSubscripts, separatorsOf } from '../words.ts'
@@ -12,7 +12,11 @@ interface Declared {
   carryOut?: () => void
 }
 
-export function declare(step: Step, args: (string | Declared)[], builtin: string): undefined {
+export function declare(
+  step: Step,
+  args: (string | Declared)[],
+  builtin: string,
+): State[] | undefined {
   const { state } = step
   const isFlag = (arg: string | Declared): arg is string =>
     typeof arg === 'string' && /^[+-]/.test(arg)
@@ -84,7 +88,12 @@ export const read: Model = (step, args) => {
   const options = parseOptions(args, 'a d i n N p t u', true)
   const isByLine =
     !options.has('n N u') && options.values('d').every((delimiter) => delimiter === '')
-  const raw = isByLine ? anyLine(step, step.stdin) : unknown
+  // After a first read there may be nothing left, and a figure stands for that.
+  const input = step.state.marks.has('shell:has-read')
+    ? { text: `${step.stdin.text}\n${figure}` }
+    : step.stdin
+  step.state.marks.add('shell:has-read')
+  const raw = isByLine ? anyLine(step, input) : unknown
   const line = options.has('r') ? raw : raw.replace(/\\(.)/g, '$1')
 
   const separators = separatorsOf(step)

@@ -35,9 +35,13 @@ function transfersOf(step: Step, options: Options): [source: string, destination
 
   return sources.flatMap((source) => {
     const inside = childOf(target, options.has('parents') ? source : posix.basename(source))
-    return [...(mayBeFolder ? [inside] : []), ...(isFolder ? [] : [target])].map(
-      (path): [string, string] => [source, path],
-    )
+    const paths = [...(mayBeFolder ? [inside] : []), ...(isFolder ? [] : [target])]
+
+    // Each is read as if the other had not happened: a link comes last, and a folder first.
+    const isLink =
+      options.has('s') ||
+      placesOf(step, source, true).some((place) => step.reading.disk.kindAt(place) === 'link')
+    return (isLink ? paths : paths.reverse()).map((path): [string, string] => [source, path])
   })
 }
 
@@ -63,6 +67,14 @@ function carry(step: Step, source: string, destination: string, reach: Reach): v
         if (disk.inspect(to) && kind !== 'link') touch(step, childOf(to, path))
         if (kind === 'link') links.push([path, place])
       })
+      if (
+        reach.depth &&
+        !disk.kindAt(to) &&
+        isSurelyFolder(step, from) &&
+        isSurelyFolder(step, posix.dirname(to))
+      ) {
+        step.state.marks.add(`folder:${to}`)
+      }
       disk.make(to, 'folder')
       for (const [path, place] of links)
         for (const target of disk.targetsOf(place)) disk.link(childOf(to, path), target)
@@ -70,7 +82,7 @@ function carry(step: Step, source: string, destination: string, reach: Reach): v
   }
 }
 
-function link(step: Step, options: Options): undefined {
+function link(step: Step, options: Options): void {
   for (const [source, destination] of transfersOf(step, options)) {
     const target = options.has('r relative') ? absolute(step, source) : source
 
@@ -85,7 +97,10 @@ const valued = 't target-directory S suffix'
 
 const ln: Model = (step, args) => {
   const options = parseOptions(args, valued)
-  if (options.has('s symbolic')) return link(step, options)
+  if (options.has('s symbolic')) {
+    link(step, options)
+    return undefined
+  }
 
   for (const [source, destination] of transfersOf(step, options)) {
     touch(step, source)
@@ -165,6 +180,10 @@ const mkdir: Model = (step, args) => {
 function unpackInto(step: Step, folder: string): void {
   touch(step, folder)
   if (isAboveFence(step, folder)) doubt(step, 'may_walk')
+
+  for (const [source, member] of step.reading.packed) {
+    carry(step, source, childOf(folder, member), { ...everything, keepsLink: true })
+  }
 }
 
 const tarValued =
@@ -198,11 +217,9 @@ const tar: Model = (step, [first = '', ...rest]) => {
     else passThrough(step, folder)
 
     for (const member of packs ? [...options.operands, ...listed] : []) {
-      touch(step, member.startsWith('/') ? member : childOf(folder, member), {
-        ...everything,
-        followsLinks,
-        keepsLink: !followsLinks,
-      })
+      const path = member.startsWith('/') ? member : childOf(folder, member)
+      touch(step, path, { ...everything, followsLinks, keepsLink: !followsLinks })
+      step.reading.packed.set(absolute(step, path), member)
     }
   }
 

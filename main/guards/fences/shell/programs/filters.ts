@@ -1,5 +1,6 @@
 import { attachedPaths, mention, scanCode } from '../mentions.ts'
 import { type Options, parseOptions } from '../options.ts'
+import type { State } from '../state.ts'
 import { doubt, type Model, print, printLines, printUnknown, type Step, tryCode } from '../step.ts'
 import {
   figure,
@@ -13,6 +14,7 @@ import {
   unknownStream,
 } from '../text.ts'
 import { readFile, touch, writeFile } from '../touches.ts'
+import { awkEdit, cutEdit, edited, type LineEdit, sedEdit } from './line-edits.ts'
 
 /* Programs that open the files that they are handed and list no folder. */
 
@@ -25,11 +27,13 @@ export function touchFiles(step: Step, options: Options, args: string[]): void {
 export function touchOptionValues(step: Step, { given }: Options, args: string[]): void {
   for (const { name, value } of given) {
     if (value?.includes('/') && !/^(e|regexp)$/.test(name)) mention(step, value, value.length > 3)
+    if (value && /filter|command|program/.test(name)) tryCode(step, value)
     if (/^(files0?-from|T)$/.test(name) && value !== undefined) {
       for (const path of linesOf(readFile(step, value))) touch(step, path, { depth: Infinity })
     }
   }
-  for (const arg of args) {
+  for (const [at, arg] of args.entries()) {
+    if (/^(-TT|--filter)$/.test(arg)) tryCode(step, args[at + 1] ?? '')
     if (arg.startsWith('-')) for (const path of attachedPaths(arg)) mention(step, path)
   }
 }
@@ -38,6 +42,18 @@ export function inputsOf(step: Step, paths: string[]): Stream[] {
   if (!step.isCaptured) return []
   if (paths.length > 4) return [unknownStream]
   return paths.length === 0 ? [step.stdin] : paths.map((path) => readFile(step, path))
+}
+
+function printEdited(step: Step, paths: string[], edit: LineEdit | undefined): State[] {
+  if (!edit) return printUnknown(step)
+  for (const input of inputsOf(step, paths)) print(step, edited(step, input, edit))
+  return [step.state]
+}
+
+const cut: Model = (step, args) => {
+  const options = parseOptions(args, 'd delimiter f fields c characters b bytes output-delimiter')
+  touchFiles(step, options, args)
+  return printEdited(step, options.operands, cutEdit(options))
 }
 
 const cat: Model = (step, args) => {
@@ -171,6 +187,7 @@ const sed: Model = (step, args) => {
   const { code, paths } = programOf(step, options, 'e expression', 'f file')
   touchFiles(step, { ...options, operands: paths, given: [] }, [])
   step.reading.spend(code.length)
+  if (!isKnown(code.charAt(0))) doubt(step, 'unknown_command')
 
   for (const [, path = ''] of code.matchAll(/(?<![a-hj-oq-z])[rRwW] *([^\n]+)/g))
     mention(step, path, path.startsWith('/'))
@@ -189,7 +206,11 @@ const sed: Model = (step, args) => {
   if (options.has('i in-place')) for (const path of paths) writeFile(step, path, unknownStream)
   return /^[\d,$]+[pdq]$/.test(code)
     ? print(step, someOf(inputsOf(step, paths).flatMap(linesOf)))
-    : printUnknown(step)
+    : printEdited(
+        step,
+        paths,
+        options.given.every(({ name }) => /^[eEr]$/.test(name)) ? sedEdit(code) : undefined,
+      )
 }
 
 const awk: Model = (step, args) => {
@@ -209,7 +230,7 @@ const awk: Model = (step, args) => {
     if (/system\s*\((?!\s*"[^"]*"\s*\))|<\s*\$|\|\s*"(ba)?sh/.test(code) || !isKnown(code))
       doubt(step, 'unknown_command')
   }
-  return printUnknown(step)
+  return printEdited(step, paths, awkEdit(code, options))
 }
 
 const jq: Model = (step, args) => {
@@ -231,7 +252,7 @@ const reverseLines = (text: string) =>
   text.replace(/.+/g, (line) => Array.from(line).reverse().join(''))
 
 export const filters: [string, Model][] = [
-  ...Object.entries({ cat, wc, tee, dd, sed, jq, touch: touchCommand }),
+  ...Object.entries({ cat, cut, wc, tee, dd, sed, jq, touch: touchCommand }),
   ...rows('awk gawk mawk nawk', awk),
   ...rows('head tail', selector('n lines c bytes', 'c bytes')),
   ['sort', selector('k key t field-separator o output S files0-from', 'files0-from')],
@@ -253,7 +274,7 @@ export const filters: [string, Model][] = [
       (text) => Buffer.from(text.replace(/\s/g, ''), 'hex').toString(),
     ),
   ],
-  ['cut', reader('d delimiter f fields c characters b bytes output-delimiter')],
+
   ['paste', reader('d delimiters')],
   ['stat', describer('c format printf')],
   ['file', describer('m f F')],

@@ -35,13 +35,14 @@ const systemFolder = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin$/
 
 /** Reads the start of a program, which is never a builtin or a function. */
 export function invoke(step: Step, [path = '', ...args]: string[]): State[] {
-  step.reading.spend(args.length)
+  step.reading.spend(10 + 5 * args.length)
   if (!isExact(path)) doubt(step, 'unknown_command')
   takeEnvironment(step)
 
-  const place = path.includes('/') ? step.choose(programPlaces(step, path)) : undefined
+  const place = step.choose(path.includes('/') ? programPlaces(step, path) : onOwnPath(step, path))
   const script = place === undefined ? undefined : scriptCommand(step, place)
-  if (script) return invoke(deeper(step), [...script, path, ...args])
+  if (script)
+    return invoke(deeper(step), [...script, path.includes('/') ? path : (place ?? path), ...args])
 
   const name = nameOf(path, place)
   if (!carriers.has(name)) refuseNoteIds([path, ...args])
@@ -54,8 +55,22 @@ export function invoke(step: Step, [path = '', ...args]: string[]): State[] {
   return (model ?? anyProgram)(step, args, name) ?? [step.state]
 }
 
+/** Where the line has changed `PATH`, a name may be a file in one of its folders, or none. */
+function onOwnPath(step: Step, name: string): (string | undefined)[] {
+  const { disk, environment } = step.reading
+  const values = step.state.variables.get('PATH')
+  if (values === environment.get('PATH')) return []
+
+  const folders = (values?.[0] ?? '').split(':').filter((folder) => !systemFolder.test(folder))
+  const places = folders.flatMap((folder) => placesOf(step, `${folder || '.'}/${name}`))
+  return [
+    undefined,
+    ...places.filter((place) => !disk.refusalAt(place) && disk.kindAt(place) === 'file'),
+  ]
+}
+
 function programPlaces(step: Step, path: string): string[] {
-  if (!systemFolder.test(posix.dirname(path))) refuseOtherEntrance(path)
+  refuseOtherEntrance(path)
   mention(step, path, true)
   if (!isKnown(path)) touch(step, path)
   return placesOf(step, path)

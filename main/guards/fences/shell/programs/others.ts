@@ -13,7 +13,17 @@ import {
   type Step,
   tryCode,
 } from '../step.ts'
-import { isKnown, linesOf, quote, rows, someOf, unknown, unknownStream } from '../text.ts'
+import {
+  isKnown,
+  linesOf,
+  names,
+  quote,
+  rows,
+  someOf,
+  type Stream,
+  unknown,
+  unknownStream,
+} from '../text.ts'
 import { everything, isAboveFence, placesOf, readFile, touch } from '../touches.ts'
 import { refuseOtherEntrance } from './croft.ts'
 import { listUnder } from './listings.ts'
@@ -64,11 +74,11 @@ function movable(folderOptions: RegExp, model: Model): Model {
   return (outer, args, name) =>
     inChild(outer, (step) => {
       const rest: string[] = []
+      let isOwn = true
       for (let at = 0; at < args.length; at++) {
         const arg = args[at] ?? ''
-        const isOwn =
-          name !== 'git' ||
-          rest.every((each, index) => each.startsWith('-') || rest[index - 1] === '-c')
+        // After git's verb, the same letters mean something else.
+        if (name === 'git' && !arg.startsWith('-') && args[at - 1] !== '-c') isOwn = false
         const option = isOwn ? folderOptions.exec(arg) : null
 
         if (!option) rest.push(arg)
@@ -106,7 +116,7 @@ const git: Model = (step, args) => {
       verb,
     )
   const isBareName = (arg: string) => isTracking && /^[\w][\w.-]*$/.test(arg)
-  if (verb !== '' && verb !== 'version') touch(step, '.', everything)
+  touch(step, '.', /^(|version|clone|init|config|help|ls-remote)$/.test(verb) ? {} : everything)
   takeArguments(
     step,
     kept.filter((arg) => !isBareName(arg)),
@@ -174,6 +184,10 @@ const packageRunner: Model = (step, args, name) => {
   const [verb = '', ...rest] = options.operands
   const isRunner = /x$/.test(name)
 
+  for (const { text } of writtenTo(step, 'package.json')) {
+    for (const [, script = ''] of text.matchAll(/:\s*"([^"\n]* [^"\n]*)"/g)) tryCode(step, script)
+  }
+
   if (isRunner || /^(exec|x|dlx|run|croft)$/.test(verb)) {
     const words =
       isRunner || verb === 'croft'
@@ -187,11 +201,20 @@ const packageRunner: Model = (step, args, name) => {
   return anyProgram(step, /^\w+$/.test(verb) ? args.filter((arg) => arg !== verb) : args, name)
 }
 
+/** What the line itself has written to these files. */
+function writtenTo(step: Step, files: string): Stream[] {
+  return names(files)
+    .flatMap((file) => placesOf(step, file))
+    .flatMap(step.reading.disk.writtenTo)
+}
+
 const make: Model = (step, args, name) => {
   const files = parseOptions(args, 'f file').values('f file')
-  const recipes = [...files.map((path) => readFile(step, path)), { text: args.join('\n') }].flatMap(
-    linesOf,
-  )
+  const recipes = [
+    ...files.map((path) => readFile(step, path)),
+    ...writtenTo(step, 'Makefile makefile GNUmakefile'),
+    { text: args.join('\n') },
+  ].flatMap(linesOf)
   for (const recipe of recipes)
     if (/^\t|;/.test(recipe))
       tryCode(step, recipe.replace(/^[^;\t]*;|^\t/, '').replace(/^\s*[@-]/, ''))

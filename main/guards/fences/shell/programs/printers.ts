@@ -153,10 +153,15 @@ const which: Model = (step, args) =>
 const printenv: Model = (step, [name]) =>
   printLines(step, [valueOf(step.state, name ?? '') ?? unknown])
 
+function spelledOut(set: string): string {
+  const lower = 'abcdefghijklmnopqrstuvwxyz'
+  return set.replace(/a-z|\[:lower:\]/g, lower).replace(/A-Z|\[:upper:\]/g, lower.toUpperCase())
+}
+
 /** Followed only for plain sets of equal length, and for deleting. */
 const tr: Model = (step, args) => {
   const { operands, given } = parseOptions(args)
-  const [from = '', to = ''] = operands.map((set) => decodeEscapes(set))
+  const [from = '', to = ''] = operands.map((set) => spelledOut(decodeEscapes(set)))
   const isDeleting = given.length === 1 && given[0]?.name === 'd'
   const isPlain =
     isExact(from + to) &&

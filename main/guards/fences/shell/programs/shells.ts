@@ -22,7 +22,7 @@ function startShell({ state }: Step, name: string): void {
   for (const each of state.functions.keys()) if (!isExported(each)) state.functions.delete(each)
   for (const mark of state.marks) if (!/^(export|folder):/.test(mark)) state.marks.delete(mark)
 
-  state.variables.set('PWD', [state.cwd]).delete('IFS')
+  state.variables.set('PWD', [state.cwd]).set('IFS', [' \t\n'])
   for (const option of valueOf(state, 'BASHOPTS')?.split(':') ?? [])
     state.marks.add(`option:${option}`)
   setMark(

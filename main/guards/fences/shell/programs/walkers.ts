@@ -1,8 +1,9 @@
 import { type Options, parseOptions } from '../options.ts'
 import { doubt, type Model, print, printLines, printUnknown, type Step } from '../step.ts'
-import { figure, linesOf, rows, someOf } from '../text.ts'
-import { everything, type Reach, touch } from '../touches.ts'
+import { figure, isKnown, linesOf, rows, someOf } from '../text.ts'
+import { everything, placesOf, type Reach, touch } from '../touches.ts'
 import { inputsOf, touchOptionValues } from './filters.ts'
+import { edited, grepEdit } from './line-edits.ts'
 import { listUnder, someFileUnder } from './listings.ts'
 
 /* Programs that list folders. What matters is how deep they go, and which links they follow. */
@@ -77,6 +78,12 @@ function searcher(description: Walker): Model {
     touchOptionValues(step, options, [])
     for (const { value = '' } of patternFiles) touch(step, value)
     touchAll(step, roots, reach)
+    // A pattern that is not known could be an option, such as -R.
+    const mayBeOption =
+      !hasPattern && !args.includes('--') && !isKnown(options.operands[0]?.charAt(0) ?? '')
+    const isFile = (path: string) =>
+      placesOf(step, path).every((place) => step.reading.disk.kindAt(place) === 'file')
+    if (mayBeOption && !roots.every(isFile)) doubt(step, 'may_walk')
     if (options.has('pre') && !options.has('pretty')) doubt(step, 'unknown_command')
 
     if (
@@ -93,9 +100,12 @@ function searcher(description: Walker): Model {
       reach.depth === 0 &&
       roots.length < 2 &&
       !options.has('o n b H only-matching line-number')
-    return isWholeLines
-      ? print(step, someOf(inputsOf(step, roots).flatMap(linesOf)))
-      : printUnknown(step)
+    if (!isWholeLines) return printUnknown(step)
+
+    const passed = inputsOf(step, roots).map((input) =>
+      edited(step, someOf(linesOf(input)), grepEdit(options)),
+    )
+    return print(step, someOf(passed.flatMap(linesOf)))
   }
 }
 

@@ -104,10 +104,9 @@ function itemsOf(step: Step, options: Options, isByLine: boolean): string[] {
 }
 
 const xargs: Model = (step, args) => {
+  const ownCount = args.findIndex((arg) => !/^[-\d]/.test(arg))
   const spelled = args.map((arg, at) =>
-    args.slice(0, at).every((each) => each.startsWith('-'))
-      ? arg.replace(/^(-i|--replace)$/, '-I{}')
-      : arg,
+    at < ownCount ? arg.replace(/^(-i|--replace)$/, '-I{}') : arg,
   )
   const options = parseOptions(
     spelled,
