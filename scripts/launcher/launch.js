@@ -1,7 +1,8 @@
 // Everything under scripts/ must run on Node 20, and before any dependency is installed.
 import module from 'node:module'
+import { basename } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { findNode, isNewEnough } from './nodes.js'
+import { agentsOwnCroft, findNode, isNewEnough } from './nodes.js'
 import { dieWithLauncher, runTied } from './processes.js'
 import { inProject, say } from './project.js'
 
@@ -11,12 +12,18 @@ export async function launch(task) {
   try {
     const status = isNewEnough(process.versions.node)
       ? await task(process.argv.slice(2))
-      : await runTied(await findNode(), process.argv.slice(1))
+      : await runOnNewerNode()
     if (status !== undefined) process.exitCode = status
   } catch (error) {
     say(error.message)
     process.exitCode = 1
   }
+}
+
+async function runOnNewerNode() {
+  const [script, ...args] = process.argv.slice(1)
+  const croft = basename(script).startsWith('croft') && agentsOwnCroft()
+  return croft ? runTied(croft, args) : runTied(await findNode(), [script, ...args])
 }
 
 /** Hands this process over to the built `croft` command, which sets the exit status itself. */

@@ -43,6 +43,14 @@ export function isNewEnough(version) {
   return major >= 24 || (major === 23 && minor >= 6) || (major === 22 && minor >= 14)
 }
 
+/** In a process that was started for an agent, the `croft` on its PATH, which names a good Node. */
+export function agentsOwnCroft() {
+  const hatches = ['/run/croft-wall', process.env.CROFT_SOCKET && dirname(process.env.CROFT_SOCKET)]
+  return hatches
+    .map((hatch) => hatch && join(hatch, 'bin/croft'))
+    .find((path) => path && fs.existsSync(path))
+}
+
 /** The path of a Node that is new enough, fetched if need be. For when the running one is not. */
 export async function findNode() {
   const chosen = chosenNode()

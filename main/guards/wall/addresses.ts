@@ -32,7 +32,7 @@ function familyOf(address: string): 'ipv4' | 'ipv6' {
 export function parseHost(text: string): { host: string; port?: number } | undefined {
   const [, name, port] = /^(\[[^\]]+\]|[^\s:/\\@?#]+)(?::(\d{1,5}))?$/.exec(text) ?? []
   const host = URL.parse(`http://${name ?? ''}`)?.hostname.replace(/^\[|\]$|\.$/g, '')
-  if (!host || Number(port) < 1 || Number(port) > 65535) return undefined
+  if (!host || host.length > 253 || Number(port) < 1 || Number(port) > 65535) return undefined
   return { host, port: port === undefined ? undefined : Number(port) }
 }
 

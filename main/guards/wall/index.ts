@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net'
 import { delimiter, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type { AgentCaller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { agentHomeOf } from '../../base/home/index.ts'
@@ -43,9 +44,19 @@ export function createWall(needs: WallNeeds): Wall {
   let answer = (socket: Socket, _token: string): void => void socket.destroy()
   let isClosed = false
 
-  const proveAgain = () => (standing = proofs.run(() => raiseWall(site)))
   const state = async () => (await (standing ?? proveAgain())).state
   const quartersOf = ({ agent }: Actor) => quartersAt(join(folder, 'agents', agent.vault))
+
+  function proveAgain(): Promise<Standing> {
+    const earlier = standing
+    standing = proofs.run(async () => {
+      const [before, now] = [await earlier, await raiseWall(site)]
+      const hasChanged = before && !isDeepStrictEqual(before.state, now.state)
+      if (hasChanged) events.announce(null, { type: 'wall.changed' })
+      return now
+    })
+    return standing
+  }
 
   function yardOf(actor: Actor): Yard {
     if (isClosed) throw new CroftError('runtime_unavailable', 'Croft is closing.')
@@ -139,11 +150,7 @@ export function createWall(needs: WallNeeds): Wall {
 
     handlers: {
       'wall.status': state,
-      async 'wall.prove'() {
-        const proved = await prove()
-        events.announce(null, { type: 'wall.changed' })
-        return proved
-      },
+      'wall.prove': prove,
       'wall.refusals'({ agent }, caller) {
         const { vault } = agents.settingsOf(agents.narrow(caller, agent))
         return { refusals: yards.get(vault)?.refusals() ?? [] }

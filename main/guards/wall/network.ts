@@ -1,4 +1,4 @@
-import type { AddressInfo, Server } from 'node:net'
+import type { AddressInfo, Server, Socket } from 'node:net'
 import { createQueue } from '../../base/queue.ts'
 import { grantedOnLoopback, type Rules, showEndpoint } from './addresses.ts'
 import type { Endpoint, Loopback } from './loopback.ts'
@@ -29,9 +29,14 @@ export async function openNetwork(needs: NetworkNeeds): Promise<Network> {
   const forwards = new Map<string, Server | undefined>()
   const changes = createQueue()
 
+  /** By the place where each listens, which two spellings of a grant can share. */
+  function granted(): Map<string, Endpoint> {
+    const targets = loopback.isOwn && rules().network ? grantedOnLoopback(rules()) : []
+    return new Map(targets.map((target) => [showEndpoint(listeningPlace(target)), target]))
+  }
+
   async function review(): Promise<void> {
-    const granted = loopback.isOwn && rules().network ? grantedOnLoopback(rules()) : []
-    const wanted = new Map(granted.map((target) => [showEndpoint(target), target]))
+    const wanted = granted()
     for (const [name, server] of forwards) {
       if (wanted.has(name)) continue
       server?.close()
@@ -44,10 +49,8 @@ export async function openNetwork(needs: NetworkNeeds): Promise<Network> {
     for (const [at, [name, target]] of added.entries()) {
       const server = servers[at]
       if (typeof server === 'object') {
-        forwards.set(
-          name,
-          limited(server).on('connection', (client) => proxy.forward(client, target)),
-        )
+        const forward = (client: Socket) => proxy.forward(client, granted().get(name) ?? target)
+        forwards.set(name, limited(server).on('connection', forward))
       } else {
         forwards.set(name, undefined)
         needs.onRefusal(name, `That port could not be opened inside the wall (${server}).`)

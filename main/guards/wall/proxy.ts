@@ -96,6 +96,7 @@ export function createProxy(needs: ProxyNeeds): Proxy {
     const url = URL.parse(request.url ?? '')
     const upstream = await reach(targetOf(url?.protocol === 'http:' ? url.host : '', 80))
     if (!url || response.destroyed) return void upstream.destroy()
+    response.on('close', () => upstream.destroy())
 
     const onward = http.request({
       createConnection: () => upstream,
@@ -103,7 +104,6 @@ export function createProxy(needs: ProxyNeeds): Proxy {
       path: url.pathname + url.search,
       headers: ['Host', url.host, ...endToEnd(request.rawHeaders), 'Connection', 'close'],
     })
-    response.on('close', () => upstream.destroy())
     onward.on('error', () => response.headersSent && response.destroy())
     request.pipe(onward)
 

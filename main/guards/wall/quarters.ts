@@ -59,6 +59,8 @@ export async function openHatch(hatch: string, parts: HatchParts): Promise<() =>
   const shortName = process.platform === 'linux' ? `/proc/self/fd/${folder.fd}` : hatch
   const server = createServer({ pauseOnConnect: true }, parts.onConnection).unref()
   server.maxConnections = 256
+  // A failure to accept, as when descriptors run out, shows in the program that tried to connect.
+  server.on('error', () => undefined)
   try {
     await once(server.listen(join(shortName, 'socket')), 'listening')
   } catch (error) {

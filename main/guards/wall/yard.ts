@@ -1,9 +1,10 @@
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import type { AgentCaller } from '../../base/caller.ts'
+import { messageOf } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { createQueue } from '../../base/queue.ts'
-import type { Refusal } from '../../contract/index.ts'
+import { CroftError, type Refusal } from '../../contract/index.ts'
 import type { Tokens } from '../../records/household/index.ts'
 import type { Rules } from './addresses.ts'
 import { type Network, openNetwork } from './network.ts'
@@ -91,7 +92,7 @@ export function createYard(needs: YardNeeds): Yard {
 
   return {
     hatchFor: (sandbox) => changes.run(() => hatchFor(sandbox)),
-    network: (sandbox) => changes.run(() => networkIn(sandbox)),
+    network: (sandbox) => changes.run(() => networkIn(sandbox).catch(explainNetwork)),
     toolchains: rememberToolchains(),
     refusals: () => [...refusals.values()].reverse(),
     async close() {
@@ -101,4 +102,9 @@ export function createYard(needs: YardNeeds): Yard {
       clearTimeout(announcing)
     },
   }
+}
+
+function explainNetwork(cause: unknown): never {
+  const message = `The wall's network could not be set up, so nothing was run: ${messageOf(cause)}.`
+  throw new CroftError('no_wall', message, { remedy: 'Run croft doctor.', cause })
 }

@@ -61,7 +61,7 @@ function Standing({ state, agent }: { state: WallState; agent: Agent }): ReactNo
 function Network({ agent }: { agent: Agent }): ReactNode {
   const hint = agent.localOnly
     ? `${agent.name} is local only, so even with this on it reaches only its private hosts.`
-    : 'Its commands can reach the internet, and so can send out what they can read.'
+    : 'Lets its commands reach the internet, and so send out whatever they can read.'
 
   return (
     <div className="card divided">
