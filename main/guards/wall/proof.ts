@@ -59,7 +59,7 @@ export function explained(
   const remedy = !isRefusal
     ? `Check that ${name} works on this machine.`
     : isRestricted()
-      ? 'AppArmor keeps bubblewrap from making namespaces, as it does from Ubuntu 24.04 on. Give it the profile in docs/wall.md.'
+      ? 'AppArmor keeps bubblewrap from making namespaces, as on Ubuntu 24.04. Load the profile bwrap-userns-restrict: docs/wall.md shows how.'
       : 'Allow user namespaces: set user.max_user_namespaces above 0 and, on Debian, kernel.unprivileged_userns_clone to 1. A container must allow them too.'
   return new CroftError('no_wall', message, { remedy })
 }

@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { getCompileCacheDir } from 'node:module'
+import { dirname } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { findHome } from '../../base/home/index.ts'
@@ -61,7 +63,10 @@ async function willOwnerStay(): Promise<boolean> {
 
 /** If it cannot open the home, the job's own attempt will say why. */
 async function startKeeper(): Promise<() => Promise<unknown>> {
+  // The folder in use is a subfolder, for this version of Node, of the one that was asked for.
+  const compiled = getCompileCacheDir()
   const keeper = spawn(process.execPath, [...process.execArgv, process.argv[1] ?? '', 'keep'], {
+    env: { ...process.env, NODE_COMPILE_CACHE: compiled && dirname(compiled) },
     detached: true,
     stdio: ['pipe', 'pipe', 'ignore'],
   })
