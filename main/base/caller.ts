@@ -1,4 +1,10 @@
-import type { MethodName, Output, Parsed, Role } from '../contract/index.ts'
+import {
+  CroftError,
+  type MethodName,
+  type Output,
+  type Parsed,
+  type Role,
+} from '../contract/index.ts'
 
 /** Who acts. It comes from the transport, never from arguments. */
 export interface Caller {
@@ -8,6 +14,13 @@ export interface Caller {
 }
 
 export type AgentCaller = Required<Caller>
+
+export function requireAgent({ person, agent }: Caller): AgentCaller {
+  if (agent) return { person, agent }
+  throw new CroftError('forbidden', "That is done with one agent's rights, and none is named.", {
+    remedy: "Add --agent NAME, or use an agent's token.",
+  })
+}
 
 export type Handler<Name extends MethodName> = (
   input: Parsed<Name>,

@@ -1,6 +1,5 @@
-import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
+import { type AgentCaller, type Handlers, requireAgent } from '../../base/caller.ts'
 import { excerpt } from '../../base/text.ts'
-import { CroftError } from '../../contract/index.ts'
 import {
   type Actor,
   offeredTo,
@@ -22,7 +21,7 @@ export function createOutsideCalls(needs: OutsideCallNeeds): Handlers<`tools.${s
 
   return {
     'tools.list'(_input, caller) {
-      const actor = needs.actorOf(agentOnly(caller))
+      const actor = needs.actorOf(requireAgent(caller))
       const tools = offeredTo(actor, needs.toolsOf(actor)).filter(({ overMcp }) => overMcp)
       return {
         tools: tools.map((tool) => ({
@@ -35,7 +34,7 @@ export function createOutsideCalls(needs: OutsideCallNeeds): Handlers<`tools.${s
 
     async 'tools.call'({ name, input, client = '', waitSeconds }, caller) {
       const via = excerpt(client, 40) || 'MCP'
-      const attempt = { caller: agentOnly(caller), name, input, via, origin: undefined }
+      const attempt = { caller: requireAgent(caller), name, input, via, origin: undefined }
       const first = await pipeline.submit(attempt)
       const result =
         first.status === 'waiting'
@@ -54,11 +53,4 @@ export function createOutsideCalls(needs: OutsideCallNeeds): Handlers<`tools.${s
         : { state: result.status, text: textOf(result), error: result.error }
     },
   }
-}
-
-function agentOnly({ person, agent }: Caller): AgentCaller {
-  if (agent) return { person, agent }
-  throw new CroftError('forbidden', "Tools are used with an agent's rights, and none was named.", {
-    remedy: "Use an agent's token, or add --agent NAME.",
-  })
 }

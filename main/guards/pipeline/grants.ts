@@ -10,6 +10,8 @@ export interface Grants {
   handlers: Handlers<`grants.${string}`>
   rulesFor(caller: AgentCaller, conversationId: string | undefined): Rule[]
   give(caller: AgentCaller, conversationId: string | undefined, offer: GrantOffer): void
+  /** For a tool server that is gone, or is no longer the one that was trusted. */
+  forgetServer(personId: string, serverId: string): void
 }
 
 type GrantRow = Omit<Grant, 'conversationId'> & { conversationId: string | null }
@@ -47,6 +49,12 @@ export function createGrants(
       )
       events.record(person.id, { type: 'grants.changed' })
     },
+
+    forgetServer: (personId, serverId) =>
+      store.transaction(() => {
+        if (store.run("DELETE FROM grants WHERE rule ->> 'serverId' = ?", serverId) > 0)
+          events.record(personId, { type: 'grants.changed' })
+      }),
 
     handlers: {
       'grants.list'({ agent }, caller) {

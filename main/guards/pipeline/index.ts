@@ -1,6 +1,6 @@
 export type { Action, ActionOutput, Actor, Effect, Plan, Tool } from './action.ts'
 export { createActivity } from './activity.ts'
-export { createGrants } from './grants.ts'
+export { createGrants, type Grants } from './grants.ts'
 export { neverRan, type Outcome, textOf } from './outcomes.ts'
 export { parametersOf } from './parameters.ts'
 export { createPipeline, offeredTo, type Pipeline } from './pipeline.ts'

@@ -8,7 +8,7 @@ import { excerpt } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Answered, Inbox } from '../../records/inbox/index.ts'
 import { type Attempt, createActionRecords, type Origin } from './action-records.ts'
-import type { Action, Actor, Effect, Plan, Tool } from './action.ts'
+import type { Action, Actor, Plan, Tool } from './action.ts'
 import { createApprovals, type Waiting } from './approvals.ts'
 import type { Grants } from './grants.ts'
 import { type Fences, judge, passFences, type Verdict } from './judge.ts'
@@ -21,8 +21,10 @@ export type ResumeListener = (origin: Origin, ended: Promise<unknown>) => void
 interface OutsideUse {
   caller: AgentCaller
   via: string
-  summary: string
-  effects: Effect[]
+  /** The program's own name for its tool. */
+  tool: string
+  /** Throws where the call cannot be understood, which refuses it. */
+  describe(): Promise<Pick<Plan, 'summary' | 'effects'>>
 }
 
 /**
@@ -200,9 +202,12 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
       }
     },
 
-    async screen({ caller, via, summary, effects }) {
+    async screen({ caller, via, tool, describe }) {
+      let summary = excerpt(tool, 60)
       try {
-        await passFences(needs, effects, needs.actorOf(caller))
+        const use = await describe()
+        summary = use.summary
+        await passFences(needs, use.effects, needs.actorOf(caller))
       } catch (cause) {
         const error = toCroftError(cause)
         const attempt = { id: newId(), caller, via, name: 'hook', input: null, origin: undefined }

@@ -107,12 +107,12 @@ export function wireFeatures(foundation: Foundation) {
   const wall = createWall({ ...records, actorOf })
   const shellFence = createShellFence({ ...records, footprint: door.footprint })
   const running = { ...records, wall, shellFence, actorOf, callerOf: people.agentCaller }
-  const toolServers = createToolServers(running)
+  const grants = createGrants(foundation, agents.narrow)
+  const toolServers = createToolServers({ ...running, grants })
   const fileTools = createFileTools()
   const shell = createShell(running)
   const tools = [createSoulVault(door), ...fileTools.tools, ...shell.tools]
   const toolsOf = (actor: Actor) => [...tools, ...toolServers.toolsOf(actor)]
-  const grants = createGrants(foundation, agents.narrow)
   const compose = createComposer(door, toolsOf)
   const acting = { ...running, toolsOf, grants, compose }
   const pipeline = createPipeline({ ...acting, methods: createDoorActions(door) })

@@ -57,7 +57,7 @@ test("each client's tools are refused a vault and left alone elsewhere, and refu
 })
 
 test("a path is read as the client reads it: from its folder, with the agent's home as ~", async () => {
-  const { check, home, folder, vaultPath } = await startHooks()
+  const { check, call, home, folder, vaultPath } = await startHooks()
   const read = (file_path, cwd?) => check('claude-code', 'Read', { file_path }, cwd)
   mkdirSync(join(home.agentHomes, 'fern'), { recursive: true })
   symlinkSync(vaultPath(), join(home.agentHomes, 'fern/link'))
@@ -68,6 +68,8 @@ test("a path is read as the client reads it: from its folder, with the agent's h
   expect(await read('~/../moss/.claude.json')).toBe('fenced')
   expect(await read('home/vaults/fern/Fern.md', folder)).toBe('fenced')
   expect(await read('soul://fern/Fern.md')).toBe('fenced')
+  const [newest] = (await call('actions.list', { agent: 'Fern' })).actions
+  expect(newest.error.message).toContain('the id of a note')
   expect(await check('claude-code', 'Grep', { pattern: 'tea' }, folder)).toBe('fenced')
 })
 

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import type { AgentCaller, Caller, Handlers } from '../../../base/caller.ts'
+import { type Handlers, requireAgent } from '../../../base/caller.ts'
 import { unlessMissing } from '../../../base/failures.ts'
 import { agentHomeOf, isWithin } from '../../../base/home/index.ts'
 import { type ClientId, clientId, CroftError } from '../../../contract/index.ts'
@@ -118,19 +118,16 @@ export function createOutsideAgents(needs: OutsideAgentNeeds): OutsideAgents {
       async 'hooks.check'({ client, event, walled }, caller) {
         const actor = actorOf(requireAgent(caller))
         const agentHome = agentHomeOf(home, actor.agent)
-        const use = await useOf(event, clients[client].tools, { actor, agentHome, walled })
-        await pipeline.screen({ caller: actor.caller, via: clients[client].title, ...use })
+        await pipeline.screen({
+          caller: actor.caller,
+          via: clients[client].title,
+          tool: event.tool_name,
+          describe: () => useOf(event, clients[client].tools, { actor, agentHome, walled }),
+        })
         return {}
       },
     },
   }
-}
-
-function requireAgent({ person, agent }: Caller): AgentCaller {
-  if (agent) return { person, agent }
-  throw new CroftError('forbidden', "That is done with one agent's rights, and none is named.", {
-    remedy: "Add --agent NAME, or use an agent's token.",
-  })
 }
 
 async function openFolder({ agent, folders }: Actor, given: string): Promise<string> {

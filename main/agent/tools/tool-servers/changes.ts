@@ -2,6 +2,7 @@ import type { Caller } from '../../../base/caller.ts'
 import { toCroftError } from '../../../base/failures.ts'
 import { foldCase } from '../../../base/text.ts'
 import { CroftError, type Output, type Parsed, type Skip } from '../../../contract/index.ts'
+import type { Grants } from '../../../guards/pipeline/index.ts'
 import type { ProcessNeeds } from '../needs.ts'
 import type { ReadConfig } from './config/index.ts'
 import { recipientOf, type Secrets, targetOf } from './definition.ts'
@@ -24,11 +25,11 @@ export interface Changes {
 const configReader = () => import('./config/index.ts')
 
 export function createChanges(
-  needs: ProcessNeeds,
+  needs: ProcessNeeds & { grants: Grants },
   records: ServerRecords,
   keeping: Keeping,
 ): Changes {
-  const { store, agents } = needs
+  const { store, agents, grants } = needs
 
   const namesake = (personId: string, name: string) =>
     records.of(personId).find((each) => foldCase(each.name) === foldCase(name))
@@ -142,6 +143,7 @@ export function createChanges(
       const { sealed, skipped } = await reread(server, input)
       const setup = await keeping.keep(name, sealed)
       try {
+        if (config !== undefined) grants.forgetServer(server.personId, server.id)
         records.update(server, setup)
       } catch (error) {
         await keeping.discardStray(setup)
@@ -152,6 +154,7 @@ export function createChanges(
     },
 
     async remove(server) {
+      grants.forgetServer(server.personId, server.id)
       records.remove(server)
       await keeping.remove(server).catch((cause: unknown) => {
         const { code, message } = toCroftError(cause)

@@ -3,7 +3,7 @@ import { toCroftError } from '../../../base/failures.ts'
 import { createQueue } from '../../../base/queue.ts'
 import { excerpt, plural } from '../../../base/text.ts'
 import { type Checkup, CroftError, type ToolServer } from '../../../contract/index.ts'
-import type { Actor, Tool } from '../../../guards/pipeline/index.ts'
+import type { Actor, Grants, Tool } from '../../../guards/pipeline/index.ts'
 import type { Models } from '../../../models/index.ts'
 import type { ProcessNeeds } from '../needs.ts'
 import { createChanges } from './changes.ts'
@@ -26,6 +26,7 @@ export interface ToolServers {
 
 export interface ToolServerNeeds extends ProcessNeeds {
   models: Models
+  grants: Grants
 }
 
 export function createToolServers(needs: ToolServerNeeds): ToolServers {

@@ -28,6 +28,30 @@ describe('a remote server', () => {
     },
   )
 
+  test('a grant covers its tool until the server is changed or removed', async () => {
+    const { add, use, call, talkTo, inbox, model, remote } = await startRemote()
+    await add({ weather: remote.entry('/mcp') })
+    const forecast = ['mcp__weather__forecast', { town: 'Leeds' }] as const
+    const grants = async () => (await call('grants.list')).grants
+
+    async function allowAlways() {
+      const talk = await talkTo()
+      model.script({ calls: [{ name: forecast[0], input: forecast[1] }] }, 'Done.')
+      expect((await talk.say('Go on.')).state).toBe('waiting')
+      await call('inbox.answer', { id: (await inbox())[0].id, answer: 'allow', grant: 'always' })
+      await talk.wait()
+    }
+
+    await allowAlways()
+    expect(await use(...forecast)).toMatchObject({ text: 'Rain in Leeds', wasAsked: false })
+    await call('toolServers.update', { server: 'weather', config: remote.entry('/sse') })
+    expect(await grants()).toEqual([])
+
+    await allowAlways()
+    await call('toolServers.remove', { server: 'weather' })
+    expect(await grants()).toEqual([])
+  })
+
   test('a wrong key, a wrong address and a closed port fail by name', async () => {
     const { add, call, remote } = await startRemote()
 
