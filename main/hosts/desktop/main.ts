@@ -8,6 +8,7 @@ import { findHome, type Home } from '../../base/home/index.ts'
 import { createLog } from '../../base/log.ts'
 import { describeFailure } from '../../contract/index.ts'
 import { connect, type Connection } from '../connection/index.ts'
+import { usualPort } from '../server/index.ts'
 import { answerCalls, channels } from './ipc-bridge.ts'
 import { showMenus } from './menus.ts'
 import { confineSession, registerPageScheme } from './session.ts'
@@ -23,7 +24,7 @@ async function start(home: Home): Promise<void> {
   }
   registerPageScheme()
 
-  const connection = connect({ home, stay: 'lasting', create: true })
+  const connection = connect({ home, stay: 'lasting', create: true, ports: [usualPort, 0] })
   closeOnQuit(connection)
   await Promise.all([connection.settle(waitForCommandMs), app.whenReady()])
 

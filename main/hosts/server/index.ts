@@ -2,3 +2,6 @@ export { agentHeader, callerOf, type Credentials, proofOfToken } from './credent
 export { parseRequest } from './request-body.ts'
 export { type Server, startServer } from './server.ts'
 export { serveInside } from './inside-server.ts'
+
+/** Tried first each time: a browser keeps drafts per port, and MCP clients are given an address. */
+export const usualPort = 27638

@@ -84,7 +84,9 @@ test("an agent's token gives only its rights, and cannot be traded for another's
   expect(() => runtime().subscribe(caller, () => {})).toThrow(
     expect.objectContaining({ code: 'forbidden' }),
   )
-  for (const name of Object.keys(methods).filter((each) => !/^(notes|vaults)\./.test(each))) {
+  const forAgents =
+    /^(notes|vaults|tools)\.|^(fences.checkCommand|wall.status|identity.read|hooks.check)$/
+  for (const name of Object.keys(methods).filter((each) => !forAgents.test(each))) {
     expect(await runtime().call(caller, name, {}), name).toMatchObject({
       error: { code: 'forbidden' },
     })

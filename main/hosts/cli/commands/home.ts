@@ -26,7 +26,7 @@ export const init = readable({
 
 export const doctor = readable({
   usage: 'doctor',
-  summary: 'Check the home, vaults and models, and say how to mend each fault',
+  summary: 'Check the home, vaults, wall and models, and say how to mend each fault',
   async run(call) {
     const checks = await checkHome(call)
     const ok = checks.every(({ status }) => status !== 'failed')

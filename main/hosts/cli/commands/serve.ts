@@ -2,12 +2,11 @@ import { findHome } from '../../../base/home/index.ts'
 import { messageOf } from '../../../base/failures.ts'
 import { CroftError, unwrap } from '../../../contract/index.ts'
 import { type Address, connect, findOwner, reachOwner } from '../../connection/index.ts'
+import { usualPort } from '../../server/index.ts'
 import { credentialsFor, endingSignals } from '../connected.ts'
 import { command, numberOption, option } from '../define.ts'
 import { complain, printJson, printLine } from '../terminal.ts'
 
-/** A browser keeps a page's drafts and settings per port, so the same one is tried each time. */
-const usualPort = 27638
 const waitForCommandMs = 60_000
 
 interface Given {
