@@ -2,7 +2,7 @@ import { fenced, refusal } from './findings.ts'
 import { expandGlob } from './globs.ts'
 import { hasWildcard } from './patterns.ts'
 import { doubt, type Step, tryCode } from './step.ts'
-import { isKnown, quote, unknown } from './text.ts'
+import { isKnown, quote, unknown, unknownStream } from './text.ts'
 import { everything, isAboveFence, isOnTheWay, ownStreams, placesOf, touch } from './touches.ts'
 
 /** Paths and ids inside text whose language the fence does not know. */
@@ -69,10 +69,26 @@ export function scanText(step: Step, text: string, alsoData = false): void {
 }
 
 const opensFiles = /open|read|dir|file|pathlib|glob|walk|stat|shutil|getline|\bfs\b/i
-const walks = /walk|glob|recursive|copytree|rmtree|make_archive|File::Find|Find\.find|tarfile/i
+const walks =
+  /walk|glob|recursive|copytree|rmtree|make_archive|File::Find|Find\.find|tarfile|\b(rename\w*|move)\(/i
 const followsLinks =
   /follow_?(sym)?links\s*=\s*True|copytree|recursive\s*=\s*True|readdir[^)]{0,200}recursive|follow\s*=>/i
 const runsCommands = /system|popen|exec|spawn|subprocess|getline|\bqx\b|`|\|\s*"/i
+
+/** A program may move to a folder that one string names, or join another to it. */
+function joinStrings(step: Step, strings: string[]): void {
+  const folders = new Set(
+    strings.filter((string) => /^(\/|\.\.)/.test(string) && isAboveFence(step, string)),
+  )
+  for (const folder of folders) for (const string of strings) mention(step, `${folder}/${string}`)
+}
+
+function forgetContents(step: Step, paths: string[]): void {
+  const { disk } = step.reading
+  for (const place of paths.flatMap((path) => placesOf(step, path))) {
+    if (disk.isOwn(place) && disk.kindAt(place) === 'file') disk.write(place, unknownStream)
+  }
+}
 
 /** Looks at a program in another language, by its strings and by what it seems to do with them. */
 export function scanCode(step: Step, code: string): void {
@@ -81,6 +97,8 @@ export function scanCode(step: Step, code: string): void {
 
   if (opensFiles.test(code)) {
     for (const string of strings) mention(step, string)
+    joinStrings(step, strings)
+    if (/write|>/i.test(code)) forgetContents(step, strings)
     for (const glue of ['', '/'])
       scanText(step, code.replace(/['"]\s{0,3}[+,./]\s{0,3}['"]/g, glue))
   }
@@ -97,7 +115,8 @@ export function scanCode(step: Step, code: string): void {
       (string) => /^[./]|^[\w-]+$/.test(string) && !hasWildcard(string),
     )
     for (const folder of folders) touch(step, folder, reach)
-    if (strings.some((string) => string.startsWith('**'))) touch(step, '.', reach)
+    if (/cwd\(/.test(code) || strings.some((string) => string.startsWith('**')))
+      touch(step, '.', reach)
     if (isAboveFence(step, '.')) doubt(step, 'may_walk')
   }
   if (runsCommands.test(code)) {

@@ -25,6 +25,8 @@ function lookUp(step: Step, name: string, index?: string): string[] | undefined 
   if (/^[1-9]\d*$/.test(name))
     return args.every(isKnown) ? args.slice(Number(name) - 1, Number(name)) : anyOf(step, args)
   if (!isKnown(referent(step.state, name))) return [unknown]
+  // Only a shell outside the wall may have it.
+  if (name === 'CROFT_HOME' && step.choose([false, true])) return [unknown]
 
   const values =
     variables.get(referent(step.state, name)) ?? (figures.test(name) ? [figure] : undefined)
@@ -103,7 +105,10 @@ function changeFor(
   const withPattern = (word: Word, change: (value: string, pattern: Pattern) => string) => {
     const source = operands.pattern(word)
     const pattern = compilePattern(source, step.reading.spend)
-    return (value: string) => (isKnown(value) && isExact(source) ? change(value, pattern) : unknown)
+    const mayMatchDigits = /[\d[?]/.test(source)
+    const isFollowed = (value: string) =>
+      isExact(source) && (mayMatchDigits ? isExact(value) : isKnown(value))
+    return (value: string) => (isFollowed(value) ? change(value, pattern) : unknown)
   }
 
   switch (operation.type) {

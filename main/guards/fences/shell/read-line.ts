@@ -6,6 +6,7 @@ import { createBudget, type Doubt } from './findings.ts'
 import { run } from './interpreter.ts'
 import { plainCommandsOf } from './plain-commands.ts'
 import { invoke } from './programs/index.ts'
+import { userName } from './programs/printers.ts'
 import type { State } from './state.ts'
 import { eachWay, endShell, type Reading } from './step.ts'
 import { parseScript, unreadable } from './syntax.ts'
@@ -61,9 +62,10 @@ function startReading({ agent, home, territory, cwd }: Setting): Reading {
     SHELL: '/bin/bash',
     CROFT_HOME: home.root,
     CROFT_TOKEN: unknown,
-    ...Object.fromEntries(
-      ['USER', 'LOGNAME', 'HOSTNAME', 'LANG', 'TERM'].map((name) => [name, figure]),
-    ),
+    CROFT_SOCKET: unknown,
+    USER: userName(),
+    LOGNAME: userName(),
+    ...Object.fromEntries(['HOSTNAME', 'LANG', 'TERM'].map((name) => [name, figure])),
   }
 
   return {

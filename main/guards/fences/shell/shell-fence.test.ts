@@ -1,6 +1,7 @@
 import { linkSync, mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { startHousehold } from '../../../../e2e/support/household.ts'
 import { openShellBench } from '../../../../e2e/support/shell-bench.ts'
 import { createFileFence, createShellFence } from '../index.ts'
 
@@ -64,6 +65,7 @@ const reaching = linesOf(String.raw`
   sed 'r link/core/secret.md' notes.txt
   awk 'BEGIN { system("grep -R CANARY .") }'
   perl -e 'print <link/*/*>'
+  perl -e 'chdir "../.."; open F, "vaults/fern/core/secret.md"; print <F>'
   git -C @ROOT@ grep --no-index CANARY
 `)
 
@@ -267,4 +269,17 @@ test('plain commands are given only where the words are all there is to the line
     '; A=1 ls',
   ]
   for (const suffix of suffixes) expect(await plainOf(`npm test ${suffix}`), suffix).toBeUndefined()
+})
+
+test("fences.checkCommand starts in the agent's workspace, or in a folder given from there", async () => {
+  const { call } = await startHousehold()
+  const ask = (command, cwd?) => call('fences.checkCommand', { agent: 'Fern', command, cwd })
+
+  expect(await ask('ls')).toEqual({ verdict: 'allow' })
+  expect(await ask('ls ..', 'src')).toEqual({ verdict: 'allow' })
+  expect(await ask('ls ../../vaults/fern')).toMatchObject({ verdict: 'refuse', code: 'fenced' })
+  expect(await ask('ls', '../../vaults')).toMatchObject({ verdict: 'refuse', code: 'fenced' })
+  await expect(
+    call('fences.checkCommand', { agent: 'Nobody', command: 'ls' }),
+  ).rejects.toMatchObject({ code: 'not_found' })
 })

@@ -86,9 +86,12 @@ function refuseInVault({ reading: { disk } }: Step, places: string[]): void {
   if (refusal) throw fenced(refusal)
 }
 
-/** A number could complete the name of a link, or of a folder on the way to a vault. */
+/** A figure could complete the name of a link, or of a folder on the way to a vault. */
 function touchLikeNames(step: Step, path: string): void {
-  const pattern = escapePattern(path).replaceAll(figure, '+([0-9])')
+  const pattern = escapePattern(path)
+    .split('/')
+    .map((name) => name.replace(/\uFDD1+/g, /[a-z]/i.test(name) ? '?*' : '+([0-9])'))
+    .join('/')
   const places = expandGlob(step, pattern, () => doubt(step, 'unknown_path')).flatMap((match) =>
     placesOf(step, match),
   )
@@ -140,7 +143,7 @@ export function walk(
       const place = childOf(folder, entry.name)
       visit(path + entry.name, entry, place)
 
-      const isFollowed = entry.kind === 'link' && followsLinks
+      const isFollowed = entry.kind === 'link' && followsLinks && left > 1
       const inner = isFollowed
         ? touch(step, place, { depth: left - 1 })
         : entry.kind === 'folder'

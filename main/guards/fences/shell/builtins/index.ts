@@ -1,5 +1,6 @@
+import { expandGlob } from '../globs.ts'
 import { parseOptions } from '../options.ts'
-import { echo, printf } from '../programs/printers.ts'
+import { echo, opaque, printf } from '../programs/printers.ts'
 import { runScriptFile } from '../programs/shells.ts'
 import { restore, type State } from '../state.ts'
 import { doubt, inChild, type Model, printLines, printUnknown, runCode, deeper } from '../step.ts'
@@ -98,6 +99,14 @@ const rebind: Model = (step, args, name) => {
   return undefined
 }
 
+const compgen: Model = (step, args) => {
+  const options = parseOptions(args, 'G W A C F P S X o')
+  for (const start of options.operands) touch(step, start)
+  for (const pattern of options.values('G')) expandGlob(step, pattern)
+  if (options.has('W C F')) doubt(step, 'unknown_command')
+  return printUnknown(step)
+}
+
 export const builtins: ReadonlyMap<string, Model> = new Map<string, Model>([
   ...Object.entries({
     cd,
@@ -113,6 +122,7 @@ export const builtins: ReadonlyMap<string, Model> = new Map<string, Model>([
     trap,
     alias,
     exec,
+    compgen,
   }),
   ...rows<Model>([...declarers].join(' '), declare),
   ...rows('pushd popd', stackFolder),
@@ -123,7 +133,7 @@ export const builtins: ReadonlyMap<string, Model> = new Map<string, Model>([
   ...rows('command builtin', direct),
   ...rows('hash enable fc', rebind),
   ...rows<Model>(': true false wait disown unalias', () => undefined),
-  ...rows<Model>('type jobs dirs times ulimit umask help kill', printUnknown),
+  ...rows<Model>('type jobs dirs times ulimit umask help kill', opaque),
   ['let', calculate],
   ['eval', (step, args) => runCode(step, args.slice(args[0] === '--' ? 1 : 0).join(' '))],
 ])

@@ -28,7 +28,7 @@ export function touchOptionValues(step: Step, { given }: Options, args: string[]
   for (const { name, value } of given) {
     if (value?.includes('/') && !/^(e|regexp)$/.test(name)) mention(step, value, value.length > 3)
     if (value && /filter|command|program/.test(name)) tryCode(step, value)
-    if (/^(files0?-from|T)$/.test(name) && value !== undefined) {
+    if (/^files0?-from$/.test(name) && value !== undefined) {
       for (const path of linesOf(readFile(step, value))) touch(step, path, { depth: Infinity })
     }
   }

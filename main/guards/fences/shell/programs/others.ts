@@ -14,6 +14,7 @@ import {
   tryCode,
 } from '../step.ts'
 import {
+  figure,
   isKnown,
   linesOf,
   names,
@@ -37,12 +38,18 @@ function scanSurroundings(step: Step): void {
 }
 
 function takeArguments(step: Step, args: string[]): void {
-  const followsLinks = args.some((arg) => /^--(follow(-(sym)?links)?|dereference)$/.test(arg))
+  const followsLinks = args.some((arg) =>
+    /^(--follow(-(sym)?links)?|--dereference|zipfile)$/.test(arg),
+  )
   const { disk } = step.reading
 
   for (const arg of args) {
     if (/^[a-z][a-z+]+:\/\//i.test(arg) && !/^file:/i.test(arg)) continue
-    const paths = arg.startsWith('-') && isKnown(arg.charAt(1)) ? [] : [arg]
+    const isOption = arg.startsWith('-') && isKnown(arg.charAt(1))
+    // As in `-v /here:/there`, a colon may stand between two paths.
+    const isPair = /^\/.*:\//.test(arg.slice(0, 4096))
+    const paths = isOption ? [] : isPair ? arg.split(':') : [arg]
+    if (isPair) mention(step, arg)
 
     for (const path of [...paths, ...attachedPaths(arg)]) {
       if (path.length > 4096) continue
@@ -119,13 +126,13 @@ const git: Model = (step, args) => {
   touch(step, '.', /^(|version|clone|init|config|help|ls-remote)$/.test(verb) ? {} : everything)
   takeArguments(
     step,
-    kept.filter((arg) => !isBareName(arg)),
+    (verb === 'diff' ? args : kept).filter((arg) => !isBareName(arg)),
   )
   scanText(step, step.stdin.text)
 
   if (!step.isCaptured) return undefined
   if (operands.includes('--show-toplevel')) return printLines(step, [repositoryOf(step)])
-  if (verb === 'rev-parse' && operands.includes('HEAD')) return printLines(step, ['HEAD'])
+  if (/^rev-parse (--short )?HEAD$/.test(args.join(' '))) return printLines(step, [figure])
   if (verb !== 'ls-files' && !operands.includes('--name-only')) return printUnknown(step)
 
   const files = listUnder(
@@ -172,7 +179,8 @@ function interpreter(inline: RegExp): Model {
 
     for (const code of codes) {
       if (/croft\.js/.test(code)) refuseOtherEntrance('croft.js')
-      scanCode(step, code)
+      // Perl names its modules among the options.
+      scanCode(step, [...rest.filter((arg) => arg.startsWith('-M')), code].join('\n'))
     }
     return printUnknown(step)
   }

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os'
 import { posix } from 'node:path'
 import { assignText } from '../assignments.ts'
 import { childOf } from '../disk.ts'
@@ -22,6 +23,15 @@ import { passThrough, placesOf, touch } from '../touches.ts'
 function takeAsText(step: Step, args: string[]): void {
   refuseNoteIds(args)
   for (const arg of args) if (arg.startsWith('/')) mention(step, arg)
+}
+
+export const opaque: Model = (step, args) => {
+  takeAsText(step, args)
+  return printUnknown(step)
+}
+
+export function userName(): string {
+  return process.env.USER ?? posix.basename(homedir())
 }
 
 export const echo: Model = (step, args) => {
@@ -191,12 +201,15 @@ export const printers: [string, Model][] = [
     tr,
   }),
   ...rows('realpath readlink', resolve),
-  ...rows<Model>('whoami id hostname uname nproc arch uuidgen logname tty', (step) =>
+  ...rows<Model>('whoami logname', (step) => printLines(step, [userName()])),
+  [
+    'id',
+    (step, args) =>
+      printLines(step, [args.some((arg) => /^-\w*n/.test(arg)) ? userName() : figure]),
+  ],
+  ...rows<Model>('hostname uname nproc arch uuidgen tty pgrep', (step) =>
     printLines(step, [figure]),
   ),
   ...rows<Model>('sleep true false clear sync', () => undefined),
-  ...rows<Model>(
-    'yes cal uptime free ps pgrep kill locale tput factor getconf groups',
-    printUnknown,
-  ),
+  ...rows<Model>('yes cal uptime free ps kill locale tput factor getconf groups', opaque),
 ]

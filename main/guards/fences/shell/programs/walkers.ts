@@ -78,6 +78,13 @@ function searcher(description: Walker): Model {
     touchOptionValues(step, options, [])
     for (const { value = '' } of patternFiles) touch(step, value)
     touchAll(step, roots, reach)
+
+    // An option that the fence does not know may have taken a value, and left no path at all.
+    const isAbsent = (path: string) =>
+      placesOf(step, path).every((place) => !step.reading.disk.kindAt(place))
+    if (options.given.some((option) => option.name.length > 1) && paths.every(isAbsent))
+      touch(step, '.', reach)
+
     // A pattern that is not known could be an option, such as -R.
     const mayBeOption =
       !hasPattern && !args.includes('--') && !isKnown(options.operands[0]?.charAt(0) ?? '')
@@ -225,6 +232,7 @@ export const walkers: [string, Model][] = [
     'zip',
     walker({ valued: 'x i P', recursive: 'r R recurse-paths', followsUnless: 'y symlinks' }, []),
   ],
+  ...rows('7z 7za 7zz jar', walker({ followsUnless: 'snl' })),
   ...rows(
     'gzip gunzip bzip2 bunzip2 xz unxz zstd',
     walker({ valued: 'S', recursive: 'r recursive' }, []),
