@@ -33,7 +33,9 @@ export interface WallNeeds extends Foundation {
 export function createWall(needs: WallNeeds): Wall {
   const { home, door, agents, events, log } = needs
   const folder = join(home.root, 'wall')
-  const hidden = () => hiddenPlaces(home, door.footprint())
+  let surroundings: { homes: string[]; scrubbed: Record<string, string> } | undefined
+  const around = () => (surroundings ??= { homes: osHomes(), scrubbed: scrubbedEnvironment() })
+  const hidden = () => hiddenPlaces(home, door.footprint(), around().homes)
   const site = { folder, hidden, bubblewrap: process.env.CROFT_BWRAP || 'bwrap' }
 
   const searchPath = createSearchPath(join(folder, 'login-path'), log)
@@ -87,11 +89,11 @@ export function createWall(needs: WallNeeds): Wall {
     const { bin, socket } = await yard.hatchFor(sandbox)
     const writable = [home.root, ...actor.folders.map(({ path }) => path)]
     const untrusted = placesOf(writable).map(({ path }) => path)
-    const toolchains = yard.toolchains({ searchPath: folders, homes: osHomes(), untrusted })
+    const toolchains = yard.toolchains({ searchPath: folders, homes: around().homes, untrusted })
     const PATH = [bin, ...folders].join(delimiter)
     const TMPDIR = (sandbox?.seenInside(quarters) ?? quarters).tmp
     const environment = {
-      ...scrubbedEnvironment(),
+      ...around().scrubbed,
       ...toolchains.environment,
       ...{ HOME, PATH, TMPDIR, CROFT_PATH: PATH, CROFT_SOCKET: socket },
     }

@@ -1,6 +1,6 @@
 // These look-ups run before every command. They are synchronous because each takes microseconds,
 // and a hop to the thread pool would take far longer.
-import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
 import { homedir, userInfo } from 'node:os'
 import { dirname, isAbsolute, join } from 'node:path'
 import { isMissing, systemCode } from '../../base/failures.ts'
@@ -54,7 +54,7 @@ export function unlessUnreachable<Value>(look: () => Value): Value | undefined {
 
 export function realPathOf(path: string): string | undefined {
   // Asking first is several times faster than a thrown error.
-  return entryAt(path) && unlessUnreachable(() => realpathSync.native(path))
+  return existsSync(path) ? unlessUnreachable(() => realpathSync.native(path)) : undefined
 }
 
 export function entryAt(path: string): Stats | undefined {
@@ -89,12 +89,18 @@ function linksOnTheWay(name: string): Link[] {
   return links
 }
 
-export function hiddenPlaces(home: Home, footprint: { path: string }[]): Hidden {
-  const database = realPathOf(home.database) ?? home.database
+export function hiddenPlaces(home: Home, footprint: { path: string }[], homes: string[]): Hidden {
+  // Each part lies directly in the root, so only one that is a link can be anywhere else.
+  const entries = readdirSync(home.root, { withFileTypes: true })
+  const links = entries.filter((entry) => entry.isSymbolicLink())
+  const moved = links.flatMap(({ name }) => realPathOf(join(home.root, name)) ?? [])
+  // SQLite keeps its journal beside the real file.
+  const journals = moved.flatMap((path) => [`${path}-wal`, `${path}-shm`])
+
   return {
     vaults: outermost([home.vaults, ...footprint.flatMap(({ path }) => [path, `${path}/.git`])]),
-    data: outermost([...Object.values({ ...home }), `${database}-wal`, `${database}-shm`]),
-    homes: osHomes(),
+    data: outermost([home.root, ...moved, ...journals]),
+    homes,
   }
 }
 

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
 import { mkdir, open, rm, writeFile } from 'node:fs/promises'
 import { createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
@@ -25,7 +26,7 @@ export function quartersAt(folder: string): Quarters {
 
 /** Before every command, as a person may delete these to clear them. */
 export async function furnish({ tmp }: Quarters, agentHome: string): Promise<void> {
-  if (!entryAt(tmp)) await mkdir(tmp, { recursive: true, mode: 0o700 })
+  if (!existsSync(tmp)) await mkdir(tmp, { recursive: true, mode: 0o700 })
   if (entryAt(agentHome)) return
 
   await mkdir(agentHome, { recursive: true, mode: 0o700 })
