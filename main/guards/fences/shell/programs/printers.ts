@@ -154,6 +154,9 @@ const seq: Model = (step, args) =>
 const expr: Model = (step, args) =>
   printLines(step, [args.every((arg) => /^([\d\uFDD1]+|[-+*/%()])$/.test(arg)) ? figure : unknown])
 
+const id: Model = (step, args) =>
+  printLines(step, [args.some((arg) => /^-\w*n/.test(arg)) ? userName() : figure])
+
 const which: Model = (step, args) =>
   printLines(
     step,
@@ -196,17 +199,13 @@ export const printers: [string, Model][] = [
     date,
     seq,
     expr,
+    id,
     which,
     printenv,
     tr,
   }),
   ...rows('realpath readlink', resolve),
   ...rows<Model>('whoami logname', (step) => printLines(step, [userName()])),
-  [
-    'id',
-    (step, args) =>
-      printLines(step, [args.some((arg) => /^-\w*n/.test(arg)) ? userName() : figure]),
-  ],
   ...rows<Model>('hostname uname nproc arch uuidgen tty pgrep', (step) =>
     printLines(step, [figure]),
   ),
