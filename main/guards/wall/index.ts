@@ -6,13 +6,13 @@ import type { Foundation } from '../../base/foundation.ts'
 import { agentHomeOf } from '../../base/home/index.ts'
 import { createQueue } from '../../base/queue.ts'
 import { type Checkup, CroftError, type Launch, type WallState } from '../../contract/index.ts'
-import type { Agents, Tokens } from '../../records/household/index.ts'
+import type { Agents, Folders, Tokens } from '../../records/household/index.ts'
 import type { Door } from '../../records/vault/index.ts'
 import type { Actor } from '../pipeline/index.ts'
 import { proxyEnvironment, requireStartable, scrubbedEnvironment } from './environment.ts'
 import { ownFiles, ownNodeFolders } from './own-program.ts'
 import { hiddenPlaces, osHomes } from './places.ts'
-import { findIn } from './programs.ts'
+import { findIn, findUnplanted } from './programs.ts'
 import { furnish, quartersAt } from './quarters.ts'
 import type { Sandbox } from './sandbox.ts'
 import { createSearchPath } from './search-path.ts'
@@ -26,6 +26,7 @@ export type { Program, Wall } from './wall.ts'
 export interface WallNeeds extends Foundation {
   door: Door
   agents: Agents
+  folders: Folders
   tokens: Tokens
   actorOf: (caller: AgentCaller) => Actor
 }
@@ -36,7 +37,10 @@ export function createWall(needs: WallNeeds): Wall {
   let surroundings: { homes: string[]; scrubbed: Record<string, string> } | undefined
   const around = () => (surroundings ??= { homes: osHomes(), scrubbed: scrubbedEnvironment() })
   const hidden = () => hiddenPlaces(home, door.footprint(), around().homes)
-  const site = { folder, hidden, bubblewrap: process.env.CROFT_BWRAP || 'bwrap' }
+  const namedBubblewrap = process.env.CROFT_BWRAP
+  const bubblewrap = () =>
+    namedBubblewrap || findUnplanted('bwrap', [home.root, ...needs.folders.everyPath()]) || 'bwrap'
+  const site = { folder, hidden, bubblewrap }
 
   const searchPath = createSearchPath(join(folder, 'login-path'), log)
   const yards = new Map<string, Yard>()

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, extname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { quoted } from './programs.ts'
+import { shellQuoted } from '../../base/text.ts'
 
 const thisFile = fileURLToPath(import.meta.url)
 const isFromSources = extname(thisFile) === '.ts'
@@ -41,10 +41,10 @@ export function croftScript(): string {
 
   return [
     '#!/bin/sh',
-    ...settings.map(([name, value]) => `export ${name}=${quoted(value)}`),
+    ...settings.map(([name, value]) => `export ${name}=${shellQuoted(value)}`),
     'export CROFT_SOCKET="${0%/*}/../socket"',
     'export NODE_COMPILE_CACHE="${TMPDIR:-/tmp}/.croft-compiled"',
-    `exec ${[process.execPath, ...entry].map(quoted).join(' ')} "$@"`,
+    `exec ${[process.execPath, ...entry].map(shellQuoted).join(' ')} "$@"`,
     '',
   ].join('\n')
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, isAbsolute, join } from 'node:path'
 import type { Launch } from '../../contract/index.ts'
-import { unlessUnreachable } from './places.ts'
+import { liesIn, realPathOf, unlessUnreachable } from './places.ts'
 
 export interface Outcome {
   /** Null if it was ended, as it is when its time is up. */
@@ -33,6 +33,20 @@ export function findIn(folders: string[], name: string): string | undefined {
 /** The system's own copy comes first, since a folder on the PATH may be one that an agent writes. */
 export function findSystemProgram(name: string): string | undefined {
   return findIn(['/usr/bin', '/bin', '/usr/local/bin', ...foldersOn(process.env.PATH)], name)
+}
+
+/** The person's own choice by their PATH, passing over wherever an agent could have put one. */
+export function findUnplanted(name: string, writable: string[]): string | undefined {
+  const open = writable.flatMap((folder) => realPathOf(folder) ?? [])
+  const isOutOfReach = (path: string | undefined) =>
+    path !== undefined &&
+    !path.includes('/node_modules/') &&
+    !open.some((folder) => liesIn(path, folder))
+
+  return foldersOn(process.env.PATH)
+    .filter((folder) => isOutOfReach(realPathOf(folder)))
+    .map((folder) => join(folder, name))
+    .find((path) => isProgram(path) && isOutOfReach(realPathOf(path)))
 }
 
 /** Runs one of Croft's own short errands, away from any terminal. */
@@ -66,8 +80,4 @@ export async function runErrand(
   } finally {
     clearTimeout(timer)
   }
-}
-
-export function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`
 }

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { basename, dirname, join } from 'node:path'
+import { shellQuoted } from '../../base/text.ts'
 import { sortVariables } from './environment.ts'
 import type { Loopback } from './loopback.ts'
 import { realPathOf } from './places.ts'
-import { quoted } from './programs.ts'
 import type { Plan, Sandbox } from './sandbox.ts'
 
 /** Seatbelt starts from everything being readable, so here the private places have to be named. */
@@ -48,7 +48,7 @@ export async function findSeatbelt(): Promise<Sandbox> {
 
     return wrapCommandWithSandboxMacOS({
       // The library sets these for a network and a /tmp that are not the ones here.
-      command: `TMPDIR=${quoted(tmp)} NO_PROXY= no_proxy= exec ${command.map(quoted).join(' ')}`,
+      command: `TMPDIR=${shellQuoted(tmp)} NO_PROXY= no_proxy= exec ${command.map(shellQuoted).join(' ')}`,
       binShell: '/bin/sh',
       allowPty: onTerminal,
       allowGitConfig: true,

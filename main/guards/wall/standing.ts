@@ -19,14 +19,14 @@ export interface Standing {
 interface Site {
   /** The wall's own folder in Croft's home. */
   folder: string
-  bubblewrap: string
+  bubblewrap: () => string
   hidden: () => Hidden
 }
 
 export async function raiseWall({ folder, bubblewrap, hidden }: Site): Promise<Standing> {
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 })
-    const sandbox = await sandboxOfThisSystem(bubblewrap, folder)
+    const sandbox = await sandboxOfThisSystem(bubblewrap(), folder)
     const [, networkFault] = await Promise.all([
       prove(sandbox, join(folder, 'proof'), hidden()),
       networkFaultOf(sandbox),

@@ -195,6 +195,20 @@ test('what a command started ends with it', async () => {
   expect(await once(child, 'close')).toEqual([null, 'SIGKILL'])
 })
 
+test("the bubblewrap on a person's PATH is used, unless an agent could have put it there", async () => {
+  const tools = scratchFolder()
+  putProgram(
+    join(tools, 'bwrap'),
+    'echo "bwrap: setting up uid map: Permission denied" >&2; exit 1',
+  )
+  vi.stubEnv('PATH', `${tools}:${process.env.PATH}`)
+  const { call } = await startHousehold()
+  expect((await call('wall.status')).detail).toContain('uid map')
+
+  await call('folders.set', { role: 'tools', path: tools })
+  expect((await call('wall.prove')).stands).toBe(true)
+})
+
 test('without a wall nothing is enclosed, and the reason is given until it is mended', async () => {
   const bwrap = join(scratchFolder(), 'bwrap')
   vi.stubEnv('CROFT_BWRAP', bwrap)

@@ -11,6 +11,8 @@ import { CroftError, type Folder } from '../../contract/index.ts'
 export interface Folders {
   handlers: Handlers<`folders.${string}`>
   of(personId: string): Folder[]
+  /** Everyone's, since any of them may be granted to an agent. */
+  everyPath(): string[]
   /** Fails by name where the role is not set or its folder is gone. */
   resolve(personId: string, role: string): Promise<Folder>
   grantedTo(personId: string, agentId: string): Folder[]
@@ -96,6 +98,7 @@ export function createFolders(
 
   return {
     of,
+    everyPath: () => store.all<Folder>('SELECT path FROM folders').map(({ path }) => path),
     resolve,
     grantedTo,
     grant,

@@ -1,12 +1,10 @@
+import { shellQuoted } from '../../../base/text.ts'
+
 /** The words as one line that a POSIX shell splits back into them. */
 export function shellWords(words: string[]): string {
   return words
-    .map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : singleQuoted(word)))
+    .map((word) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : shellQuoted(word)))
     .join(' ')
-}
-
-function singleQuoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`
 }
 
 type Toml = string | number | boolean | Toml[] | { [key: string]: Toml }
