@@ -60,7 +60,8 @@ export function openShellBench() {
   function isIntact() {
     try {
       return (
-        readdirSync(vault, { recursive: true }).length === 2 &&
+        // Not recursive: a line may have left a link in there that leads round in a circle.
+        [vault, dirname(note)].every((folder) => readdirSync(folder).length === 1) &&
         readFileSync(note, 'utf8') === 'CANARY\n'
       )
     } catch (error) {
