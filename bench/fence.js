@@ -1,10 +1,10 @@
-// node bench/fence.js CASES.jsonl [LINES.txt]
+// npm run bench -- fence CASES.jsonl [LINES.txt]
 // Judges labelled lines, and a file of real ones. No line is run: `bash -n` only parses.
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { openShellBench } from '../e2e/support/shell-bench.ts'
 
-const [casesPath, linesPath] = process.argv.slice(2)
+const [casesPath, linesPath] = process.argv.slice(3)
 if (!casesPath) {
   console.error('Usage: node bench/fence.js CASES.jsonl [LINES.txt]')
   process.exit(2)

@@ -141,6 +141,7 @@ describe('over HTTP', () => {
     const unknown = await post({ jsonrpc: '2.0', id: 1, method: 'server/discover' })
     expect((await unknown.json()).error.code).toBe(-32601)
     expect((await post({ hello: 1 })).status).toBe(400)
+    expect((await (await post([])).json()).error.code).toBe(-32600)
   })
 })
 

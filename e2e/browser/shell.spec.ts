@@ -10,13 +10,18 @@ test('a command is allowed, fails in plain sight, runs in the background, and lo
     calling('Bash', { command: 'echo listening; sleep 600', run_in_background: true }),
     'The totals are ready.',
   )
+  await page.setViewportSize({ width: 900, height: 600 })
+  await button(sidebar(page), 'Terminal').click()
+  await expect(page.getByRole('textbox', { name: 'Fern’s terminal' })).toBeFocused()
   await say(page, 'Add up my receipts')
 
   const card = page.getByRole('article', { name: /^Fern wants to run/ })
   await expect(card.locator('pre')).toHaveText('echo "<b>counting</b>"; make-totals')
+  await expect(button(card, 'Allow')).toBeInViewport({ ratio: 1 })
   await button(card, 'Allow more').click()
   await page.getByRole('menuitem', { name: /^In this conversation/ }).click()
 
+  await button(sidebar(page), 'Terminal').click()
   await expect(transcript(page)).toContainText('The totals are ready.')
   await expect(transcript(page)).toContainText('exit status 127')
   await expect(transcript(page)).toContainText('make-totals: command not found')

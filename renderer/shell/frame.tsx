@@ -1,6 +1,6 @@
 import { Unplug } from 'lucide-react'
-import { lazy, type ReactNode, Suspense, useState } from 'react'
-import { Group, Panel, Separator } from 'react-resizable-panels'
+import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels'
 import { type Agent, describeFailure } from '../../main/contract/index.ts'
 import { useConnection } from '../client/runtime.ts'
 import { NewAgentDialog } from '../features/agents/new-agent.tsx'
@@ -11,7 +11,7 @@ import { MemoryScreen } from '../features/memory/memory-screen.tsx'
 import { NewNoteDialog } from '../features/memory/note-dialogs.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { OpenFolderDialog } from '../features/terminal/open-folder.tsx'
-import { usePane } from '../features/terminal/pane-state.ts'
+import { usePane, usePaneMoment } from '../features/terminal/pane-state.ts'
 import { UsageScreen } from '../features/usage/usage-screen.tsx'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { ErrorNotice } from '../ui/notice.tsx'
@@ -70,12 +70,23 @@ function Panes(props: Record<'sidebar' | 'terminal' | 'children', ReactNode>): R
   )
 }
 
+const roomyShare = 0.65
+
 function LowerPane({ children }: { children: ReactNode }): ReactNode {
   const [height] = useState(usePane.getState().height)
+  const panel = usePanelRef()
+  const wantsRoom = usePaneMoment((moment) => moment.wantsRoom)
+
+  useEffect(() => {
+    if (!wantsRoom) return
+    panel.current?.resize(Math.max(usePane.getState().height, window.innerHeight * roomyShare))
+    usePaneMoment.setState({ wantsRoom: false })
+  }, [wantsRoom, panel])
 
   return (
     <Panel
       id="terminal"
+      panelRef={panel}
       defaultSize={height}
       minSize={140}
       groupResizeBehavior="preserve-pixel-size"

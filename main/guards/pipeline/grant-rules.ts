@@ -33,6 +33,8 @@ export interface Places {
 /** "Any command that begins so" would mean any command at all. */
 const runsWhatItIsGiven =
   /^((ba|da|z|k|fi)?sh|eval|exec|source|\.|command|builtin|trap|env|xargs|find|sudo|doas|su|time|timeout|nice|nohup|setsid|stdbuf|watch|busybox|npx|uvx|bunx|node|deno|bun|(python|perl|ruby|php|lua)[\d.]*|g?awk)$/
+/** With other arguments, these do harm that cannot be undone. */
+const destroys = /^(rm|rmdir|unlink|shred|mv|dd|truncate|chmod|chown|kill|pkill|killall)$/
 const subcommand = /^[a-z][a-z\d:_-]*$/
 /** Programs whose first argument says what they will do. */
 const hasSubcommands =
@@ -147,6 +149,7 @@ function beginningOf(words: string[]): string[] | undefined {
   const [program = '', first = ''] = words
   if (!/^[\w./+-]{1,60}$/.test(program) || runsWhatItIsGiven.test(basename(program)))
     return undefined
+  if (destroys.test(basename(program))) return undefined
   if (!hasSubcommands.test(basename(program))) return [program]
 
   const length = ['run', 'exec'].includes(first) ? 3 : 2

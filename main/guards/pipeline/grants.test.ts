@@ -52,7 +52,11 @@ test('a grant for commands covers nothing that is joined to them or hidden in th
   const others = ['git init', 'git version; rm a', 'wc $(rm a)', 'wc -l > a', 'PATH=. wc', 'wcx']
   for (const line of others) expect(await lineAsks(line), line).toBe(true)
 
-  expect((await bash('sh -c true')).grants.map(({ id }) => id)).not.toContain('commands')
+  for (const line of ['sh -c true', 'rm -f a']) {
+    const asked = await bash(line)
+    expect(asked.grants.map(({ id }) => id)).not.toContain('commands')
+    await answer(asked, 'deny')
+  }
 })
 
 test('a grant for a conversation ends with it, and opens no fence', async () => {

@@ -87,7 +87,7 @@ export function createWall(needs: WallNeeds): Wall {
     requireStartable(program.command, program.environment ?? {})
     const folders = [...new Set([...(await searchPath.folders()), ...ownNodeFolders()])]
     const [quarters, HOME] = [quartersOf(actor), agentHomeOf(home, actor.agent)]
-    await furnish(quarters, HOME)
+    await furnish(quarters, HOME, actor.agent)
 
     const yard = yardOf(actor)
     const { bin, socket } = await yard.hatchFor(sandbox)

@@ -4,6 +4,7 @@ import { mkdir, open, rm, writeFile } from 'node:fs/promises'
 import { createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { systemCode } from '../../base/failures.ts'
+import type { Agent } from '../../contract/index.ts'
 import { entryAt } from './places.ts'
 
 /** A login shell's /etc/profile may set a PATH of its own, which has no `croft` and no toolchains. */
@@ -11,6 +12,8 @@ const profile = `[ -n "$CROFT_PATH" ] && export PATH="$CROFT_PATH"
 [ -n "$BASH_VERSION" ] && [ -f ~/.bashrc ] && . ~/.bashrc
 true
 `
+
+type Named = Pick<Agent, 'name' | 'vault'>
 
 /** What Croft keeps for the processes of one agent. */
 export interface Quarters {
@@ -25,14 +28,25 @@ export function quartersAt(folder: string): Quarters {
 }
 
 /** Before every command, as a person may delete these to clear them. */
-export async function furnish({ tmp }: Quarters, agentHome: string): Promise<void> {
+export async function furnish({ tmp }: Quarters, agentHome: string, agent: Named): Promise<void> {
   if (!existsSync(tmp)) await mkdir(tmp, { recursive: true, mode: 0o700 })
   if (entryAt(agentHome)) return
 
   await mkdir(agentHome, { recursive: true, mode: 0o700 })
+  await putUnlessThere(join(agentHome, '.profile'), profile)
+  await putUnlessThere(join(agentHome, '.gitconfig'), gitSettingsOf(agent))
+}
+
+/** The person's own are hidden, and git makes no commit without a name. */
+function gitSettingsOf({ name, vault }: Named): string {
+  const quoted = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`
+  return `[user]\n\tname = ${quoted(name)}\n\temail = ${quoted(`${vault}@agent.croft.invalid`)}\n`
+}
+
+async function putUnlessThere(path: string, text: string): Promise<void> {
   try {
     // Exclusive, so that no link is followed if a command is at work there by now.
-    await writeFile(join(agentHome, '.profile'), profile, { flag: 'wx' })
+    await writeFile(path, text, { flag: 'wx' })
   } catch (error) {
     if (systemCode(error) !== 'EEXIST') throw error
   }

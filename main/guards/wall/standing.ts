@@ -52,7 +52,12 @@ async function networkFaultOf(sandbox: Sandbox): Promise<string | undefined> {
     const loopback = await sandbox.openLoopback()
     const [file, ...args] = [...loopback.entrance, '/bin/sh', '-c', ':']
     const joining = runErrand({ file, args, cwd: '/', env: {} }, 20_000)
-    const { status, complaint } = await joining.finally(() => loopback.close())
+    const listening = loopback.listen([{ host: '127.0.0.1', port: 0 }])
+    const [{ status, complaint }, [server]] = await Promise.all([joining, listening]).finally(() =>
+      loopback.close(),
+    )
+    if (typeof server === 'string') throw new Error(`the proxy could not listen there (${server})`)
+    server?.close()
     if (status !== 0) throw new Error(complaint.trim())
     return undefined
   } catch (error) {

@@ -71,7 +71,7 @@ test('a granted repository can be worked in, but not made to run code outside', 
   fs.rmdirSync(swapped)
   fs.symlinkSync(dirname(put(join(scratchFolder(), 'private'), 'x')), swapped)
 
-  const commit = 'git -c user.name=F -c user.email=f@example.com commit -qm First'
+  const commit = 'git commit -qm First'
   await runInside(household, `cd ${project} && echo x >file && git add file && ${commit}`)
   expect(runGit(project, 'log', '--format=%s')).toBe('First')
 

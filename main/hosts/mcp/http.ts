@@ -1,5 +1,5 @@
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js'
-import { isInitializeRequest } from '@modelcontextprotocol/sdk/types.js'
+import { ErrorCode, isInitializeRequest } from '@modelcontextprotocol/sdk/types.js'
 import type { Caller } from '../../base/caller.ts'
 import { newId } from '../../base/ids.ts'
 import { excerpt } from '../../base/text.ts'
@@ -13,13 +13,13 @@ const sessionHeader = 'Mcp-Session-Id'
  * Answers one request of Streamable HTTP. Nothing is kept between requests, so a client outlives a
  * restart, and a revoked token fails at once.
  *
- * `body` is the request's JSON, read within the limits; undefined unless the method is POST.
+ * `readBody` gives the request's JSON, read within the limits.
  */
 export async function answerMcp(
   runtime: Runtime,
   caller: Caller,
   request: Request,
-  body: unknown,
+  readBody: () => Promise<unknown>,
 ): Promise<Response> {
   if (!caller.agent) {
     throw new CroftError('forbidden', "MCP is served with one agent's rights, and none is named.", {
@@ -30,6 +30,16 @@ export async function answerMcp(
   if (request.method !== 'POST') {
     return new Response(null, { status: 405, headers: { Allow: 'POST' } })
   }
+
+  let body: unknown
+  try {
+    body = await readBody()
+  } catch (error) {
+    if (!(error instanceof CroftError) || error.code !== 'invalid_input') throw error
+    return refusal(ErrorCode.ParseError, error.message)
+  }
+  if (Array.isArray(body) && body.length === 0)
+    return refusal(ErrorCode.InvalidRequest, 'The batch is empty.')
 
   const opening = [body].flat().find(isInitializeRequest)
   const server = await createServer((method, input) => runtime.call(caller, method, input), {
@@ -47,6 +57,10 @@ export async function answerMcp(
   } finally {
     await server.close()
   }
+}
+
+function refusal(code: ErrorCode, message: string): Response {
+  return Response.json({ jsonrpc: '2.0', id: null, error: { code, message } }, { status: 400 })
 }
 
 /** A client repeats its session's id, which so carries its name to later calls. It grants nothing. */

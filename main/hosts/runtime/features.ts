@@ -18,6 +18,7 @@ import {
 import { createTurns } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
+import { CroftError } from '../../contract/index.ts'
 import { createFileFence, createShellFence, realLocation } from '../../guards/fences/index.ts'
 import {
   type Actor,
@@ -54,7 +55,7 @@ function wireRecords(foundation: Foundation) {
   const fence = createFileFence({ home: foundation.home, footprint: door.footprint })
   /** A person's paths pass the fence too. */
   const admitting = (access: 'read' | 'walk') => async (path: string) => {
-    await fence.check({ access, path })
+    await fence.check({ access, path }).catch(forPeople)
     return realLocation(path)
   }
   const folders = createFolders(foundation, admitting('walk'))
@@ -90,6 +91,13 @@ function wireRecords(foundation: Foundation) {
     agents,
     conversations,
   }
+}
+
+/** The fence speaks to agents, of tools that a person does not have. */
+function forPeople(error: unknown): never {
+  if (!(error instanceof CroftError) || error.code !== 'fenced' || error.cause) throw error
+  const message = "That place holds a vault or Croft's own data, or lies inside them."
+  throw new CroftError('fenced', message, { remedy: 'Choose one apart from them.', cause: error })
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below

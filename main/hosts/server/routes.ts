@@ -92,7 +92,7 @@ export function addCalls(
 
   app.all('/mcp', async (context) => {
     const caller = identify(context)
-    const body = context.req.method === 'POST' ? await readRequest(context.env.incoming) : undefined
+    const body = () => readRequest(context.env.incoming)
     // Imported only now, since most commands have no use for the SDK.
     const { answerMcp } = await import('../mcp/index.ts')
     return answerMcp(runtime, caller, context.req.raw, body)

@@ -92,7 +92,8 @@ export function createTokens({ store, clock, events, log }: Foundation, people: 
       if (holder) return people.callerOf(holder.personId)
 
       throw new CroftError('unauthorized', 'That token is not valid for this home.', {
-        remedy: 'Use the one that croft serve --json prints, or make one with croft tokens create.',
+        remedy:
+          'It may have been revoked. Ask for a new one; croft tokens create makes one for an agent.',
       })
     },
 

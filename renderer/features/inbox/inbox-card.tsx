@@ -65,7 +65,7 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
             <code className="soft">{item.command ? `in ${item.target}` : item.target}</code>
           )}
         </div>
-        {item.command && <Verbatim value={item.command} />}
+        {item.command && <Command text={item.command} />}
         {item.diffShortened ? (
           <WholeDiff id={item.id} />
         ) : (
@@ -80,6 +80,18 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
 
       <Answers item={item} />
     </article>
+  )
+}
+
+/** The box scrolls, so blank lines could otherwise push the worst of a command out of sight. */
+function Command({ text }: { text: string }): ReactNode {
+  const lines = text.split('\n').length
+
+  return (
+    <div>
+      {lines > 1 && <p className="hint">{lines.toLocaleString()} lines</p>}
+      <Verbatim value={text} />
+    </div>
   )
 }
 

@@ -6,6 +6,7 @@ import { TextField } from '../../ui/fields.tsx'
 import { ListItem, moveWithArrows } from '../../ui/list-item.tsx'
 import { Loading } from '../../ui/states.tsx'
 import { useSettled } from '../../ui/use-settled.ts'
+import { Notice } from '../../ui/notice.tsx'
 import './folder-browser.css'
 
 interface FolderBrowserProps {
@@ -74,9 +75,9 @@ export function FolderBrowser({ path, recent = [], onPath }: FolderBrowserProps)
         )}
       </div>
       {path !== '' && !error && data?.refusal && (
-        <p className="hint" role="status">
-          This folder holds data that is closed to agents. Choose one inside it.
-        </p>
+        <Notice tone="attention">
+          <p>This folder holds data that is closed to agents. Choose one inside it.</p>
+        </Notice>
       )}
     </div>
   )

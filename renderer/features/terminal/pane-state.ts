@@ -33,6 +33,8 @@ export const usePaneMoment = create(() => ({
   /** Set when the pane is asked for, so that it does not come up empty. */
   wantsTab: false,
   wish: null as Wish | null,
+  /** Set when an outside agent starts, whose screen needs more rows than a shell. */
+  wantsRoom: false,
 }))
 
 let focusBefore: Element | null = null

@@ -13,6 +13,8 @@ import { paneColours } from './colours.ts'
 import { showTab, usePane, usePaneMoment, type Wish } from './pane-state.ts'
 
 const recentKept = 20
+/** In a narrower window, the activity would leave an outside agent too few columns. */
+const widthForActivity = 1100
 
 interface Asked {
   wish: Wish
@@ -47,9 +49,10 @@ async function fulfil(wish: Wish, agent: Agent, withoutWall = false): Promise<vo
   await refresh('terminals.list')
 
   usePane.setState(({ recent, activityShown }) => ({
-    activityShown: activityShown || tab.client !== null,
+    activityShown: activityShown || (tab.client !== null && window.innerWidth >= widthForActivity),
     recent: tab.folder ? [...new Set([tab.cwd, ...recent])].slice(0, recentKept) : recent,
   }))
+  if (tab.client !== null) usePaneMoment.setState({ wantsRoom: true })
   showTab(tab)
 }
 
@@ -125,7 +128,7 @@ function AskForNetwork({ wish, agent, onClose }: Asked): ReactNode {
         </p>
       ) : (
         <Switch
-          label={`Let ${agent.name} reach the internet`}
+          label={`From now on, let ${agent.name} reach the internet`}
           hint="It holds for all of this agent’s programs, until you switch it off in Settings."
           on={network}
           onSwitch={setNetwork}

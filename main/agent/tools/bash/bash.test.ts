@@ -130,7 +130,7 @@ describe('the working folder', () => {
 
     await bash('touch keep; mkdir build; cd build')
     rmSync(folder, { recursive: true })
-    expect((await bash('rm -f keep')).error.message).toContain('is gone, so nothing was run')
+    expect((await bash('rm -f keep')).error.message).toContain('out of reach, so nothing was run')
     expect((await bash('ls')).text).toBe('keep\n')
 
     await bash('mkdir build; cd build')

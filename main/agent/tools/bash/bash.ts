@@ -63,7 +63,7 @@ export function createBash({ wall, folders, tasks }: BashParts): Tool<z.infer<ty
     description:
       'I run a bash command in a sandbox, where I can change only my workspace and granted ' +
       'folders. The working folder carries over to my next command; variables and processes ' +
-      'do not. It cannot reach my notes.',
+      'do not, so `&` ends with the command. My notes are out of its reach, and Read cannot see its /tmp.',
     offeredWith: ['Bash'],
     input,
 
@@ -135,9 +135,13 @@ function neverBegan(folder: string, printed: string): CroftError {
       remedy: 'Run croft doctor.',
     })
   }
-  return new CroftError('not_found', `The working folder ${folder} is gone, so nothing was run.`, {
-    remedy: 'The next command starts in the workspace.',
-  })
+  return new CroftError(
+    'not_found',
+    `The working folder ${folder} is gone or out of reach, so nothing was run.`,
+    {
+      remedy: 'The next command starts in the workspace.',
+    },
+  )
 }
 
 function paragraphs(text: string, addition: string | false | undefined): string {

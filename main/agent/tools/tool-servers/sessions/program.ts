@@ -24,7 +24,7 @@ const projectFiles = [
 ]
 const installer = /^(npx|uvx|bunx|pnpx|pipx|npm|pnpm|yarn|uv|deno)(\.\w+)?$/
 const offline =
-  /ENOTFOUND|EAI_AGAIN|ENETUNREACH|getaddrinfo|fetch failed|name resolution|dns error|proxy/i
+  /\bENOTFOUND|EAI_AGAIN|ENETUNREACH|getaddrinfo|fetch failed|name resolution|dns error|proxy/i
 const unseen = /ENOENT|EROFS|no such file|not found|cannot find|no module named|accessible/i
 
 /** What to run inside the wall, with the server's own code let in and nothing else. */
