@@ -70,6 +70,20 @@ export async function startHousehold({
     read: (path) => call('notes.read', { id: `soul://fern/${path}` }),
     inbox: async () => (await call('inbox.list')).items,
 
+    /** Adds a person, and gives a way to call as them. With `agent`, it calls as that agent of theirs. */
+    async addPerson(name, role = 'adult', passcode?) {
+      await call('people.add', { name, role, passcode })
+      const { token } = await call('people.signIn', { name, passcode })
+      const caller = () => runtime.identify(token)
+      return {
+        token,
+        caller,
+        call: async (method, input?) => callAs(caller(), method, input),
+        as: (agent) => async (method, input?) =>
+          callAs(runtime.narrow(caller(), agent), method, input),
+      }
+    },
+
     /** Connects another scripted model, under this name. */
     async addModel(name, settings = {}) {
       const server = await startScriptedModel()

@@ -1,6 +1,7 @@
 import {
   CroftError,
   type MethodName,
+  type methods,
   type Output,
   type Parsed,
   type Role,
@@ -11,9 +12,24 @@ export interface Caller {
   person: { id: string; name: string; role: Role }
   /** Set when an agent acts for that person. It only ever narrows the person's rights. */
   agent?: { id: string; name: string }
+  /** The hash of the token that a person came with. */
+  session?: string
 }
 
-export type AgentCaller = Required<Caller>
+export type AgentCaller = Required<Pick<Caller, 'person' | 'agent'>>
+
+/** Someone who has not signed in. */
+export interface Stranger {
+  person?: undefined
+  /** They are at Croft's own window, and so may see who lives here. */
+  atWindow: boolean
+}
+
+export type Visitor = Caller | Stranger
+
+export function notSignedIn(): CroftError {
+  return new CroftError('unauthorized', 'Nobody is signed in.', { remedy: 'Sign in first.' })
+}
 
 export function requireAgent({ person, agent }: Caller): AgentCaller {
   if (agent) return { person, agent }
@@ -24,7 +40,7 @@ export function requireAgent({ person, agent }: Caller): AgentCaller {
 
 export type Handler<Name extends MethodName> = (
   input: Parsed<Name>,
-  caller: Caller,
+  caller: (typeof methods)[Name]['access'] extends 'anyone' ? Visitor : Caller,
 ) => Output<Name> | Promise<Output<Name>>
 
 /** The handlers of the methods whose names match, as in `Handlers<`inbox.${string}`>`. */

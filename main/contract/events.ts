@@ -13,6 +13,13 @@ function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 /** Events announce; stored ones carry no note or message text. Ask the methods for that. */
 export const croftEvent = z.discriminatedUnion('type', [
   event('home.changed', {}),
+  event('people.changed', {}),
+  /** Some of this person's tokens have ended. A stream that rests on one of them ends too. */
+  event('sessions.changed', {}),
+  event('shares.changed', {}),
+  event('access.changed', {}),
+  event('children.changed', {}),
+  event('visits.changed', {}),
   event('providers.changed', {}),
   /** A download began or ended, a file came or went, or the built-in model was loaded or unloaded. */
   event('models.changed', {}),

@@ -4,6 +4,10 @@ import { displayName, type Method, nothing } from './method.ts'
 export const role = z.enum(['owner', 'adult', 'child', 'guest'])
 export type Role = z.infer<typeof role>
 
+export function isAdult(role: Role): boolean {
+  return role === 'owner' || role === 'adult'
+}
+
 const homeStatus = z.object({
   version: z.string(),
   /** True until the owner has given their name. */
@@ -41,12 +45,6 @@ export const homeMethods = {
     access: 'owner',
     input: nothing,
     output: z.object({ checks: z.array(checkup) }),
-  },
-  'people.rename': {
-    summary: 'Changes your own name.',
-    access: 'person',
-    input: z.object({ name: displayName }),
-    output: z.object({ name: z.string() }),
   },
   'keys.replace': {
     summary: "Gives an agent, or else this machine, a new key. The old key's commits still verify.",

@@ -2,10 +2,11 @@ import { z } from 'zod'
 import { limits } from './limits.ts'
 
 /**
- * Who may call a method: the household's owner, any person, or a person's agent too.
+ * Who may call a method: the household's owner, any adult, any person, a person's agent too, or
+ * anyone but an agent, even before they have signed in.
  * Which objects a caller may see is decided by the feature that owns them.
  */
-export type Access = 'owner' | 'person' | 'agent'
+export type Access = 'owner' | 'adult' | 'person' | 'agent' | 'anyone'
 
 export interface Method {
   summary: string

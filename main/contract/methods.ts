@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { actionMethods } from './actions.ts'
 import { agentMethods } from './agents.ts'
+import { childMethods } from './children.ts'
 import { conversationMethods } from './conversations.ts'
 import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
@@ -8,12 +9,15 @@ import { fenceMethods } from './fences.ts'
 import { grantMethods } from './grants.ts'
 import { homeMethods } from './home.ts'
 import { inboxMethods } from './inbox.ts'
+import { leavingMethods } from './leaving.ts'
 import { modelMethods } from './models.ts'
 import { noteMethods } from './notes.ts'
 import { outsideAgentMethods } from './outside-agents.ts'
+import { peopleMethods } from './people.ts'
 import { promptMethods } from './prompts.ts'
 import { providerMethods } from './providers.ts'
 import { routeMethods } from './routes.ts'
+import { sharingMethods } from './sharing.ts'
 import { taskMethods } from './tasks.ts'
 import { terminalMethods } from './terminals.ts'
 import { toolServerMethods } from './tool-servers.ts'
@@ -22,6 +26,10 @@ import { wallMethods } from './wall.ts'
 
 export const methods = {
   ...homeMethods,
+  ...peopleMethods,
+  ...sharingMethods,
+  ...childMethods,
+  ...leavingMethods,
   ...providerMethods,
   ...modelMethods,
   ...usageMethods,

@@ -10,6 +10,7 @@ import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
 import { MemoryScreen } from '../features/memory/memory-screen.tsx'
 import { NewNoteDialog } from '../features/memory/note-dialogs.tsx'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
+import { SharedScreen } from '../features/sharing/shared-screen.tsx'
 import { OpenFolderDialog } from '../features/terminal/open-folder.tsx'
 import { usePane, usePaneMoment } from '../features/terminal/pane-state.ts'
 import { UsageScreen } from '../features/usage/usage-screen.tsx'
@@ -124,6 +125,8 @@ function CurrentScreen({ person, agent }: { person: string; agent: Agent }): Rea
       return <InboxScreen />
     case 'memory':
       return <MemoryScreen agent={agent} />
+    case 'shared':
+      return <SharedScreen />
     case 'usage':
       return <UsageScreen />
     case 'settings':

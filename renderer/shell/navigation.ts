@@ -3,12 +3,12 @@ import { createJSONStorage, persist } from 'zustand/middleware'
 import { remembered } from '../ui/remembered.ts'
 
 export type SettingsSection =
-  'general' | 'models' | 'agents' | 'folders' | 'tools' | 'apps' | 'health'
+  'general' | 'models' | 'agents' | 'folders' | 'tools' | 'apps' | 'people' | 'access' | 'health'
 export type UsageSection = 'days' | 'turns' | 'caps'
 
 /** Where the person is, and where they last were within each screen. */
 interface Place {
-  screen: 'conversation' | 'inbox' | 'memory' | 'usage' | 'settings'
+  screen: 'conversation' | 'inbox' | 'memory' | 'shared' | 'usage' | 'settings'
   /** Null stands for the first agent. */
   agent: string | null
   /** Null stands for a new conversation, which is stored only once something is said. */

@@ -11,6 +11,7 @@ import type { ReactNode } from 'react'
 import type { Agent } from '../../main/contract/index.ts'
 import { useAnswer } from '../client/queries.ts'
 import { ConversationList } from '../features/conversation-list/conversation-list.tsx'
+import { SharedItem } from '../features/sharing/shared-item.tsx'
 import { togglePane, usePane } from '../features/terminal/pane-state.ts'
 import { IconButton } from '../ui/button.tsx'
 import icon from '../ui/icon.svg'
@@ -49,6 +50,7 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
         <ListItem current={screen === 'memory'} onClick={() => goTo('memory')}>
           <BookOpen /> Memory
         </ListItem>
+        <SharedItem />
       </div>
 
       <ConversationList agents={agents} currentAgent={currentAgent} />

@@ -4,7 +4,7 @@ import Database from 'better-sqlite3'
 import { CroftError } from '../../contract/index.ts'
 import { toCroftError } from '../failures.ts'
 import type { Home } from '../home/index.ts'
-import { migrations as currentMigrations } from './migrations.ts'
+import { migrations as currentMigrations } from './migrations/index.ts'
 import { type Store, wrapDatabase } from './store.ts'
 
 /** Opens the home's database and brings it up to date. The caller must hold the home's lock. */

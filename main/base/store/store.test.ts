@@ -6,7 +6,7 @@ import { systemClock } from '../clock.ts'
 import { openFoundation } from '../foundation.ts'
 import { homeAt } from '../home/index.ts'
 import { openReader, openStore, tryLockHome } from './index.ts'
-import { migrations } from './migrations.ts'
+import { migrations } from './migrations/index.ts'
 
 const scratchHome = () => homeAt(scratchFolder())
 const nextFormat = [...migrations, 'CREATE TABLE later (value TEXT)']

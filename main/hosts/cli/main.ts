@@ -5,14 +5,18 @@ import { describeFailure } from '../../contract/index.ts'
 import { chat } from './chat/chat.ts'
 import { actionCommands } from './commands/actions.ts'
 import { agents, folders } from './commands/agents.ts'
+import { childCommands } from './commands/children.ts'
 import { fenceCommands } from './commands/fences.ts'
 import { call, doctor, init } from './commands/home.ts'
 import { inbox } from './commands/inbox.ts'
+import { leavingCommands } from './commands/leaving.ts'
 import { models } from './commands/models.ts'
 import { notes } from './commands/notes.ts'
 import { outsideAgentCommands } from './commands/outside-agents.ts'
+import { peopleCommands } from './commands/people.ts'
 import { providers } from './commands/providers.ts'
 import { open, serve } from './commands/serve.ts'
+import { sharingCommands } from './commands/sharing.ts'
 import { terminalCommands } from './commands/terminals.ts'
 import { toolServerCommands } from './commands/tool-servers.ts'
 import { budgets, usage } from './commands/usage.ts'
@@ -38,6 +42,10 @@ const program = new Command('croft')
 const commands = [
   [init, serve, open, chat, notes, agents, vaults, inbox, folders],
   [models, providers, usage, budgets],
+  peopleCommands,
+  sharingCommands,
+  childCommands,
+  leavingCommands,
   wallCommands,
   fenceCommands,
   terminalCommands,

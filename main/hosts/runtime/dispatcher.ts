@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import type { Caller, Handlers } from '../../base/caller.ts'
+import { type Caller, type Handlers, notSignedIn, type Visitor } from '../../base/caller.ts'
 import { parseInput, toCroftError } from '../../base/failures.ts'
 import type { Log } from '../../base/log.ts'
 import { excerpt } from '../../base/text.ts'
@@ -7,21 +7,26 @@ import {
   type Access,
   CroftError,
   type Envelope,
+  isAdult,
   isMethodName,
+  type MethodName,
   methods,
 } from '../../contract/index.ts'
 
 export interface Dispatcher {
-  call: (caller: Caller, method: string, input: unknown) => Promise<Envelope>
+  call: (caller: Visitor, method: string, input: unknown) => Promise<Envelope>
   /** Refuses calls from now on, and resolves when those under way have been answered. */
   close(): Promise<void>
 }
 
-export function createDispatcher(handlers: Handlers, log: Log): Dispatcher {
+/** Throws if rules beyond the method's access, such as a child's, keep this caller from the call. */
+type Admit = (caller: Caller, method: MethodName, input: unknown) => void
+
+export function createDispatcher(handlers: Handlers, log: Log, admit: Admit): Dispatcher {
   const underWay = new Set<Promise<Envelope>>()
   let isClosed = false
 
-  async function handle(caller: Caller, name: string, input: unknown): Promise<unknown> {
+  async function handle(caller: Visitor, name: string, input: unknown): Promise<unknown> {
     if (isClosed)
       throw new CroftError('runtime_unavailable', 'Croft is closing, so nothing was done.')
     if (!isMethodName(name)) {
@@ -29,15 +34,16 @@ export function createDispatcher(handlers: Handlers, log: Log): Dispatcher {
     }
 
     const method = methods[name]
-    if (!mayCall(caller, method.access)) throw forbidden(caller, name)
+    refuseUnlessAllowed(caller, name, method.access)
     const parsed = parseInput<unknown>(method.input, input === undefined ? {} : input, name)
 
     // A listener may call from inside an event. The change that it heard of ends first.
     await setImmediate()
-    return handlers[name](parsed as never, caller)
+    if (caller.person) admit(caller, name, parsed)
+    return handlers[name](parsed as never, caller as Caller)
   }
 
-  async function answer(caller: Caller, name: string, input: unknown): Promise<Envelope> {
+  async function answer(caller: Visitor, name: string, input: unknown): Promise<Envelope> {
     try {
       return { ok: true, value: await handle(caller, name, input) }
     } catch (cause) {
@@ -62,12 +68,18 @@ export function createDispatcher(handlers: Handlers, log: Log): Dispatcher {
   }
 }
 
-function mayCall({ person, agent }: Caller, access: Access): boolean {
-  if (agent) return access === 'agent'
-  return access !== 'owner' || person.role === 'owner'
+function refuseUnlessAllowed(caller: Visitor, what: string, access: Access): void {
+  if (!caller.person) {
+    if (access !== 'anyone') throw notSignedIn()
+  } else if (caller.agent) {
+    if (access !== 'agent') throw notForAgents(what)
+  } else if (access === 'owner' && caller.person.role !== 'owner') {
+    throw new CroftError('forbidden', `${what} is for the household's owner.`)
+  } else if (access === 'adult' && !isAdult(caller.person.role)) {
+    throw new CroftError('forbidden', `${what} is for the household's adults.`)
+  }
 }
 
-export function forbidden({ agent }: Caller, what: string): CroftError {
-  const rule = agent ? 'is for people, not agents' : "is for the household's owner"
-  return new CroftError('forbidden', `${what} ${rule}.`)
+export function notForAgents(what: string): CroftError {
+  return new CroftError('forbidden', `${what} is for people, not agents.`)
 }

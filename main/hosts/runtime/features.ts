@@ -18,8 +18,7 @@ import {
 import { createTurns } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
-import { CroftError } from '../../contract/index.ts'
-import { createFileFence, createShellFence, realLocation } from '../../guards/fences/index.ts'
+import { createShellFence } from '../../guards/fences/index.ts'
 import {
   type Actor,
   createActivity,
@@ -27,78 +26,14 @@ import {
   createPipeline,
 } from '../../guards/pipeline/index.ts'
 import { createWall } from '../../guards/wall/index.ts'
-import { createMeter, createModels, createRouter } from '../../models/index.ts'
-import { createConversations } from '../../records/conversations/index.ts'
-import {
-  createAgents,
-  createFolders,
-  createKeys,
-  createPeople,
-  createTokens,
-} from '../../records/household/index.ts'
-import { createInbox } from '../../records/inbox/index.ts'
-import { createKeywordIndex } from '../../records/recall/index.ts'
-import { createDoor } from '../../records/vault/index.ts'
+import { createPeopleMethods } from '../../records/household/index.ts'
+import { createChildCare } from '../../work/children/index.ts'
+import { createLeaving } from '../../work/leaving/index.ts'
+import { createSharing } from '../../work/sharing/index.ts'
 import { createHomeMethods } from './home-methods.ts'
+import { wireRecords } from './records.ts'
 
-export type Records = ReturnType<typeof wireRecords>
 export type Features = ReturnType<typeof wireFeatures>
-
-/** Where two features seem to need each other, the lower one is given a function here. */
-function wireRecords(foundation: Foundation) {
-  const people = createPeople(foundation)
-  const keys = createKeys(foundation)
-  const inbox = createInbox(foundation, people.callerOf)
-  const keywords = createKeywordIndex(foundation)
-  const door = createDoor({ ...foundation, inbox, keywords, signing: keys, people })
-
-  const fence = createFileFence({ home: foundation.home, footprint: door.footprint })
-  /** A person's paths pass the fence too. */
-  const admitting = (access: 'read' | 'walk') => async (path: string) => {
-    await fence.check({ access, path }).catch(forPeople)
-    return realLocation(path)
-  }
-  const folders = createFolders(foundation, admitting('walk'))
-  const models = createModels(foundation, { admitFile: admitting('read') })
-  const agents = createAgents({
-    ...foundation,
-    door,
-    keys,
-    folders,
-    requireProvider: models.choose,
-  })
-  const conversations = createConversations(foundation, agents.narrow)
-  const meter = createMeter({
-    ...foundation,
-    narrow: agents.narrow,
-    agentsOf: agents.each,
-    turnsOf: (caller, id) => conversations.turns.of(conversations.find(caller, id)),
-  })
-
-  return {
-    ...foundation,
-    people,
-    tokens: createTokens(foundation, people),
-    keys,
-    models,
-    meter,
-    router: createRouter(models.list, meter),
-    inbox,
-    keywords,
-    door,
-    fence,
-    folders,
-    agents,
-    conversations,
-  }
-}
-
-/** The fence speaks to agents, of tools that a person does not have. */
-function forPeople(error: unknown): never {
-  if (!(error instanceof CroftError) || error.code !== 'fenced' || error.cause) throw error
-  const message = "That place holds a vault or Croft's own data, or lies inside them."
-  throw new CroftError('fenced', message, { remedy: 'Choose one apart from them.', cause: error })
-}
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
 export function wireFeatures(foundation: Foundation) {
@@ -145,7 +80,16 @@ export function wireFeatures(foundation: Foundation) {
     ])
   }
 
+  const household = { ...running, handlers: (): Handlers => handlers }
+  const sharing = createSharing(household)
+  const childCare = createChildCare(household)
+  const leaving = createLeaving(household)
+
   const handlers: Handlers = {
+    ...createPeopleMethods({ ...records, welcome: sharing.welcome, endVisit: leaving.endVisit }),
+    ...sharing.handlers,
+    ...childCare.handlers,
+    ...leaving.handlers,
     ...createHomeMethods({ ...running, toolServers }),
     ...records.models.handlers,
     ...records.meter.handlers,
@@ -169,5 +113,5 @@ export function wireFeatures(foundation: Foundation) {
     ...outsideAgents.handlers,
     ...toolServers.handlers,
   }
-  return { ...records, wall, fileTools, pipeline, turns, stopWork, handlers }
+  return { ...records, wall, fileTools, pipeline, turns, childCare, leaving, stopWork, handlers }
 }

@@ -23,9 +23,7 @@ interface HomeNeeds extends Foundation {
 const lowDiskMegabytes = 200
 
 /** The methods that speak of the home as a whole, and so of every feature. */
-export function createHomeMethods(
-  needs: HomeNeeds,
-): Handlers<`${'home' | 'people' | 'keys'}.${string}`> {
+export function createHomeMethods(needs: HomeNeeds): Handlers<`${'home' | 'keys'}.${string}`> {
   const { home, store, events, people, keys, agents } = needs
 
   function statusOf({ person: { id } }: Caller): HomeStatus {
@@ -54,11 +52,6 @@ export function createHomeMethods(
     },
 
     'home.check': async (_input, caller) => ({ checks: await checkHome(needs, caller) }),
-
-    'people.rename'({ name }, caller) {
-      people.rename(caller.person.id, name)
-      return { name }
-    },
 
     async 'keys.replace'({ agent }, caller) {
       const agentId = agent === undefined ? null : agents.narrow(caller, agent).agent.id

@@ -1,7 +1,7 @@
 import { systemClock } from '../../base/clock.ts'
 import { toCroftError } from '../../base/failures.ts'
 import { openFoundation } from '../../base/foundation.ts'
-import { createDispatcher, forbidden } from './dispatcher.ts'
+import { createDispatcher, notForAgents } from './dispatcher.ts'
 import { type Features, wireFeatures } from './features.ts'
 import type { Runtime, RuntimeOptions } from './runtime.ts'
 
@@ -22,19 +22,23 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
 }
 
 /** From the bottom up: an action's outcome depends on its write, and a turn's on its actions. */
-async function recover({ keys, door, people, pipeline, turns, inbox }: Features): Promise<void> {
+async function recover(features: Features): Promise<void> {
+  const { keys, door, people, pipeline, turns, inbox, leaving } = features
   if (!keys.has(null)) (await keys.generate(null))()
   await door.recover(people.owner())
   pipeline.recover()
   turns.recover()
   await inbox.recover()
+  await leaving.recover()
 }
 
 function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime {
   const { people, agents, tokens, events, door, turns, wall } = features
-  const dispatcher = createDispatcher(features.handlers, features.log)
+  const dispatcher = createDispatcher(features.handlers, features.log, features.childCare.admit)
 
   async function close(): Promise<void> {
+    features.childCare.close()
+    await features.leaving.close()
     // Calls that wait for a turn or a download are answered once it has been stopped.
     await Promise.all([dispatcher.close(), turns.close().finally(features.stopWork)])
     await turns.idle()
@@ -57,12 +61,14 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     startUpkeep() {
       door.startUpkeep()
       wall.startUpkeep()
+      features.leaving.startUpkeep()
+      features.childCare.startUpkeep()
     },
     idle: turns.idle,
     close: () => (closing ??= close()),
 
     subscribe(caller, listener, after) {
-      if (caller.agent) throw forbidden(caller, 'The event stream')
+      if (caller.agent) throw notForAgents('The event stream')
       return events.subscribe(caller.person.id, listener, after)
     },
   }

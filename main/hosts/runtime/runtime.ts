@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net'
-import type { Caller } from '../../base/caller.ts'
+import type { Caller, Visitor } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import type { Home } from '../../base/home/index.ts'
 import type { CroftEvent, Envelope } from '../../contract/index.ts'
@@ -21,7 +21,7 @@ export interface InsideServer {
 /** Croft without a way in. Every host holds one of these, or is the client of a process that does. */
 export interface Runtime {
   /** The one dispatcher. It never rejects. */
-  call(caller: Caller, method: string, input: unknown): Promise<Envelope>
+  call(caller: Visitor, method: string, input: unknown): Promise<Envelope>
   /** Events that the caller may see; with `after`, replayed from that id. Refuses an agent. */
   subscribe(caller: Caller, listener: (event: CroftEvent) => void, after?: number): () => void
   /** The holder of a token, or `unauthorized`. */

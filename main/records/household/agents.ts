@@ -7,8 +7,10 @@ import { createQueue } from '../../base/queue.ts'
 import { excerpt, foldCase } from '../../base/text.ts'
 import { type Agent, CroftError, type Parsed, toolToggles } from '../../contract/index.ts'
 import { type Door, fileNameFor, instructionsPath, noteId } from '../vault/index.ts'
+import type { ChildRules } from './child-rules.ts'
 import type { Folders } from './folders.ts'
 import type { Keys } from './keys.ts'
+import type { People } from './people.ts'
 import { findPreset, firstNotes, presets } from './presets.ts'
 
 export interface Agents {
@@ -26,6 +28,8 @@ interface AgentNeeds extends Foundation {
   door: Door
   keys: Keys
   folders: Folders
+  people: People
+  childRules: ChildRules
   /** Fails unless the caller can use that provider. */
   requireProvider: (caller: Caller, providerId: string) => unknown
 }
@@ -81,7 +85,7 @@ export function createAgents(needs: AgentNeeds): Agents {
     const vault = door.vaultOf(personId, id)
     const off = JSON.parse(toolsOff) as string[]
     const tools = Object.fromEntries(toolToggles.map((tool) => [tool, !off.includes(tool)]))
-    return {
+    return needs.childRules.restrict(personId, {
       ...row,
       vault,
       // A vault's name stands for one person and one agent, so the workspace is keyed by both.
@@ -95,7 +99,7 @@ export function createAgents(needs: AgentNeeds): Agents {
       cadences: row.cadences === 1,
       tools: tools as Agent['tools'],
       folders: folders.grantedTo(personId, id).map(({ role }) => role),
-    }
+    })
   }
 
   async function create(input: Parsed<'agents.create'>, caller: Caller): Promise<Agent> {

@@ -8,7 +8,13 @@ import type { People } from './people.ts'
 /** Only a token's hash is kept, so the database cannot give one away. */
 export interface Tokens {
   issue(caller: Caller, life: 'lasting' | 'passing'): string
+  /** The token of someone who has signed in. It expires. */
+  openSession(caller: Caller): string
   identify(token: string): Caller
+  /** Ends the token that the caller came with. */
+  endSession(caller: Caller): void
+  /** Ends every token of a person, but for those that serve their agents' running processes. */
+  revokeAll(personId: string): void
   /** A lasting token for one agent, which its person can list and revoke. */
   issueLabelled(caller: AgentCaller, label: string): AgentToken & { token: string }
   /** The person's labelled tokens: all of them, or those of the caller's agent. */
@@ -26,24 +32,30 @@ interface StoredToken extends Holder {
   lastUsedAt: string | null
 }
 
+type Marks = Partial<Record<'id' | 'label' | 'expiresAt', string>>
+
+const dayMs = 24 * 60 * 60_000
+const sessionDays = { guest: 1, others: 30 }
+
 /** Noting every use would cost each call a write to the disk. */
 const useNotedEveryMs = 60_000
 
 export function createTokens({ store, clock, events, log }: Foundation, people: People): Tokens {
   const passing = new Map<string, Holder>()
 
-  function insert({ person, agent }: Caller, id: string | null, label: string | null) {
+  function insert({ person, agent }: Caller, { id, label, expiresAt }: Marks = {}) {
     const [token, createdAt] = [newSecret(), clock.now().toISOString()]
     store.run(
-      `INSERT INTO tokens (hash, person_id, agent_id, id, label, created_at)
-       VALUES (:hash, :personId, :agentId, :id, :label, :createdAt)`,
+      `INSERT INTO tokens (hash, person_id, agent_id, id, label, created_at, expires_at)
+       VALUES (:hash, :personId, :agentId, :id, :label, :createdAt, :expiresAt)`,
       {
         hash: sha256(token),
         personId: person.id,
         agentId: agent?.id ?? null,
-        id,
-        label,
+        id: id ?? null,
+        label: label ?? null,
         createdAt,
+        expiresAt: expiresAt ?? null,
       },
     )
     return { token, createdAt }
@@ -52,8 +64,9 @@ export function createTokens({ store, clock, events, log }: Foundation, people: 
   function storedHolder(hash: string): Holder | undefined {
     const stored = store.get<StoredToken>(
       `SELECT id, person_id AS personId, agent_id AS agentId, last_used_at AS lastUsedAt
-       FROM tokens WHERE hash = ?`,
+       FROM tokens WHERE hash = ? AND (expires_at IS NULL OR expires_at > ?)`,
       hash,
+      clock.now().toISOString(),
     )
     if (stored?.id) noteUse(stored)
     return stored
@@ -78,22 +91,45 @@ export function createTokens({ store, clock, events, log }: Foundation, people: 
 
   return {
     issue(caller, life) {
-      if (life === 'lasting') return insert(caller, null, null).token
+      if (life === 'lasting') return insert(caller).token
 
       const token = newSecret()
       passing.set(sha256(token), { personId: caller.person.id, agentId: caller.agent?.id ?? null })
       return token
     },
 
+    openSession(caller) {
+      const now = clock.now()
+      const days = caller.person.role === 'guest' ? sessionDays.guest : sessionDays.others
+      store.run('DELETE FROM tokens WHERE expires_at <= ?', now.toISOString())
+      return insert(caller, { expiresAt: new Date(now.getTime() + days * dayMs).toISOString() })
+        .token
+    },
+
+    endSession({ person, session = '' }) {
+      passing.delete(session)
+      store.run('DELETE FROM tokens WHERE hash = ?', session)
+      events.announce(person.id, { type: 'sessions.changed' })
+    },
+
+    revokeAll(personId) {
+      store.run('DELETE FROM tokens WHERE person_id = ?', personId)
+      store.afterCommit(() => {
+        for (const [hash, holder] of passing)
+          if (holder.personId === personId && holder.agentId === null) passing.delete(hash)
+        events.announce(personId, { type: 'sessions.changed' })
+        events.announce(personId, { type: 'tokens.changed' })
+      })
+    },
+
     identify(token) {
       const hash = sha256(token)
       const holder = passing.get(hash) ?? storedHolder(hash)
       if (holder?.agentId) return people.agentCaller(holder.personId, holder.agentId)
-      if (holder) return people.callerOf(holder.personId)
+      if (holder) return { ...people.callerOf(holder.personId), session: hash }
 
       throw new CroftError('unauthorized', 'That token is not valid for this home.', {
-        remedy:
-          'It may have been revoked. Ask for a new one; croft tokens create makes one for an agent.',
+        remedy: 'It may have expired or been revoked. Sign in again, or ask for a new one.',
       })
     },
 
@@ -106,7 +142,7 @@ export function createTokens({ store, clock, events, log }: Foundation, people: 
           agent: caller.agent.name,
           label,
           lastUsedAt: null,
-          ...insert(caller, id, label),
+          ...insert(caller, { id, label }),
         }
       }),
 

@@ -5,6 +5,7 @@ import { createWorker } from '../../base/workers.ts'
 import type { Checkup, NoteSummary } from '../../contract/index.ts'
 import { createAccess } from './access.ts'
 import { checkVault } from './checkups.ts'
+import { createErasure, type Erasure } from './erasure.ts'
 import { type Founding, foundVault } from './founding.ts'
 import { parseNote } from './frontmatter.ts'
 import { createHistoryIndex } from './history-index.ts'
@@ -27,7 +28,7 @@ export { withFields } from './frontmatter.ts'
 export type { WriteMethod } from './note-edits.ts'
 export { fileNameFor, noteId, parseNoteId } from './note-ids.ts'
 export { instructionsPath } from './proposals.ts'
-export { sharedVault } from './registry.ts'
+export { firstFree, sharedVault, slugOf } from './registry.ts'
 
 /** A note on offer to a prompt. Its body is read only if it is wanted, and at this revision. */
 export interface ServedNote extends NoteSummary {
@@ -46,6 +47,7 @@ export interface Door {
   /** The name of the vault that an agent keeps for a person. */
   vaultOf(personId: string, agentId: string): string
   found(founding: Founding): Promise<void>
+  erasure: Erasure
   /** Makes the shared vault if it never was, and finishes the writes that a crash cut off. */
   recover(owner: Caller): Promise<void>
   check(): Promise<Checkup[]>
@@ -96,6 +98,7 @@ export function createDoor(needs: VaultNeeds): Door {
     },
     preview: writes.preview,
     found,
+    erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
     footprint: () => footprintOf(parts),
     startUpkeep: upkeep.start,
 

@@ -17,6 +17,7 @@ export interface VaultNeeds extends Foundation {
   people: {
     /** An unknown caller reaches nothing. */
     isKnown(caller: Caller): boolean
+    handleOf(personId: string): string | null
     callerOf(personId: string): Caller
     agentCaller(personId: string, agentId: string): AgentCaller
   }

@@ -115,13 +115,13 @@ export function createRegistry(
   }
 }
 
-function slugOf(title: string): string {
+export function slugOf(title: string, fallback = 'agent'): string {
   const words = fold(title).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   const slug = Array.from(words.join('-')).slice(0, 40).join('').replace(/-$/, '')
-  return faultOfName(slug) ? 'agent' : slug
+  return faultOfName(slug) ? fallback : slug
 }
 
-function firstFree(name: string, isFree: (candidate: string) => boolean): string {
+export function firstFree(name: string, isFree: (candidate: string) => boolean): string {
   for (let count = 1; ; count++) {
     const candidate = count === 1 ? name : `${name}-${count}`
     if (isFree(candidate)) return candidate

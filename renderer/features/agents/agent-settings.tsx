@@ -12,6 +12,7 @@ import { Loaded } from '../../ui/states.tsx'
 import { AgentActivity } from '../activity/agent-activity.tsx'
 import { BackgroundTasks } from '../activity/background-tasks.tsx'
 import { PromptSettings } from '../prompts/prompt-settings.tsx'
+import { AgentStanding } from '../sharing/agent-standing.tsx'
 import { WallSettings } from '../wall/wall-settings.tsx'
 import { AgentGrants } from './agent-grants.tsx'
 import { AgentModels } from './agent-models.tsx'
@@ -50,6 +51,8 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
       </Section>
 
       <PromptSettings agent={agent} />
+
+      <AgentStanding agent={agent} />
 
       <Section title="Approvals">
         <div className="card">

@@ -16,6 +16,8 @@ import { Tabs } from '../../ui/tabs.tsx'
 import { AgentSettings } from '../agents/agent-settings.tsx'
 import { ModelSettings } from '../models/model-settings.tsx'
 import { OtherApps } from '../outside-agents/other-apps.tsx'
+import { PeopleSettings } from '../people/people-settings.tsx'
+import { AccessPage } from '../sharing/access-page.tsx'
 import { ToolServerSettings } from '../tool-servers/tool-server-settings.tsx'
 import { FolderSettings } from './folder-settings.tsx'
 import { GeneralSettings } from './general-settings.tsx'
@@ -28,6 +30,8 @@ const titles: Record<SettingsSection, string> = {
   folders: 'Folders',
   tools: 'Tool servers',
   apps: 'Other apps',
+  people: 'People',
+  access: 'Access',
   health: 'Health',
 }
 
@@ -43,6 +47,8 @@ export function SettingsScreen({ person, agent }: { person: string; agent: Agent
         {section === 'folders' && <FolderSettings />}
         {section === 'tools' && <ToolServerSettings agent={agent} />}
         {section === 'apps' && <OtherApps agent={agent} />}
+        {section === 'people' && <PeopleSettings />}
+        {section === 'access' && <AccessPage />}
         {section === 'health' && <Health />}
       </Tabs>
     </Screen>

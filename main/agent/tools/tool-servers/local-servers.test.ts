@@ -195,15 +195,17 @@ describe.runIf(process.platform === 'linux')('a local server', () => {
     const { add, use, folder } = await start()
     writeFileSync(join(folder, 'npx'), '#!/bin/sh\nexit 1\n', { mode: 0o755 })
 
-    const [dead, junk, missing, fetched, moved] = await add({
+    const [dead, junk, missing, fetched, moved, python] = await add({
       dead: localEntry(folder, 'dead'),
       junk: localEntry(folder, 'junk'),
       missing: { command: 'no-such-program' },
       fetched: { command: join(folder, 'npx'), args: ['-y', 'server'] },
       moved: { command: process.execPath, args: ['gone.js'] },
+      python: { command: '/bin/sh', args: ['-c', 'echo ModuleNotFoundError >&2; exit 1'] },
       trials: localEntry(folder),
     })
 
+    expect(python.failure.remedy).not.toContain('network')
     expect(dead).toMatchObject({ tools: null, failure: { code: 'tool_server_unavailable' } })
     expect(junk.failure.message).toContain('"junk" keeps printing what is not MCP')
     expect(missing.failure.message).toContain('"missing" was not started: there is no program')

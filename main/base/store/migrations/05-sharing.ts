@@ -1,0 +1,3 @@
+export const sharing = `
+  SELECT 1;
+`

@@ -1,0 +1,3 @@
+export const children = `
+  SELECT 1;
+`

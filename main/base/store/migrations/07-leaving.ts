@@ -1,0 +1,3 @@
+export const leaving = `
+  SELECT 1;
+`

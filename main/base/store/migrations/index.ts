@@ -1,0 +1,13 @@
+import { first } from './01-first.ts'
+import { models } from './02-models.ts'
+import { shell } from './03-shell.ts'
+import { people } from './04-people.ts'
+import { sharing } from './05-sharing.ts'
+import { children } from './06-children.ts'
+import { leaving } from './07-leaving.ts'
+
+/**
+ * The database's format is the number of these that have run. Once released, a migration never
+ * changes: add the next one, and test it from a home that the release before it wrote.
+ */
+export const migrations: string[] = [first, models, shell, people, sharing, children, leaving]

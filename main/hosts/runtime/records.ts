@@ -1,0 +1,81 @@
+import type { Foundation } from '../../base/foundation.ts'
+import { CroftError } from '../../contract/index.ts'
+import { createFileFence, realLocation } from '../../guards/fences/index.ts'
+import { createMeter, createModels, createRouter } from '../../models/index.ts'
+import { createConversations } from '../../records/conversations/index.ts'
+import {
+  createAgents,
+  createChildRules,
+  createFolders,
+  createKeys,
+  createPasscodes,
+  createPeople,
+  createTokens,
+} from '../../records/household/index.ts'
+import { createInbox } from '../../records/inbox/index.ts'
+import { createKeywordIndex } from '../../records/recall/index.ts'
+import { createDoor } from '../../records/vault/index.ts'
+
+/** Where two features seem to need each other, the lower one is given a function here. */
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
+export function wireRecords(foundation: Foundation) {
+  const people = createPeople(foundation)
+  const tokens = createTokens(foundation, people)
+  const passcodes = createPasscodes(foundation, people, tokens)
+  const childRules = createChildRules({ ...foundation, people })
+  const keys = createKeys(foundation)
+  const inbox = createInbox(foundation, people.callerOf)
+  const keywords = createKeywordIndex(foundation)
+  const door = createDoor({ ...foundation, inbox, keywords, signing: keys, people })
+
+  const fence = createFileFence({ home: foundation.home, footprint: door.footprint })
+  /** A person's paths pass the fence too. */
+  const admitting = (access: 'read' | 'walk') => async (path: string) => {
+    await fence.check({ access, path }).catch(forPeople)
+    return realLocation(path)
+  }
+  const folders = createFolders(foundation, admitting('walk'))
+  const models = createModels(foundation, { admitFile: admitting('read') })
+  const agents = createAgents({
+    ...foundation,
+    door,
+    keys,
+    folders,
+    people,
+    childRules,
+    requireProvider: models.choose,
+  })
+  const conversations = createConversations(foundation, agents.narrow)
+  const meter = createMeter({
+    ...foundation,
+    narrow: agents.narrow,
+    agentsOf: agents.each,
+    turnsOf: (caller, id) => conversations.turns.of(conversations.find(caller, id)),
+  })
+
+  return {
+    ...foundation,
+    people,
+    tokens,
+    passcodes,
+    childRules,
+    keys,
+    models,
+    meter,
+    router: createRouter(models.list, meter),
+    inbox,
+    keywords,
+    door,
+    fence,
+    folders,
+    agents,
+    conversations,
+  }
+}
+
+/** The fence speaks to agents, of tools that a person does not have. */
+function forPeople(error: unknown): never {
+  if (!(error instanceof CroftError) || error.code !== 'fenced' || error.cause) throw error
+  const message = "That place holds a vault or Croft's own data, or lies inside them."
+  throw new CroftError('fenced', message, { remedy: 'Choose one apart from them.', cause: error })
+}
