@@ -1,5 +1,69 @@
-import type { ReactNode } from 'react'
+import { UserPlus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { isAdult, type Me, type Person } from '../../../main/contract/index.ts'
+import { useAnswer } from '../../client/queries.ts'
+import { Button } from '../../ui/button.tsx'
+import { Section } from '../../ui/section.tsx'
+import { Loaded } from '../../ui/states.tsx'
+import { OwnRules } from '../children/own-rules.tsx'
+import { OwnThings } from '../leaving/own-things.tsx'
+import { AddPersonDialog } from './add-person.tsx'
+import { OwnPasscodeDialog } from './passcode-dialogs.tsx'
+import { PersonRow } from './person-row.tsx'
+import { YourSettings } from './your-settings.tsx'
 
 export function PeopleSettings(): ReactNode {
-  return null
+  const me = useAnswer('people.me', {})
+  const listed = useAnswer('people.list', {})
+
+  return (
+    <Loaded query={me}>
+      {(me) => (
+        <Loaded query={listed}>{({ people }) => <Household me={me} people={people} />}</Loaded>
+      )}
+    </Loaded>
+  )
+}
+
+function Household({ me, people }: { me: Me; people: Person[] }): ReactNode {
+  const [dialog, setDialog] = useState<'add' | 'passcode' | null>(null)
+  const isAlone = people.length === 1
+  const add = isAdult(me.role) && (
+    <Button icon={UserPlus} onClick={() => setDialog('add')}>
+      {me.role === 'owner' ? 'Add someone' : 'Add a guest'}
+    </Button>
+  )
+
+  return (
+    <>
+      {(!isAlone || me.hasPasscode) && (
+        <YourSettings me={me} onPasscode={() => setDialog('passcode')} />
+      )}
+      {me.role === 'child' && <OwnRules />}
+
+      <Section title="Household" action={add}>
+        <div className="card divided">
+          {isAlone ? (
+            <p className="soft">
+              It is just you. Each person that you add gets their own agents, conversations and
+              memory on this computer.
+            </p>
+          ) : (
+            people.map((person) => <PersonRow key={person.name} person={person} me={me} />)
+          )}
+        </div>
+      </Section>
+
+      <OwnThings />
+
+      {dialog === 'add' && (
+        <AddPersonDialog
+          me={me}
+          onAdded={() => setDialog(me.hasPasscode ? null : 'passcode')}
+          onClose={() => setDialog((open) => (open === 'add' ? null : open))}
+        />
+      )}
+      {dialog === 'passcode' && <OwnPasscodeDialog me={me} onClose={() => setDialog(null)} />}
+    </>
+  )
 }

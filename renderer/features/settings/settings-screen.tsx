@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Agent } from '../../../main/contract/index.ts'
+import { type Agent, isAdult, type Role } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import {
   openSettings,
@@ -17,6 +17,7 @@ import { AgentSettings } from '../agents/agent-settings.tsx'
 import { ModelSettings } from '../models/model-settings.tsx'
 import { OtherApps } from '../outside-agents/other-apps.tsx'
 import { PeopleSettings } from '../people/people-settings.tsx'
+import { useMe } from '../people/use-people.ts'
 import { AccessPage } from '../sharing/access-page.tsx'
 import { ToolServerSettings } from '../tool-servers/tool-server-settings.tsx'
 import { FolderSettings } from './folder-settings.tsx'
@@ -25,22 +26,37 @@ import { Health } from './health.tsx'
 
 const titles: Record<SettingsSection, string> = {
   general: 'General',
+  people: 'People',
   models: 'Models',
   agents: 'Agents',
+  access: 'Access',
   folders: 'Folders',
   tools: 'Tool servers',
   apps: 'Other apps',
-  people: 'People',
-  access: 'Access',
   health: 'Health',
 }
 
+/** Tabs that would only refuse this person are left out. */
+function titlesFor(role: Role | undefined): Partial<typeof titles> {
+  const closed: SettingsSection[] = role === 'owner' ? [] : ['health']
+  if (role && !isAdult(role)) closed.push('models', 'folders', 'tools', 'apps')
+  return Object.fromEntries(
+    Object.entries(titles).filter(([id]) => !closed.some((it) => it === id)),
+  )
+}
+
 export function SettingsScreen({ person, agent }: { person: string; agent: Agent }): ReactNode {
-  const section = usePlace((place) => place.section)
+  const shown = titlesFor(useMe()?.role)
+  const section = usePlace((place) => (place.section in shown ? place.section : 'general'))
 
   return (
     <Screen title="Settings">
-      <Tabs label="Settings" titles={titles} chosen={section} onChoose={openSettings}>
+      <Tabs
+        label="Settings"
+        titles={shown as typeof titles}
+        chosen={section}
+        onChoose={openSettings}
+      >
         {section === 'general' && <GeneralSettings person={person} />}
         {section === 'models' && <ModelSettings />}
         {section === 'agents' && <Agents first={agent} />}

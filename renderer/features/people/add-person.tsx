@@ -1,0 +1,64 @@
+import { type ReactNode, useState } from 'react'
+import { type AvatarId, limits, type Me, type Parsed } from '../../../main/contract/index.ts'
+import { call } from '../../client/runtime.ts'
+import { ActionDialog } from '../../ui/dialog.tsx'
+import { RadioCards, TextField } from '../../ui/fields.tsx'
+import { AvatarField } from './avatar-field.tsx'
+import { NewPasscodeField } from './passcode-dialogs.tsx'
+
+type NewRole = Parsed<'people.add'>['role']
+
+const roles: { value: NewRole; title: string; summary: string }[] = [
+  {
+    value: 'adult',
+    title: 'Adult',
+    summary: 'Their things are closed to everyone else, you included.',
+  },
+  { value: 'child', title: 'Child', summary: 'Adults set their models, tools, hours and budget.' },
+  { value: 'guest', title: 'Guest', summary: 'What they make is erased when they leave.' },
+]
+
+interface AddPersonProps {
+  me: Me
+  onAdded: () => void
+  onClose: () => void
+}
+
+export function AddPersonDialog({ me, onAdded, onClose }: AddPersonProps): ReactNode {
+  const isOwner = me.role === 'owner'
+  const [name, setName] = useState('')
+  const [role, setRole] = useState<NewRole>(isOwner ? 'adult' : 'guest')
+  const [avatar, setAvatar] = useState<AvatarId>('initial')
+  const [passcode, setPasscode] = useState('')
+
+  async function add(): Promise<void> {
+    await call('people.add', { name, role, avatar, passcode: passcode || undefined })
+    onAdded()
+  }
+
+  return (
+    <ActionDialog
+      title={isOwner ? 'Add someone' : 'Add a guest'}
+      verb="Add"
+      action={add}
+      onClose={onClose}
+    >
+      <TextField
+        label="Name"
+        required
+        autoFocus
+        maxLength={limits.nameCharacters}
+        value={name}
+        onText={setName}
+      />
+      {isOwner && <RadioCards label="They are" value={role} options={roles} onChoose={setRole} />}
+      <AvatarField name={name} value={avatar} onChoose={setAvatar} />
+      <NewPasscodeField
+        label="Their passcode (optional)"
+        hint="Let them type it, or set it later. A person without one has no privacy."
+        value={passcode}
+        onText={setPasscode}
+      />
+    </ActionDialog>
+  )
+}

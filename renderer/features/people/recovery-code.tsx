@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react'
+import { Button } from '../../ui/button.tsx'
+import { CopyButton } from '../../ui/copy-button.tsx'
+import './person-avatar.css'
+
+export function RecoveryCode({ code, onDone }: { code: string; onDone: () => void }): ReactNode {
+  return (
+    <div className="stack">
+      <p>
+        If you forget your passcode, this code sets a new one. Nobody else can, and Croft shows it
+        only now. Keep it away from this computer.
+      </p>
+      <div className="card row">
+        <code className="recovery-code grow">{code}</code>
+        <CopyButton label="Copy the recovery code" text={() => code} />
+      </div>
+      <div className="row end">
+        <Button look="primary" onClick={onDone}>
+          I have kept it
+        </Button>
+      </div>
+    </div>
+  )
+}
