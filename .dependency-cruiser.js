@@ -29,6 +29,7 @@ const rules = [
       pathNot: [
         '^$1/(?![^/]+/)',
         '^(?!main/base/)$1/',
+        '^$1/migrations/',
         `^main/(${layersOfFeatures})/[^/]+/index\\.ts$`,
         '^main/(models|contract)/index\\.ts$',
       ],

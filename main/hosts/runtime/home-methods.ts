@@ -76,18 +76,20 @@ export function createHomeMethods(needs: HomeNeeds): Handlers<`${'home' | 'keys'
 
 async function checkHome(needs: HomeNeeds, caller: Caller): Promise<Checkup[]> {
   const { keys, agents, folders } = needs
-  const holders = [{ id: null, name: 'this machine' }, ...agents.everyone()]
+  const own = agents.each(caller).map(({ agent }) => agent)
+  const others = agents.everyone().filter(({ id }) => !own.some((agent) => agent.id === id))
+  const checkKey = ({ id, name }: { id: string | null; name: string }) =>
+    checkup(`Key of ${name}`, () => {
+      keys.signerOf(id)
+      return `Whole, with the badge ${keys.badge(id)}.`
+    })
 
   const checks = await Promise.all([
     checkDisk(needs),
     checkup('Database', () => checkDatabase(needs)),
-    ...holders.map(({ id, name }) =>
-      checkup(`Key of ${name}`, () => {
-        keys.signerOf(id)
-        return `Whole, with the badge ${keys.badge(id)}.`
-      }),
-    ),
-    needs.door.check(),
+    ...[{ id: null, name: 'this machine' }, ...own].map(checkKey),
+    Promise.all(others.map(checkKey)).then((found) => discreetly("Other people's keys", found)),
+    checkVaults(needs, caller),
     checkVoices(needs, caller),
     ...folders
       .of(caller.person.id)
@@ -102,6 +104,24 @@ async function checkHome(needs: HomeNeeds, caller: Caller): Promise<Checkup[]> {
     needs.toolServers.check(caller),
   ])
   return checks.flat()
+}
+
+async function checkVaults({ door }: HomeNeeds, caller: Caller): Promise<Checkup[]> {
+  const { vaults } = await door.handlers['vaults.list']({}, caller)
+  const isOwn = ({ subject }: Checkup) => vaults.some(({ name }) => subject === `Vault "${name}"`)
+  const found = await door.check()
+
+  const others = found.filter((each) => !isOwn(each))
+  return [...found.filter(isOwn), ...discreetly("Other people's vaults", others)]
+}
+
+/** The owner mends the home, but a finding's details could name another person's agent or note. */
+function discreetly(subject: string, found: Checkup[]): Checkup[] {
+  const faults = found.filter(({ status }) => status !== 'ok')
+  if (found.length > 0 && faults.length === 0) return [{ subject, status: 'ok', detail: 'Whole.' }]
+
+  const detail = 'One has a fault. Its person is shown the cause when they use it.'
+  return faults.map(({ status, remedy }) => ({ subject, status, detail, remedy }))
 }
 
 /** Only a missing voice is told here. A vault that cannot be reached has its own line. */
