@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { type Agent, type ToolToggle, toolToggles } from '../../../main/contract/index.ts'
+import { type Agent, isAdult, type ToolToggle, toolToggles } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { openNote, openSettings } from '../../shell/navigation.ts'
@@ -11,6 +11,7 @@ import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { AgentActivity } from '../activity/agent-activity.tsx'
 import { BackgroundTasks } from '../activity/background-tasks.tsx'
+import { useMe } from '../people/use-people.ts'
 import { PromptSettings } from '../prompts/prompt-settings.tsx'
 import { AgentStanding } from '../sharing/agent-standing.tsx'
 import { WallSettings } from '../wall/wall-settings.tsx'
@@ -44,6 +45,10 @@ const approvalOptions: { value: Agent['approvals']; title: string; summary: stri
 
 /** Each change takes effect at once. */
 export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
+  const role = useMe()?.role
+  // These decide what an agent may do unasked, which for a child or a guest is an adult's to say.
+  const isFree = role !== undefined && isAdult(role)
+
   return (
     <>
       <Section title="Models">
@@ -54,16 +59,18 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
 
       <AgentStanding agent={agent} />
 
-      <Section title="Approvals">
-        <div className="card">
-          <RadioCards
-            label="Before it changes a file or runs a command"
-            value={agent.approvals}
-            options={approvalOptions}
-            onChoose={(approvals) => updateAgent(agent, { approvals })}
-          />
-        </div>
-      </Section>
+      {isFree && (
+        <Section title="Approvals">
+          <div className="card">
+            <RadioCards
+              label="Before it changes a file or runs a command"
+              value={agent.approvals}
+              options={approvalOptions}
+              onChoose={(approvals) => updateAgent(agent, { approvals })}
+            />
+          </div>
+        </Section>
+      )}
 
       <Section title="Allowed without asking">
         <AgentGrants agent={agent} />
@@ -86,14 +93,16 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
         </div>
       </Section>
 
-      <Section
-        title="Granted folders"
-        hint="It reads these without asking, and its commands can change them."
-      >
-        <GrantedFolders agent={agent} />
-      </Section>
+      {isFree && (
+        <Section
+          title="Granted folders"
+          hint="It reads these without asking, and its commands can change them."
+        >
+          <GrantedFolders agent={agent} />
+        </Section>
+      )}
 
-      <WallSettings agent={agent} />
+      {isFree && <WallSettings agent={agent} />}
 
       <Section title="Background tasks">
         <BackgroundTasks agent={agent} />
