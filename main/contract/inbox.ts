@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
+import { vouching } from './people.ts'
 
 /** `proposal`: an agent's change to a note that only people may change. */
 const inboxKind = z.enum(['approval', 'held_edit', 'proposal'])
@@ -20,6 +21,10 @@ const inboxItem = z.object({
   at: timestamp,
   /** The agent that asks. */
   agent: z.string().optional(),
+  /** Its yes takes an adult, and it is in every adult's inbox too. */
+  needsAdult: z.boolean().optional(),
+  /** In an adult's inbox: the child or guest whose agent asks. */
+  person: z.string().optional(),
   /** The program that asks with the agent's rights, by its own account. */
   via: z.string().optional(),
   conversationId: z.string().optional(),
@@ -63,6 +68,8 @@ export const inboxMethods = {
       note: z.string().max(4000).optional(),
       /** With `allow`: the id of one of the item's `grants`. */
       grant: z.string().optional(),
+      /** For an item that `needsAdult`: one who types their passcode in this window. */
+      adult: vouching.optional(),
     }),
     output: nothing,
   },

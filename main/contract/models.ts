@@ -72,6 +72,7 @@ export const modelMethods = {
       path: z.string().min(1).max(4096),
       name: displayName.optional(),
       contextWindow: z.int().min(256).optional(),
+      private: z.boolean().optional(),
     }),
     output: builtInProvider,
   },

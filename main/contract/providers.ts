@@ -56,6 +56,10 @@ const anyProvider = z.object({
   /** Null is unknown, never free. */
   price: price.nullable(),
   locality,
+  /** It serves only the person who added it. Only the owner's can serve others. */
+  private: z.boolean(),
+  /** The owner's name, where it is theirs and not yours. Then its address, file and key are not told. */
+  sharedBy: z.string().nullable(),
 })
 
 const serverProvider = anyProvider.extend({
@@ -122,6 +126,8 @@ export const providerMethods = {
       tools: z.boolean().optional(),
       preset: presetId.optional(),
       price: price.optional(),
+      /** Keeps one of the owner's from the rest of the household. */
+      private: z.boolean().optional(),
     }),
     output: serverProvider,
   },
@@ -151,7 +157,8 @@ export const providerMethods = {
     }),
   },
   'providers.models': {
-    summary: 'Asks a server which models it has: a stored provider by `id`, or any by its address.',
+    summary:
+      'Asks a server which models it has: a provider of yours by `id`, or any by its address.',
     access: 'person',
     input: z.object({
       id: z.string().optional(),
@@ -182,11 +189,12 @@ export const providerMethods = {
       tools: z.boolean().optional(),
       preset: presetId.nullish(),
       price: price.nullish(),
+      private: z.boolean().optional(),
     }),
     output: provider,
   },
   'providers.remove': {
-    summary: 'Removes a provider that no agent has chosen, and its key.',
+    summary: 'Removes a provider that no agent of yours has chosen, and its key.',
     access: 'person',
     input: z.object({ id: z.string() }),
     output: nothing,

@@ -8,7 +8,9 @@ const routeStop = z.object({
   name: z.string(),
   model: z.string(),
   locality,
-  /** Why it would be passed over: the agent is local only, or a cap has been reached. */
+  /** The owner's name, where the model is theirs and not yours. */
+  sharedBy: z.string().nullable(),
+  /** Why it would be passed over: the agent is local only, a cap is reached, or a child's rules. */
   barred: failure.optional(),
 })
 export type RouteStop = z.infer<typeof routeStop>

@@ -10,7 +10,7 @@ import {
   type Provider,
 } from '../contract/index.ts'
 import { type BuiltInNeeds, createBuiltIn } from './built-in/index.ts'
-import { createProviders, noModel } from './providers.ts'
+import { asShown, createProviders, noModel, type Providers } from './providers.ts'
 import type { Backend, Completion, ModelRequest, Progress } from './requests.ts'
 import { createServers, type ServerOptions } from './servers/index.ts'
 import type { SecretStore } from './servers/keys/secret-store.ts'
@@ -27,7 +27,7 @@ export { hideKeyInComplaint, isPlaceholder, spellingsOf } from './servers/keys/r
 export type { KeptSecret, SecretStorage, SecretStore } from './servers/keys/secret-store.ts'
 export { costOf, createMeter, type Meter } from './usage/index.ts'
 
-export interface Models {
+export interface Models extends Pick<Providers, 'withinReach' | 'requireChoice' | 'formerName'> {
   handlers: Handlers<`providers.${string}` | `models.${string}`>
   windows: Windows
   /** Where API keys are kept. Other secrets go there too, as the file must have one writer. */
@@ -46,11 +46,13 @@ export interface Models {
 export interface ModelOptions
   extends Omit<ServerOptions, 'timeouts'>, Pick<BuiltInNeeds, 'admitFile'> {
   timeouts?: Partial<Timeouts>
+  /** Whether a person's rules let them use a provider that is within their reach. */
+  allows?: (personId: string, providerId: string) => boolean
 }
 
 export function createModels(foundation: Foundation, options: ModelOptions): Models {
   const timeouts = { ...defaultTimeouts, ...options.timeouts }
-  const providers = createProviders(foundation)
+  const providers = createProviders(foundation, options.allows ?? (() => true))
   const servers = createServers(foundation, providers, { ...options, timeouts })
   const builtIn = createBuiltIn({ ...foundation, ...options, providers })
   const backendOf = ({ kind }: Provider): Backend<Provider> =>
@@ -78,6 +80,9 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
   return {
     windows,
     secrets: servers.secrets,
+    withinReach: providers.withinReach,
+    requireChoice: providers.requireChoice,
+    formerName: providers.formerName,
     list: providers.list,
     choose: providers.choose,
     close: builtIn.close,
@@ -88,7 +93,7 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
       'providers.add': (input, caller) => changes.run(() => servers.add(input, caller)),
       'providers.update': (input, caller) => changes.run(() => update(input, caller)),
       'providers.remove': (input, caller) => changes.run(() => remove(input, caller)),
-      'providers.list': (_input, caller) => ({ providers: providers.list(caller) }),
+      'providers.list': (_input, caller) => ({ providers: providers.list(caller).map(asShown) }),
       async 'providers.test'({ id }, caller) {
         const provider = providers.choose(caller, id)
         const report = await backendOf(provider).test(provider)
@@ -101,7 +106,7 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
     async check(caller) {
       const all = providers.list(caller)
       return [
-        ...(all.length === 0 ? [noModelCheckup()] : []),
+        ...(all.length === 0 ? [noModelCheckup(caller)] : []),
         ...(await builtIn.check(all.filter((provider) => provider.kind === 'built-in'))),
         ...(await servers.check(all.filter((provider) => provider.kind !== 'built-in'))),
       ]
@@ -127,17 +132,19 @@ function withChanges(
     name = provider.name,
     tools = provider.tools,
     contextWindow = provider.contextWindow,
+    private: isPrivate = provider.private,
     ...rest
   } = input
   const [other] = Object.keys(rest)
-  if (other === undefined) return { ...provider, name, tools, contextWindow, servedWindow: null }
+  if (other === undefined)
+    return { ...provider, name, tools, contextWindow, private: isPrivate, servedWindow: null }
 
   throw new CroftError('invalid_input', `A built-in model has no "${other}" to change.`, {
-    remedy: 'It takes name, tools and contextWindow.',
+    remedy: 'It takes name, tools, contextWindow and private.',
   })
 }
 
-function noModelCheckup(): Checkup {
-  const { message, remedy } = noModel()
+function noModelCheckup(caller: Caller): Checkup {
+  const { message, remedy } = noModel(caller)
   return { subject: 'Models', status: 'warning', detail: message, remedy }
 }

@@ -1,25 +1,32 @@
-import { relative, resolve } from 'node:path'
+import { basename, relative, resolve } from 'node:path'
 import type { Caller } from '../base/caller.ts'
 import type { Foundation } from '../base/foundation.ts'
 import { isWithin } from '../base/home/index.ts'
-import { plural } from '../base/text.ts'
 import {
   type BuiltInProvider,
   CroftError,
+  isAdult,
   type Price,
   type Provider,
   type ServerProvider,
 } from '../contract/index.ts'
 import { localityOf, thisComputer } from './locality.ts'
+import { originOf } from './servers/http/addresses.ts'
 
-type ServerDraft = Omit<ServerProvider, 'locality'>
-type BuiltInDraft = Omit<BuiltInProvider, 'locality'>
+type ServerDraft = Omit<ServerProvider, 'locality' | 'sharedBy'>
+type BuiltInDraft = Omit<BuiltInProvider, 'locality' | 'sharedBy'>
 type ProviderDraft = ServerDraft | BuiltInDraft
 
 export interface Providers {
-  /** The caller's own and the owner's, oldest first. */
+  /** The caller's own and those that the owner shares, oldest first. */
+  withinReach(caller: Caller): Provider[]
+  /** Those of them that the caller's rules allow. */
   list(caller: Caller): Provider[]
   choose(caller: Caller, id: string | null): Provider
+  /** Fails unless the caller can use it, or an agent of theirs has it already and may keep it. */
+  requireChoice(caller: Caller, id: string): void
+  /** What others knew it as, before it was made private or removed. */
+  formerName(id: string): string | null
   /** A provider that the caller may change. */
   own(caller: Caller, id: string): Provider
   /** Adds or replaces it, and gives it back with its locality. */
@@ -32,38 +39,66 @@ export interface Providers {
 const connectRemedy =
   'Connect one in Settings, or with croft models install or croft providers add.'
 
-export function noModel(): CroftError {
-  return new CroftError('no_model', 'No model is connected.', { remedy: connectRemedy })
+export function noModel({ person }: Caller): CroftError {
+  return isAdult(person.role)
+    ? new CroftError('no_model', 'No model is connected.', { remedy: connectRemedy })
+    : new CroftError('no_model', 'There is no model for you to use.', { remedy: 'Ask an adult.' })
+}
+
+/** A provider as its person's household is shown it. An address may hold more than a host. */
+export function asShown(provider: Provider): Provider {
+  if (provider.sharedBy === null) return provider
+  return provider.kind === 'built-in'
+    ? { ...provider, file: basename(provider.file) }
+    : { ...provider, baseUrl: originOf(provider), keyStorage: null }
 }
 
 export const free: Price = { input: 0, output: 0 }
 
 interface ProviderRow extends Omit<
   ServerProvider,
-  'kind' | 'vision' | 'tools' | 'price' | 'locality'
+  'kind' | 'vision' | 'tools' | 'price' | 'locality' | 'private'
 > {
   kind: Provider['kind']
   vision: number
   tools: number
   price: string | null
+  private: number
 }
 
-export function createProviders({ store, events, clock, home }: Foundation): Providers {
-  function list({ person }: Caller): Provider[] {
+const hasProvider = `
+  (:id IN (provider_id, background_provider_id) OR :id IN (SELECT value FROM json_each(fallbacks)))`
+
+export function createProviders(
+  { store, events, clock, home }: Foundation,
+  allows: (personId: string, providerId: string) => boolean,
+): Providers {
+  function withinReach({ person }: Caller): Provider[] {
     const rows = store.all<ProviderRow>(
-      `SELECT id, name, kind, base_url AS baseUrl, model, context_window AS contextWindow, vision,
-              key_storage AS keyStorage, preset, served_window AS servedWindow, tools, price
-       FROM providers
-       WHERE person_id = ? OR person_id IN (SELECT id FROM people WHERE role = 'owner')
-       ORDER BY rowid`,
-      person.id,
+      `SELECT providers.id, providers.name, kind, base_url AS baseUrl, model, vision, tools, price,
+              context_window AS contextWindow, key_storage AS keyStorage, preset,
+              served_window AS servedWindow, private OR role != 'owner' AS private,
+              iif(person_id = :person, NULL, coalesce(people.name, 'Owner')) AS sharedBy
+       FROM providers JOIN people ON people.id = person_id
+       WHERE NOT removed AND (person_id = :person OR (role = 'owner' AND NOT private))
+       ORDER BY providers.rowid`,
+      { person: person.id },
     )
     return rows.map(toProvider)
   }
 
+  const list = (caller: Caller) =>
+    withinReach(caller).filter(({ id }) => allows(caller.person.id, id))
+
   function toProvider({ kind, baseUrl, preset, keyStorage, ...row }: ProviderRow): Provider {
     const price = row.price === null ? null : (JSON.parse(row.price) as Price)
-    const common = { ...row, vision: row.vision === 1, tools: row.tools === 1, price }
+    const common = {
+      ...row,
+      vision: row.vision === 1,
+      tools: row.tools === 1,
+      private: row.private === 1,
+      price,
+    }
     return kind === 'built-in'
       ? { ...common, kind, file: resolve(home.models, baseUrl), locality: thisComputer }
       : { ...common, kind, baseUrl, preset, keyStorage, locality: localityOf({ baseUrl, ...row }) }
@@ -83,7 +118,7 @@ export function createProviders({ store, events, clock, home }: Foundation): Pro
     const chosen = list(caller).find((provider) => id === null || provider.id === id)
     if (chosen) return chosen
 
-    if (id === null) throw noModel()
+    if (id === null) throw noModel(caller)
     throw new CroftError('not_found', 'There is no provider with that id.', {
       remedy: 'List them with croft providers list.',
     })
@@ -91,78 +126,107 @@ export function createProviders({ store, events, clock, home }: Foundation): Pro
 
   function own(caller: Caller, id: string): Provider {
     const provider = choose(caller, id)
-    const sql = 'SELECT 1 FROM providers WHERE id = ? AND person_id = ?'
-    if (store.get(sql, id, caller.person.id)) return provider
+    if (provider.sharedBy === null) return provider
 
-    throw new CroftError('forbidden', `Only the person who added "${provider.name}" can change it.`)
+    throw new CroftError('forbidden', `Only the person who added "${provider.name}" can do that.`)
   }
 
-  function refuseIfChosen({ person }: Caller, { id, name }: Provider): void {
-    const agents = store.all<{ name: string; personId: string }>(
-      `SELECT name, person_id AS personId FROM agents
-       WHERE ? IN (provider_id, background_provider_id) OR ? IN (SELECT value FROM json_each(fallbacks))
-       ORDER BY rowid`,
-      id,
-      id,
-    )
+  function agentsWith({ person }: Caller, id: string): string[] {
+    const sql = `SELECT name FROM agents WHERE person_id = :person AND ${hasProvider} ORDER BY rowid`
+    return store.all<{ name: string }>(sql, { id, person: person.id }).map(({ name }) => name)
+  }
+
+  /** Other people's agents are not counted: a refusal would tell of them. */
+  function refuseIfChosen(caller: Caller, { id, name }: Provider): void {
+    const agents = agentsWith(caller, id)
     if (agents.length === 0) return
 
-    const users = agents.filter(({ personId }) => personId === person.id).map(({ name }) => name)
-    const unseen = agents.length - users.length
-    if (unseen > 0) users.push(`${plural(unseen, 'agent')} of other people`)
-
-    const named = new Intl.ListFormat('en').format(users)
+    const named = new Intl.ListFormat('en').format(agents)
     throw new CroftError('busy', `"${name}" cannot be removed, as it is a model of ${named}.`, {
       remedy: 'Choose another model for each of them first.',
     })
   }
 
-  function announce({ person }: Caller): void {
-    events.record(person.role === 'owner' ? null : person.id, { type: 'providers.changed' })
+  /** Who hears of a change to it: everyone (null) if it is shared, and else its person. */
+  function audienceOf(id: string): string | null | undefined {
+    return store.get<{ audience: string | null }>(
+      `SELECT iif(role = 'owner' AND NOT private, NULL, person_id) AS audience
+       FROM providers JOIN people ON people.id = person_id WHERE providers.id = ?`,
+      id,
+    )?.audience
+  }
+
+  /** `work` says whether it changed anything. Those who could see it before or after are told. */
+  function change(id: string, work: () => boolean): void {
+    store.transaction(() => {
+      const before = audienceOf(id)
+      if (!work()) return
+
+      const audiences = [before, audienceOf(id)].filter((audience) => audience !== undefined)
+      for (const audience of new Set(audiences.includes(null) ? [null] : audiences)) {
+        events.record(audience, { type: 'providers.changed' })
+      }
+    })
   }
 
   return {
+    withinReach,
     list,
     choose,
     own,
+    requireChoice(caller, id) {
+      if (agentsWith(caller, id).length === 0) choose(caller, id)
+    },
+    formerName(id) {
+      const sql = 'SELECT shared_name AS name FROM providers WHERE id = ?'
+      return store.get<{ name: string | null }>(sql, id)?.name ?? null
+    },
     save(caller: Caller, provider: ProviderDraft) {
       const { id, name, kind, model, contextWindow, servedWindow, price } = provider
-      store.transaction(() => {
+      const isShared = caller.person.role === 'owner' && !provider.private
+      change(id, () => {
         store.run(
           `INSERT INTO providers (id, person_id, name, kind, base_url, model, context_window, vision,
-                                  key_storage, created_at, preset, served_window, tools, price)
+                                  key_storage, created_at, preset, served_window, tools, price,
+                                  private, shared_name)
            VALUES (:id, :personId, :name, :kind, :baseUrl, :model, :contextWindow, :vision,
-                   :keyStorage, :now, :preset, :servedWindow, :tools, :price)
+                   :keyStorage, :now, :preset, :servedWindow, :tools, :price,
+                   :private, :sharedName)
            ON CONFLICT (id) DO UPDATE SET
              name = :name, kind = :kind, base_url = :baseUrl, model = :model,
              context_window = :contextWindow, vision = :vision, key_storage = :keyStorage,
-             preset = :preset, served_window = :servedWindow, tools = :tools, price = :price`,
+             preset = :preset, served_window = :servedWindow, tools = :tools, price = :price,
+             private = :private, shared_name = coalesce(:sharedName, shared_name)`,
           {
             ...{ id, name, kind, model, contextWindow, servedWindow },
             ...whereabouts(provider),
             vision: Number(provider.vision),
             tools: Number(provider.tools),
             price: price && JSON.stringify(price),
+            private: Number(!isShared),
+            sharedName: isShared ? name : null,
             personId: caller.person.id,
             now: clock.now().toISOString(),
           },
         )
-        announce(caller)
+        return true
       })
       return choose(caller, id) as never
     },
     setServedWindow({ id }, tokens) {
-      store.transaction(() => {
-        const sql = 'UPDATE providers SET served_window = ? WHERE id = ? AND served_window IS NOT ?'
-        if (store.run(sql, tokens, id, tokens) > 0)
-          events.record(null, { type: 'providers.changed' })
-      })
+      const sql = 'UPDATE providers SET served_window = ? WHERE id = ? AND served_window IS NOT ?'
+      change(id, () => store.run(sql, tokens, id, tokens) > 0)
     },
     remove(caller, provider) {
-      store.transaction(() => {
+      const { id } = provider
+      change(id, () => {
         refuseIfChosen(caller, provider)
-        store.run('DELETE FROM providers WHERE id = ?', provider.id)
-        announce(caller)
+        const isStillChosen = store.get(`SELECT 1 FROM agents WHERE ${hasProvider}`, { id })
+        const leaveItsName = `
+          UPDATE providers SET removed = 1, name = '', base_url = '', model = '', key_storage = NULL
+          WHERE id = ?`
+        store.run(isStillChosen ? leaveItsName : 'DELETE FROM providers WHERE id = ?', id)
+        return true
       })
     },
   }

@@ -50,6 +50,8 @@ export interface Progress {
   signal: AbortSignal
   /** Fewer than the usual number, where another model is waiting to take over. */
   retries?: number
+  /** Throws if the request may no longer be made. */
+  beforeRetry?: () => void
   onDelta(channel: 'text' | 'reasoning', text: string): void
   onStrain(strain: Strain): void
 }

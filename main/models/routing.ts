@@ -1,4 +1,4 @@
-import type { AgentCaller, Caller } from '../base/caller.ts'
+import type { AgentCaller } from '../base/caller.ts'
 import {
   type Agent,
   CroftError,
@@ -6,6 +6,7 @@ import {
   type Route,
   type RouteStop,
 } from '../contract/index.ts'
+import type { Providers } from './providers.ts'
 import type { Meter } from './usage/index.ts'
 
 export interface Stop {
@@ -24,21 +25,55 @@ export interface Router {
   /** Its own model, then its fallbacks. Empty where no model is connected. */
   replies(traveller: Traveller): Stop[]
   background(traveller: Traveller): Stop | undefined
-  /** Both, as people are shown them. */
+  /** Why no request may go to that model now, for a second attempt at the same reply. */
+  bar(traveller: Traveller, provider: Provider): CroftError | undefined
+  /** Set where the agent has that model, and its person can no longer see it. No route lists it. */
+  lost(traveller: Traveller, providerId: string | null): CroftError | undefined
+  /** Replies and background work, as people are shown them. */
   describe(traveller: Traveller): Route
 }
 
-export function createRouter(usable: (caller: Caller) => Provider[], meter: Meter): Router {
-  function stopsAt(ids: (string | null)[], { caller, agent }: Traveller): Stop[] {
-    const providers = usable(caller)
+interface RouterNeeds {
+  models: Pick<Providers, 'withinReach' | 'formerName'>
+  meter: Meter
+  /** What adults have decided for a child or a guest. */
+  rules: {
+    allowsModel(personId: string, providerId: string): boolean
+    closed(personId: string): CroftError | undefined
+  }
+}
+
+export function createRouter({ models, meter, rules }: RouterNeeds): Router {
+  function bar({ caller, agent }: Traveller, provider: Provider): CroftError | undefined {
+    const { id: personId } = caller.person
+    return (
+      rules.closed(personId) ??
+      (rules.allowsModel(personId, provider.id) ? undefined : notAllowed(provider)) ??
+      localityBar(agent, provider) ??
+      meter.bar(caller, provider)
+    )
+  }
+
+  function stopsAt(ids: (string | null)[], traveller: Traveller): Stop[] {
+    const providers = models.withinReach(traveller.caller)
+    const oldest = providers.find(({ id }) => rules.allowsModel(traveller.caller.person.id, id))
     const chosen = ids.flatMap(
-      (id) => providers.find((each) => id === null || each.id === id) ?? [],
+      (id) => (id === null ? oldest : providers.find((each) => each.id === id)) ?? [],
     )
 
-    return [...new Set(chosen)].map((provider) => ({
-      provider,
-      barred: localityBar(agent, provider) ?? meter.bar(caller, provider),
-    }))
+    return [...new Set(chosen)].map((provider) => ({ provider, barred: bar(traveller, provider) }))
+  }
+
+  function lost({ caller, agent }: Traveller, providerId: string | null): CroftError | undefined {
+    if (providerId === null || models.withinReach(caller).some(({ id }) => id === providerId))
+      return undefined
+
+    const name = models.formerName(providerId)
+    const message =
+      name === null
+        ? `${agent.name}'s model is not shared with you.`
+        : `${agent.name}'s model "${name}" is no longer shared with you.`
+    return new CroftError('no_model', message, { remedy: `Choose another for ${agent.name}.` })
   }
 
   function replies(traveller: Traveller): Stop[] {
@@ -53,6 +88,8 @@ export function createRouter(usable: (caller: Caller) => Provider[], meter: Mete
   return {
     replies,
     background,
+    lost,
+    bar: (traveller, provider) => lost(traveller, provider.id) ?? bar(traveller, provider),
     describe(traveller) {
       const chores = background(traveller)
       return {
@@ -63,8 +100,9 @@ export function createRouter(usable: (caller: Caller) => Provider[], meter: Mete
   }
 }
 
-function describeStop({ provider: { id, name, model, locality }, barred }: Stop): RouteStop {
-  return { providerId: id, name, model, locality, barred: barred?.toJSON() }
+function describeStop({ provider, barred }: Stop): RouteStop {
+  const { id, name, model, locality, sharedBy } = provider
+  return { providerId: id, name, model, locality, sharedBy, barred: barred?.toJSON() }
 }
 
 function localityBar(agent: Agent, { name, locality }: Provider): CroftError | undefined {
@@ -75,4 +113,10 @@ function localityBar(agent: Agent, { name, locality }: Provider): CroftError | u
     `${agent.name} is local only, and "${name}" would send its words to ${locality.name}.`,
     { remedy: 'Give it a model on this computer or this network, or switch off local only.' },
   )
+}
+
+function notAllowed({ name }: Provider): CroftError {
+  return new CroftError('forbidden', `Your rules do not allow the model "${name}".`, {
+    remedy: "Choose another in the agent's settings, or ask an adult.",
+  })
 }

@@ -37,7 +37,8 @@ export async function askModel(needs: TurnNeeds, live: LiveTurn): Promise<NewMes
       .replies(actor)
       .filter(({ provider }) => !live.failedModels.has(provider.id))
     const [next, afterNext] = route.filter(({ barred }) => !barred)
-    if (!next) throw deadEnd(route, failure)
+    const passedOver = needs.router.lost(actor, actor.agent.providerId) ?? route[0]?.barred
+    if (!next) throw failure ? deadEnd(route, failure) : (passedOver ?? noModel(actor.caller))
 
     const { provider } = next
     if (failure) announceSwitch(needs, live, provider, failure)
@@ -49,7 +50,7 @@ export async function askModel(needs: TurnNeeds, live: LiveTurn): Promise<NewMes
         provider,
         afterNext && retriesBeforeFallback,
       )
-      if (!failure) announceChange(needs, live, provider, route[0]?.barred)
+      if (!failure) announceChange(needs, live, provider, passedOver)
       return reply
     } catch (error) {
       if (live.signal.aborted || !(error instanceof CroftError) || !modelFaults.has(error.code))
@@ -115,8 +116,7 @@ function describe({ name, locality }: Provider): string {
 }
 
 /** Every model left on the route is barred, so say why the fallback did not step in. */
-function deadEnd([first]: Stop[], failure: CroftError | undefined): CroftError {
-  if (!failure) return first?.barred ?? noModel()
+function deadEnd([first]: Stop[], failure: CroftError): CroftError {
   if (!first?.barred) return failure
 
   const message = `${failure.message} No fallback could be used: ${first.barred.message}`

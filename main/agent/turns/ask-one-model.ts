@@ -58,9 +58,6 @@ export async function askOneModel(
       window = smallerWindow(window, error.window, tokensInRequest(prompt.request))
       live.draft = null
       live.hasReportedFitting = false
-
-      const barred = needs.meter.bar(actor.caller, provider)
-      if (barred) throw barred
     }
   }
 }

@@ -11,14 +11,20 @@ export interface Errand {
   provider: Provider
 }
 
-/** The only way that an agent's work reaches a model, so that none of it goes uncounted. */
+/** The only way that an agent's work reaches a model, so none of it goes unchecked or uncounted. */
 export async function meteredRequest(
-  { models, meter }: TurnNeeds,
+  { models, meter, router, actorOf }: TurnNeeds,
   errand: Errand,
   request: ModelRequest,
   progress: Progress,
 ): Promise<Completion> {
   let streamed = ''
+
+  /** Hours may have ended, or a rule changed, since the route was chosen. */
+  function refuseIfBarred(): void {
+    const barred = router.bar(actorOf(errand.caller), errand.provider)
+    if (barred) throw barred
+  }
 
   /** An attempt that broke off or was stopped reports nothing, and is billed all the same. */
   function countUnfinished(): void {
@@ -28,10 +34,12 @@ export async function meteredRequest(
     meter.record({ ...errand, reported: undefined, estimate })
   }
 
+  refuseIfBarred()
   let completion: Completion
   try {
     completion = await models.complete(errand.provider, request, {
       ...progress,
+      beforeRetry: refuseIfBarred,
       onDelta(channel, text) {
         streamed += text
         progress.onDelta(channel, text)

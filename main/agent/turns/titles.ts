@@ -25,7 +25,8 @@ export function createTitles(needs: TurnNeeds): Titles {
   async function entitle({ id: turnId, thread }: Turn): Promise<void> {
     const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
     const stop = needs.router.background(actor)
-    if (!stop || conversations.turns.of(thread).length > 1) return
+    const lost = needs.router.lost(actor, actor.agent.backgroundProviderId)
+    if (!(stop ?? lost) || conversations.turns.of(thread).length > 1) return
 
     const messages = conversations.messages.of(thread)
     const firstWords = titleFrom(spokenText(messages[0]?.blocks ?? []))
@@ -34,7 +35,10 @@ export function createTitles(needs: TurnNeeds): Titles {
     if (!isUntouched()) return
 
     try {
-      if (stop.barred) throw stop.barred
+      const barred = lost ?? stop?.barred
+      if (barred) throw barred
+      if (!stop) return
+
       const errand = {
         caller: actor.caller,
         turnId,

@@ -26,7 +26,7 @@ export function createApprovals(
   records: ActionRecords,
 ): Approvals {
   return {
-    ask(attempt, { summary }, { card, offers, fingerprint }, { again }) {
+    ask(attempt, { summary }, { card, offers, fingerprint, needsAdult }, { again }) {
       const { id, caller, input, origin } = attempt
       if (!origin && !again && records.waitingOutside(caller).length >= mostOutsideQuestions) {
         const message = `${mostOutsideQuestions} of ${caller.agent.name}'s calls already wait for a yes.`
@@ -43,6 +43,7 @@ export function createApprovals(
         const inboxId = inbox.ask({
           kind: 'approval',
           personId: caller.person.id,
+          needsAdult,
           subject: id,
           revision: fingerprint,
           payload: id,

@@ -1,10 +1,10 @@
 import { parseInput, toCroftError } from '../../base/failures.ts'
 import { sha256 } from '../../base/ids.ts'
-import { CroftError, type InboxItem } from '../../contract/index.ts'
+import { CroftError, type InboxItem, isAdult } from '../../contract/index.ts'
 import { type FileFence, realLocation, type ShellFence } from '../fences/index.ts'
 import type { Action, Actor, Effect, Plan } from './action.ts'
 import { type GrantOffer, offersFor, type ReadEffect, type Rule } from './grant-rules.ts'
-import { isReadable, reasonToAsk, type Standing } from './policy.ts'
+import { isReadable, needsAdult, reasonToAsk, type Standing } from './policy.ts'
 
 export interface Fences {
   fence: FileFence
@@ -15,6 +15,7 @@ export interface Request {
   /** What the person is shown. */
   card: Pick<InboxItem, 'reason' | 'target' | 'diff' | 'command'>
   offers: GrantOffer[]
+  needsAdult: boolean
   /** Covers the arguments, the effects and the diff, so a yes is good for exactly what was shown. */
   fingerprint: string
 }
@@ -71,8 +72,9 @@ async function readLine(
   effect: Extract<Effect, { kind: 'command' }>,
   { agent, caller }: Actor,
 ): Promise<Fenced> {
-  if (!effect.walled && caller.person.role === 'child') {
-    throw new CroftError('forbidden', "There is no wall, so a child's agent has no shell.", {
+  if (!effect.walled && !isAdult(caller.person.role)) {
+    const message = `There is no wall, so a ${caller.person.role}'s agent has no shell.`
+    throw new CroftError('forbidden', message, {
       remedy: 'An adult can see why with croft doctor.',
     })
   }
@@ -92,12 +94,14 @@ function parseArguments(action: Action, input: unknown): unknown {
   })
 }
 
-function authorize({ admittedBy }: Plan, { agent }: Actor): void {
+function authorize({ admittedBy }: Plan, { agent, caller }: Actor): void {
   if (!admittedBy || admittedBy.some((toggle) => agent.tools[toggle])) return
 
   const needed = admittedBy.join(' or ')
   throw new CroftError('forbidden', `That needs ${needed}, switched off for ${agent.name}.`, {
-    remedy: "A person can switch it on in the agent's settings.",
+    remedy: isAdult(caller.person.role)
+      ? "A person can switch it on in the agent's settings."
+      : `It takes both the agent's settings and the rules that adults set for ${caller.person.name}.`,
   })
 }
 
@@ -114,17 +118,22 @@ async function standingOf({ actor: { agent, folders }, rules }: Use): Promise<St
 
 async function requestFor(plan: Plan, effects: Fenced[], use: Use): Promise<Request | undefined> {
   const standing = await standingOf(use)
+  const { role } = use.actor.caller.person
   for (const effect of effects) {
     const reason = reasonToAsk(effect, standing)
     if (reason === undefined) continue
 
-    const { diff, doubt } = await previewOf(plan, standing)
+    // A diff would show a child or a guest the file, before any adult had said yes.
+    const isWithheld =
+      !isAdult(role) && effects.some((each) => each.kind === 'file' && !isReadable(each, standing))
+    const { diff, doubt } = isWithheld ? {} : await previewOf(plan, standing)
     const sentences = [reason, effect.doubt, doubt && `It is likely to fail: ${doubt}`]
     const offers = offersFor(effect, standing)
     const shown = [[use.action.name, use.input], plan.effects, diff, doubt]
     return {
       card: { reason: sentences.filter(Boolean).join(' '), diff, ...subjectOf(effect, use.input) },
       offers,
+      needsAdult: needsAdult(role, effects, standing),
       fingerprint: sha256(JSON.stringify([...shown, offers])),
     }
   }

@@ -66,6 +66,8 @@ export interface PipelineNeeds extends Foundation, Fences {
 interface Yes {
   fingerprint: string
   offerId: string | null
+  /** The name of the adult who gave it for a child or a guest. */
+  adult: string | undefined
   onStart: (plan: Plan) => void
 }
 
@@ -140,13 +142,14 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
       return asked instanceof CroftError ? settle(attempt, failed(plan.summary, asked)) : asked
     }
 
+    const summary = yes?.adult ? `${plan.summary} (allowed by ${yes.adult})` : plan.summary
     store.transaction(() => {
       const offer = request?.offers.find(({ id }) => id === yes?.offerId)
       if (offer) grants.give(attempt.caller, attempt.origin?.conversationId, offer)
-      records.open(attempt, plan.summary, 'running')
+      records.open(attempt, summary, 'running')
     })
     yes?.onStart(plan)
-    return settle(attempt, await execute(plan, signal))
+    return settle(attempt, await execute({ ...plan, summary }, signal))
   }
 
   async function start(attempt: Attempt, yes?: Yes): Promise<Outcome | Waiting> {
@@ -179,8 +182,12 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     async apply({ payload: id, answer, revision, note, grant, person }: Answered<string>) {
       const attempt = records.waiting(id)
       if (!attempt) return
-      if (answer === 'allow') await resume(attempt, { fingerprint: revision, offerId: grant })
-      else settle(attempt, denied(attempt.summary, person.person.name, note))
+
+      const { id: answererId, name } = person.person
+      const adult = answererId === attempt.caller.person.id ? undefined : name
+      if (answer === 'allow')
+        await resume(attempt, { fingerprint: revision, offerId: grant, adult })
+      else settle(attempt, denied(attempt.summary, name, note))
     },
   })
 

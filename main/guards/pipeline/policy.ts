@@ -1,5 +1,5 @@
 import { isWithin } from '../../base/home/index.ts'
-import type { Agent } from '../../contract/index.ts'
+import type { Agent, Role } from '../../contract/index.ts'
 import type { Effect } from './action.ts'
 import { isCovered, type Places, type ReadEffect, type Rule } from './grant-rules.ts'
 
@@ -42,6 +42,12 @@ function usualReason(effect: Effect, standing: Standing): string | undefined {
         return 'This changes a file outside its workspace.'
       return isFree ? undefined : 'This changes a file in its workspace.'
   }
+}
+
+/** Whether a person's own yes is not enough. A guest's is, for the files in their agent's workspace. */
+export function needsAdult(role: Role, effects: Effect[], { workspace }: Standing): boolean {
+  if (role !== 'guest') return role === 'child'
+  return !effects.every((effect) => effect.kind === 'file' && isWithin(effect.path, workspace))
 }
 
 /** Whether the agent could look at what an effect touches without asking. */

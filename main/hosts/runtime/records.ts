@@ -24,7 +24,7 @@ export function wireRecords(foundation: Foundation) {
   const passcodes = createPasscodes(foundation, people, tokens)
   const childRules = createChildRules({ ...foundation, people })
   const keys = createKeys(foundation)
-  const inbox = createInbox(foundation, people.callerOf)
+  const inbox = createInbox({ ...foundation, callerOf: people.callerOf, vouch: passcodes.vouch })
   const keywords = createKeywordIndex(foundation)
   const door = createDoor({ ...foundation, inbox, keywords, signing: keys, people })
 
@@ -35,7 +35,10 @@ export function wireRecords(foundation: Foundation) {
     return realLocation(path)
   }
   const folders = createFolders(foundation, admitting('walk'))
-  const models = createModels(foundation, { admitFile: admitting('read') })
+  const models = createModels(foundation, {
+    admitFile: admitting('read'),
+    allows: childRules.allowsModel,
+  })
   const agents = createAgents({
     ...foundation,
     door,
@@ -43,13 +46,14 @@ export function wireRecords(foundation: Foundation) {
     folders,
     people,
     childRules,
-    requireProvider: models.choose,
+    requireProvider: models.requireChoice,
   })
   const conversations = createConversations(foundation, agents.narrow)
   const meter = createMeter({
     ...foundation,
     narrow: agents.narrow,
     agentsOf: agents.each,
+    allowanceOf: childRules.of,
     turnsOf: (caller, id) => conversations.turns.of(conversations.find(caller, id)),
   })
 
@@ -62,7 +66,7 @@ export function wireRecords(foundation: Foundation) {
     keys,
     models,
     meter,
-    router: createRouter(models.list, meter),
+    router: createRouter({ models, meter, rules: childRules }),
     inbox,
     keywords,
     door,

@@ -40,7 +40,7 @@ export function createModelMethods(needs: ModelMethodNeeds): Handlers<`models.${
 
   function addProvider(
     caller: Caller,
-    settings: Pick<BuiltInProvider, 'name' | 'model' | 'file' | 'contextWindow'>,
+    settings: Pick<BuiltInProvider, 'name' | 'model' | 'file' | 'contextWindow' | 'private'>,
   ): BuiltInProvider {
     const usual = { servedWindow: null, vision: false, tools: true, price: free }
     return providers.save(caller, { id: newId(), kind: 'built-in', ...usual, ...settings })
@@ -67,7 +67,13 @@ export function createModelMethods(needs: ModelMethodNeeds): Handlers<`models.${
       const file = pathOf(entry)
       await inspectModelFile(file)
       if (providerOf(entry, caller)) return
-      addProvider(caller, { name: entry.title, model: entry.id, file, contextWindow: null })
+      addProvider(caller, {
+        name: entry.title,
+        model: entry.id,
+        file,
+        contextWindow: null,
+        private: false,
+      })
     }
 
     // A file that is missing or damaged is fetched again, for the same provider.
@@ -92,7 +98,13 @@ export function createModelMethods(needs: ModelMethodNeeds): Handlers<`models.${
 
     const model = basename(path).replace(/(?<=.)\.gguf$/i, '')
     const { name = excerpt(model, limits.nameCharacters), contextWindow = null } = input
-    return addProvider(caller, { name, model, file, contextWindow })
+    return addProvider(caller, {
+      name,
+      model,
+      file,
+      contextWindow,
+      private: input.private ?? false,
+    })
   }
 
   return {
@@ -100,6 +112,9 @@ export function createModelMethods(needs: ModelMethodNeeds): Handlers<`models.${
     'models.addFile': addFile,
 
     async 'models.list'(_input, caller) {
+      const loaded = needs.loaded()
+      const isTheirs = providers.list(caller).some(({ id }) => id === loaded?.providerId)
+
       return {
         offers: await Promise.all(catalogue.map((entry) => offerOf(entry, caller))),
         proposed: propose(machine)?.id ?? null,
@@ -107,7 +122,7 @@ export function createModelMethods(needs: ModelMethodNeeds): Handlers<`models.${
         freeDiskBytes: await machine.freeDiskBytes(
           existsSync(home.models) ? home.models : home.root,
         ),
-        loaded: needs.loaded(),
+        loaded: isTheirs ? loaded : null,
       }
     },
 

@@ -40,7 +40,8 @@ test("the owner's providers serve everyone, and only their own person changes th
   const shared = await add()
   const personal = await add({ name: 'Mine' }, sam)
 
-  expect(await call('providers.list', {}, sam)).toEqual({ providers: [shared, personal] })
+  const asSamSeesIt = { ...shared, sharedBy: 'Robin', baseUrl: new URL(shared.baseUrl).origin }
+  expect(await call('providers.list', {}, sam)).toEqual({ providers: [asSamSeesIt, personal] })
   expect(await call('providers.list')).toEqual({ providers: [shared] })
   expect(() => models.choose(owner, personal.id)).toThrow(failing('not_found'))
   for (const method of ['providers.update', 'providers.remove']) {
@@ -50,7 +51,7 @@ test("the owner's providers serve everyone, and only their own person changes th
   expect(heard).toEqual(['Robin', 'Sam', 'Sam'].map((name) => `${name} providers.changed`))
 })
 
-test('a provider that agents have chosen stays, and they are named', async () => {
+test("a provider that one's own agents have chosen stays, and they are named", async () => {
   const { add, addPerson, call, store } = await openModelLayer()
   const { id } = await add()
   addPerson('Sam', 'adult')
@@ -64,7 +65,7 @@ test('a provider that agents have chosen stays, and they are named', async () =>
   }
 
   await expect(call('providers.remove', { id })).rejects.toThrow(
-    '"Local" cannot be removed, as it is a model of Ada and 1 agent of other people.',
+    '"Local" cannot be removed, as it is a model of Ada.',
   )
 
   store.run('UPDATE agents SET provider_id = NULL')

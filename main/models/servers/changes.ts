@@ -39,12 +39,13 @@ export function createServerChanges(providers: Providers, keys: ApiKeys): Server
       tools,
       preset,
       price,
+      private: input.private ?? false,
     }
     const key = pastedKey(input.apiKey)
     refuseMisplacedKey(draft, key)
 
     const keyStorage = key ? await keys.write(draft, key) : null
-    const provider = { ...draft, keyStorage, locality: localityOf(draft) }
+    const provider = { ...draft, keyStorage, locality: localityOf(draft), sharedBy: null }
     try {
       return providers.save(caller, provider)
     } catch (error) {
@@ -120,6 +121,7 @@ function withChanges(
     vision,
     tools,
     preset,
+    private: changes.private ?? provider.private,
   }
 
   const stated = changes.price === undefined ? priceKept(provider, changed) : changes.price

@@ -17,7 +17,27 @@ export interface Budgets {
 
 const noCaps: Caps = { dailyTokens: null, dailyCost: null }
 
-export function createBudgets({ store, events, clock }: Foundation, ledger: Ledger): Budgets {
+export interface BudgetNeeds extends Foundation {
+  /** The caps that adults have set for a child or a guest. They count on top of that person's own. */
+  allowanceOf: (personId: string) => Caps | undefined
+}
+
+/** Whose cap it is, and what can be done about it. */
+interface Wording {
+  whose: string
+  whenReached: string
+  whenUnpriced: string
+}
+
+const allowanceWording: Wording = {
+  whose: 'that an adult set for you',
+  whenReached: 'You can go on tomorrow, or ask an adult for more.',
+  whenUnpriced: 'Ask an adult to give that model a price, or to set a cap on tokens instead.',
+}
+
+export function createBudgets(needs: BudgetNeeds, ledger: Ledger): Budgets {
+  const { store, events, clock } = needs
+
   function capsOf({ person, agent }: Caller): Caps | undefined {
     return store.get(
       `SELECT daily_tokens AS dailyTokens, daily_cost AS dailyCost FROM budgets
@@ -37,6 +57,12 @@ export function createBudgets({ store, events, clock }: Foundation, ledger: Ledg
     return { agent: agent?.name ?? null, ...(capsOf(scope) ?? noCaps), today: ledger.total(span) }
   }
 
+  function allowanceBar({ person }: Caller, provider: Provider): CroftError | undefined {
+    const { dailyTokens, dailyCost } = needs.allowanceOf(person.id) ?? noCaps
+    if (dailyTokens === null && dailyCost === null) return undefined
+    return barOf({ ...of({ person }), dailyTokens, dailyCost }, provider, allowanceWording)
+  }
+
   return {
     of,
 
@@ -51,18 +77,30 @@ export function createBudgets({ store, events, clock }: Foundation, ledger: Ledg
     },
 
     bar: (caller, provider) =>
+      allowanceBar(caller, provider) ??
       [caller, { person: caller.person }]
         .filter((scope) => capsOf(scope))
-        .map((scope) => barOf(of(scope), provider))
+        .map((scope) => barOf(of(scope), provider, ownWording(scope)))
         .find((bar) => bar !== undefined),
   }
 }
 
-function barOf({ agent, dailyTokens, dailyCost, today }: Budget, { name, price }: Provider) {
-  const whose = agent === null ? 'for all your agents' : `for ${agent}`
+function ownWording({ agent }: Caller): Wording {
+  return {
+    whose: agent ? `for ${agent.name}` : 'for all your agents',
+    whenReached: 'Raise it under Usage or with croft budgets set, or go on tomorrow.',
+    whenUnpriced: 'Give that model a price (0 if it is free), or use a cap on tokens instead.',
+  }
+}
+
+function barOf(
+  { dailyTokens, dailyCost, today }: Budget,
+  { name, price }: Provider,
+  { whose, whenReached, whenUnpriced }: Wording,
+) {
   const reached = (cap: string) =>
     new CroftError('budget_exceeded', `Today's cap of ${cap} ${whose} has been reached.`, {
-      remedy: 'Raise it under Usage or with croft budgets set, or go on tomorrow.',
+      remedy: whenReached,
     })
 
   if (dailyTokens !== null && today.inputTokens + today.outputTokens >= dailyTokens) {
@@ -75,9 +113,7 @@ function barOf({ agent, dailyTokens, dailyCost, today }: Budget, { name, price }
     return reached(`$${dailyCost}`)
   if (price === null) {
     const message = `The price of "${name}" is unknown, so the daily cost cap ${whose} could not be kept.`
-    return new CroftError('budget_exceeded', message, {
-      remedy: 'Give that model a price (0 if it is free), or use a cap on tokens instead.',
-    })
+    return new CroftError('budget_exceeded', message, { remedy: whenUnpriced })
   }
   return undefined
 }

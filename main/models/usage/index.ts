@@ -1,16 +1,18 @@
 import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
 import { localDay } from '../../base/clock.ts'
-import type { Foundation } from '../../base/foundation.ts'
-import { type Budgets, createBudgets } from './budgets.ts'
+import type { Usage } from '../../contract/index.ts'
+import { type BudgetNeeds, type Budgets, createBudgets } from './budgets.ts'
 import { createLedger, type Ledger, nothingUsed } from './ledger.ts'
 
 export { costOf } from './ledger.ts'
 
 export interface Meter extends Pick<Ledger, 'record' | 'ofTurn'>, Pick<Budgets, 'bar'> {
   handlers: Handlers<`usage.${string}` | `budgets.${string}`>
+  /** What all of a person's agents together have used today. */
+  today(caller: Caller): Usage
 }
 
-export interface MeterNeeds extends Foundation {
+export interface MeterNeeds extends BudgetNeeds {
   narrow: (caller: Caller, agentName: string) => AgentCaller
   agentsOf: (caller: Caller) => AgentCaller[]
   turnsOf: (caller: Caller, conversationId: string) => { id: number; at: string }[]
@@ -33,6 +35,7 @@ export function createMeter(needs: MeterNeeds): Meter {
     record: ledger.record,
     ofTurn: ledger.ofTurn,
     bar: budgets.bar,
+    today: ({ person }) => budgets.of({ person }).today,
 
     handlers: {
       'usage.report'({ agent, days: count }, caller) {

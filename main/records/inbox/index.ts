@@ -8,8 +8,12 @@ import {
   type InboxAnswer,
   type InboxItem,
   type InboxKind,
+  isAdult,
+  type Parsed,
+  type Vouching,
 } from '../../contract/index.ts'
 import {
+  announceItem,
   type Card,
   closeItem,
   createItems,
@@ -26,6 +30,7 @@ export interface Answered<Payload> {
   note: string | null
   /** The id of the wider yes that was chosen. */
   grant: string | null
+  /** Who answered. For a child's or a guest's item, that may be an adult. */
   person: Caller
 }
 
@@ -49,13 +54,28 @@ export interface Inbox extends Items {
 
 const longestListedDiff = 20_000
 
-export function createInbox(foundation: Foundation, callerOf: (personId: string) => Caller): Inbox {
-  const { store, events, log } = foundation
+interface InboxNeeds extends Foundation {
+  callerOf: (personId: string) => Caller
+  /** The adult who typed their passcode in someone else's window. */
+  vouch: (adult: Vouching) => Promise<Caller>
+}
+
+const isInTheirInbox = `
+  (person_id = :person OR
+   (:isAdult AND needs_adult AND person_id IN (SELECT id FROM people WHERE NOT leaving)))`
+
+const viewer = ({ person }: Caller) => ({
+  person: person.id,
+  isAdult: Number(isAdult(person.role)),
+})
+
+export function createInbox(foundation: InboxNeeds): Inbox {
+  const { store, log, callerOf } = foundation
   const owners = new Map<InboxKind, KindOwner<never>>()
 
   function openItem(caller: Caller, id: string): ItemRow {
-    const sql = `${selectItems} WHERE id = ? AND person_id = ?`
-    const row = store.get<ItemRow>(sql, id, caller.person.id)
+    const sql = `${selectItems} WHERE id = :id AND ${isInTheirInbox}`
+    const row = store.get<ItemRow>(sql, { id, ...viewer(caller) })
     if (!row) throw new CroftError('not_found', `There is no inbox item "${excerpt(id, 40)}".`)
     if (row.state === 'open') return row
 
@@ -63,10 +83,33 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
     throw new CroftError('already_answered', `That item ${fate}.`)
   }
 
+  /** An adult is shown whose agent asks, and nothing that leads to the conversation. */
+  function shownTo({ person }: Caller, row: ItemRow): InboxItem & Card {
+    const item = toItem(row)
+    if (row.personId === person.id) return item
+
+    const { conversationId: _conversationId, ...card } = item
+    return { ...card, person: callerOf(row.personId).person.name }
+  }
+
+  async function whoAnswers(input: Parsed<'inbox.answer'>, caller: Caller): Promise<Caller> {
+    const row = openItem(caller, input.id)
+    checkAnswer(toItem(row), input.answer, input.grant ?? null)
+    if (input.adult && !row.needsAdult)
+      throw new CroftError('invalid_input', 'That item needs no adult.')
+
+    const person = input.adult ? await foundation.vouch(input.adult) : caller
+    requireStanding(row, input.answer, person)
+    return person
+  }
+
   async function apply(row: ItemRow, answer: InboxAnswer): Promise<void> {
     try {
       const owner = owners.get(row.kind)
       if (!owner) throw new Error(`nothing handles inbox items of the kind "${row.kind}"`)
+      const person = callerOf(row.answeredBy ?? row.personId)
+      requireStanding(row, answer, person)
+
       const payload = JSON.parse(row.payload) as never
       await owner.apply({
         payload,
@@ -74,7 +117,7 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
         answer,
         note: row.note,
         grant: row.grant,
-        person: callerOf(row.personId),
+        person,
       })
     } catch (error) {
       reopen(row)
@@ -85,12 +128,12 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
 
   function reopen(row: ItemRow): void {
     store.transaction(() => {
-      const unanswered = 'answer = NULL, note = NULL, grant_offer = NULL'
+      const unanswered = 'answer = NULL, note = NULL, grant_offer = NULL, answered_by = NULL'
       store.run(`UPDATE inbox_items SET ${unanswered} WHERE id = ?`, row.id)
       // Ignored where a newer question has taken the subject meanwhile.
       const sql = "UPDATE OR IGNORE inbox_items SET state = 'open' WHERE id = ?"
       if (store.run(sql, row.id) === 0) closeItem(foundation, row, 'withdrawn')
-      else events.record(row.personId, { type: 'inbox.changed' })
+      else announceItem(foundation, row)
     })
   }
 
@@ -115,29 +158,42 @@ export function createInbox(foundation: Foundation, callerOf: (personId: string)
         const refreshes = [...owners.values()].flatMap((owner) => owner.refresh?.(caller) ?? [])
         const unchecked = (await Promise.all(refreshes)).flat()
 
-        const open = "WHERE state = 'open' AND person_id = ?"
-        const { id } = caller.person
-        const sql = `${selectItems} ${open} AND number > ? ORDER BY number LIMIT ?`
-        const found = store.all<ItemRow>(sql, id, after, limit + 1)
+        const open = `WHERE state = 'open' AND ${isInTheirInbox}`
+        const sql = `${selectItems} ${open} AND number > :after ORDER BY number LIMIT :limit`
+        const found = store.all<ItemRow>(sql, { ...viewer(caller), after, limit: limit + 1 })
         const { rows, next } = pageOf(found, limit, ({ number }) => number)
         const countSql = `SELECT count(*) AS total FROM inbox_items ${open}`
-        const { total } = store.one<{ total: number }>(countSql, id)
-        return { items: rows.map(toItem).map(shortened), total, next, unchecked }
+        const { total } = store.one<{ total: number }>(countSql, viewer(caller))
+        return { items: rows.map((row) => shortened(shownTo(caller, row))), total, next, unchecked }
       },
 
-      'inbox.read': ({ id }, caller) => toItem(openItem(caller, id)),
+      'inbox.read': ({ id }, caller) => shownTo(caller, openItem(caller, id)),
 
-      async 'inbox.answer'({ id, answer, note = null, grant = null }, caller) {
+      async 'inbox.answer'(input, caller) {
+        const { id, answer, note = null, grant = null } = input
+        const answeredBy = (await whoAnswers(input, caller)).person.id
+
+        // Another answer may have come while a passcode was being checked.
         const row = openItem(caller, id)
-        checkAnswer(toItem(row), answer, grant)
-
-        const answered = "state = 'answered', answer = ?, note = ?, grant_offer = ?"
-        store.run(`UPDATE inbox_items SET ${answered} WHERE id = ?`, answer, note, grant, id)
-        await apply({ ...row, note, grant }, answer)
+        store.run(
+          `UPDATE inbox_items SET state = 'answered', answer = :answer, note = :note,
+             grant_offer = :grant, answered_by = :answeredBy
+           WHERE id = :id`,
+          { id, answer, note, grant, answeredBy },
+        )
+        await apply({ ...row, note, grant, answeredBy }, answer)
         return {}
       },
     },
   }
+}
+
+function requireStanding(row: ItemRow, answer: InboxAnswer, { person }: Caller): void {
+  if (!row.needsAdult || answer === 'deny' || isAdult(person.role)) return
+
+  throw new CroftError('forbidden', 'Only an adult can allow this.', {
+    remedy: 'An adult can type their passcode on the card, or answer from their own inbox.',
+  })
 }
 
 function checkAnswer(item: InboxItem, answer: InboxAnswer, grant: string | null): void {
@@ -157,8 +213,8 @@ function checkAnswer(item: InboxItem, answer: InboxAnswer, grant: string | null)
   }
 }
 
-function toItem({ id, kind, at, card }: ItemRow): InboxItem & Card {
-  return { id, kind, ...(JSON.parse(card) as Card), at }
+function toItem({ id, kind, at, card, needsAdult }: ItemRow): InboxItem & Card {
+  return { id, kind, ...(JSON.parse(card) as Card), at, ...(needsAdult && { needsAdult: true }) }
 }
 
 function shortened({ input: _input, ...item }: InboxItem & Card): InboxItem {

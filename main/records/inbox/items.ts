@@ -3,12 +3,17 @@ import { newId } from '../../base/ids.ts'
 import type { InboxAnswer, InboxItem, InboxKind } from '../../contract/index.ts'
 
 /** What a person is shown. */
-export type Card = Omit<InboxItem, 'id' | 'kind' | 'at' | 'diffShortened'> & { input?: unknown }
+export type Card = Omit<
+  InboxItem,
+  'id' | 'kind' | 'at' | 'diffShortened' | 'needsAdult' | 'person'
+> & { input?: unknown }
 
 export interface Question {
   kind: InboxKind
   /** The addressee. */
   personId: string
+  /** Only an adult can say yes to it, and every adult is asked too. */
+  needsAdult?: boolean
   /** A subject has one open question at most; a newer one replaces it. */
   subject: string
   /** The state of the subject that an answer is bound to. */
@@ -31,6 +36,9 @@ export interface ItemRow {
   answer: InboxAnswer | null
   note: string | null
   grant: string | null
+  needsAdult: number
+  /** The id of the person who gave the answer. */
+  answeredBy: string | null
   at: string
 }
 
@@ -45,31 +53,42 @@ export interface Items {
 
 export const selectItems = `
   SELECT number, id, kind, person_id AS personId, subject_revision AS revision, state, card,
-         payload, answer, note, grant_offer AS grant, created_at AS at
+         payload, answer, note, grant_offer AS grant, created_at AS at,
+         needs_adult AS needsAdult, answered_by AS answeredBy
   FROM inbox_items`
 
+type Addressed = Pick<ItemRow, 'personId' | 'needsAdult'>
+
+/** Tells everyone in whose inbox the item is. */
+export function announceItem({ store, events }: Foundation, item: Addressed): void {
+  const sql = "SELECT id FROM people WHERE id = ? OR (? AND role IN ('owner', 'adult'))"
+  for (const { id } of store.all<{ id: string }>(sql, item.personId, item.needsAdult))
+    events.record(id, { type: 'inbox.changed' })
+}
+
 export function closeItem(
-  { store, events }: Foundation,
-  { id, personId }: Pick<ItemRow, 'id' | 'personId'>,
+  foundation: Foundation,
+  item: Addressed & { id: string },
   state: 'applied' | 'withdrawn',
 ): void {
+  const { store } = foundation
   store.transaction(() => {
     store.run(
       'UPDATE inbox_items SET state = ?, card = NULL, payload = NULL WHERE id = ?',
       state,
-      id,
+      item.id,
     )
-    events.record(personId, { type: 'inbox.changed' })
+    announceItem(foundation, item)
   })
 }
 
 export function createItems(foundation: Foundation): Items {
-  const { store, events, clock } = foundation
+  const { store, clock } = foundation
 
   function find(kind: InboxKind, subject: string) {
-    return store.get<Pick<ItemRow, 'id' | 'personId' | 'revision'>>(
-      `SELECT id, person_id AS personId, subject_revision AS revision FROM inbox_items
-       WHERE kind = ? AND subject = ? AND state = 'open'`,
+    return store.get<Addressed & Pick<ItemRow, 'id' | 'revision'>>(
+      `SELECT id, person_id AS personId, subject_revision AS revision, needs_adult AS needsAdult
+       FROM inbox_items WHERE kind = ? AND subject = ? AND state = 'open'`,
       kind,
       subject,
     )
@@ -84,20 +103,23 @@ export function createItems(foundation: Foundation): Items {
         if (open?.revision === question.revision) return open.id
         if (open) closeItem(foundation, open, 'withdrawn')
 
-        const id = newId()
+        const [id, needsAdult] = [newId(), Number(question.needsAdult ?? false)]
         store.run(
           `INSERT INTO inbox_items
-             (id, kind, person_id, subject, subject_revision, state, card, payload, created_at)
-           VALUES (:id, :kind, :personId, :subject, :revision, 'open', :card, :payload, :at)`,
+             (id, kind, person_id, subject, subject_revision, state, card, payload, created_at,
+              needs_adult)
+           VALUES (:id, :kind, :personId, :subject, :revision, 'open', :card, :payload, :at,
+                   :needsAdult)`,
           {
             ...question,
             id,
+            needsAdult,
             card: JSON.stringify(card),
             payload: JSON.stringify(payload),
             at: clock.now().toISOString(),
           },
         )
-        events.record(question.personId, { type: 'inbox.changed' })
+        announceItem(foundation, { personId: question.personId, needsAdult })
         return id
       }),
 

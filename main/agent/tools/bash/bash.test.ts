@@ -250,6 +250,7 @@ describe('with no wall', () => {
     await restart(() => {
       const store = openStore(home)
       store.run("UPDATE people SET role = 'child'")
+      store.run('INSERT INTO child_rules SELECT id, ?, NULL FROM people', '{"tools":{"Bash":true}}')
       store.close()
     })
     model.script({ calls: [{ name: 'Bash', input: { command: 'true' } }] })

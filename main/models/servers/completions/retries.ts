@@ -13,7 +13,7 @@ const longestRetryAfterMs = 120_000
 export async function withRetries<Result>(
   attempt: () => Promise<Result>,
   clock: Clock,
-  progress: Pick<Progress, 'signal' | 'onStrain' | 'retries'>,
+  progress: Pick<Progress, 'signal' | 'onStrain' | 'retries' | 'beforeRetry'>,
 ): Promise<Result> {
   const { retries = usualRetries } = progress
 
@@ -31,6 +31,7 @@ export async function withRetries<Result>(
       const delayMs = Math.max(askedMs, backOff(number))
       progress.onStrain({ attempt: number, attempts: retries + 1, delayMs, error: error.toJSON() })
       await clock.sleep(delayMs, progress.signal)
+      progress.beforeRetry?.()
     }
   }
 }

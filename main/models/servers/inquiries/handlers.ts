@@ -38,9 +38,9 @@ export function inquiryHandlers(parts: {
     return { provider: { name: new URL(baseUrl).host, kind, baseUrl, preset }, key, lookup }
   }
 
-  /** The other fields stand for changes that are not saved yet. */
+  /** The other fields stand for changes that are not saved yet. Only its own person may ask. */
   async function byId(id: string, asked: Asked, caller: Caller): Promise<Connection> {
-    const stored = providers.choose(caller, id)
+    const stored = providers.own(caller, id)
     if (stored.kind === 'built-in') {
       throw new CroftError('invalid_input', `"${stored.name}" is a file, with no server to ask.`, {
         remedy: 'Give the id of a server, or a baseUrl.',
@@ -51,8 +51,6 @@ export function inquiryHandlers(parts: {
     const given = byAddress({ ...asked, baseUrl, kind })
     if (originOf({ baseUrl }) !== originOf(stored)) return given
 
-    // Only whoever gave the key may send it to another path.
-    if (baseUrl !== stored.baseUrl) providers.own(caller, id)
     const key = given.key ?? (await keys.read(stored))
     return { provider: { ...stored, baseUrl, kind }, key, lookup }
   }
