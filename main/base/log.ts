@@ -1,4 +1,11 @@
-import { appendFileSync, renameSync, statSync } from 'node:fs'
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  truncateSync,
+} from 'node:fs'
 import type { Clock } from './clock.ts'
 import { messageOf } from './failures.ts'
 
@@ -22,5 +29,15 @@ export function createLog(path: string, clock: Clock): Log {
         process.stderr.write(`croft: ${doing}: ${messageOf(error)} (${messageOf(logError)})\n`)
       }
     },
+  }
+}
+
+/** Drops every entry from that moment on. An entry does not say whose things it speaks of. */
+export function cutLog(path: string, since: string): void {
+  for (const file of [path, `${path}.1`].filter((each) => existsSync(each))) {
+    // One character for each byte, so that an index is an offset.
+    const starts = readFileSync(file, 'latin1').matchAll(/^\d{4}-\d\d-\d\dT[\d:.]+Z(?= )/gm)
+    const first = [...starts].find(([at]) => at >= since)
+    if (first) truncateSync(file, first.index)
   }
 }

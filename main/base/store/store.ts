@@ -17,6 +17,8 @@ export interface Reader {
 export interface Store extends Reader {
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: Parameters): number
+  /** Prepares the statement afresh, as a pragma that sets something needs. */
+  exec(sql: string): void
   /** All or nothing. Transactions nest, and the work must not be asynchronous. */
   transaction<Result>(work: () => Result): Result
   /** Runs once the outermost transaction has committed, or at once outside any. */
@@ -57,6 +59,7 @@ export function wrapDatabase(database: Database.Database): Store {
       return row as never
     },
     run: (sql, ...parameters) => prepared(sql).run(...parameters).changes,
+    exec: (sql) => void database.exec(sql),
     transaction,
     afterCommit(effect) {
       if (database.inTransaction) effects.push(effect)

@@ -51,7 +51,10 @@ export function createWall(needs: WallNeeds): Wall {
   let isClosed = false
 
   const state = async () => (await (standing ?? proveAgain())).state
-  const quartersOf = ({ agent }: Actor) => quartersAt(join(folder, 'agents', agent.vault))
+  const folderOf = (vault: string) => join(folder, 'agents', vault)
+  const quartersOf = ({ agent }: Actor) => quartersAt(folderOf(agent.vault))
+  // A vault's name can pass to another person, who must not get the last one's token with it.
+  const yardKey = (personId: string, vault: string) => `${personId}/${vault}`
 
   function proveAgain(): Promise<Standing> {
     const earlier = standing
@@ -68,8 +71,9 @@ export function createWall(needs: WallNeeds): Wall {
     if (isClosed) throw new CroftError('runtime_unavailable', 'Croft is closing.')
 
     const { caller, agent } = actor
+    const key = yardKey(caller.person.id, agent.vault)
     const yard =
-      yards.get(agent.vault) ??
+      yards.get(key) ??
       createYard({
         ...needs,
         caller,
@@ -78,7 +82,7 @@ export function createWall(needs: WallNeeds): Wall {
         rules: () => agents.settingsOf(caller),
         onConnection: (socket, token) => answer(socket, token),
       })
-    yards.set(agent.vault, yard)
+    yards.set(key, yard)
     return yard
   }
 
@@ -147,6 +151,13 @@ export function createWall(needs: WallNeeds): Wall {
     shield: (port) => void ownPorts.add(port),
     startUpkeep: () => void prove(),
     check: async () => [checkupOf((await proveAgain()).state)],
+    folderOf,
+
+    async dismiss(personId) {
+      const theirs = [...yards].filter(([key]) => key.startsWith(yardKey(personId, '')))
+      for (const [key] of theirs) yards.delete(key)
+      await Promise.all(theirs.map(([, yard]) => yard.close()))
+    },
 
     async close() {
       isClosed = true
@@ -159,7 +170,7 @@ export function createWall(needs: WallNeeds): Wall {
       'wall.prove': prove,
       'wall.refusals'({ agent }, caller) {
         const { vault } = agents.settingsOf(agents.narrow(caller, agent))
-        return { refusals: yards.get(vault)?.refusals() ?? [] }
+        return { refusals: yards.get(yardKey(caller.person.id, vault))?.refusals() ?? [] }
       },
       'wall.enclose': ({ agent, ...program }, caller) =>
         enclose(needs.actorOf(agents.narrow(caller, agent)), program),

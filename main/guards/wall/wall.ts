@@ -40,6 +40,10 @@ export interface Wall {
   shield(port: number): void
   /** Proves the wall, and asks the login shell for its PATH, before either is needed. */
   startUpkeep(): void
+  /** Closes the sockets and networks of a person's agents, which are then of no use to a process. */
+  dismiss(personId: string): Promise<void>
+  /** What the wall keeps on disk for the agent with that vault. */
+  folderOf(vault: string): string
   check(): Promise<Checkup[]>
   close(): Promise<void>
 }

@@ -9,7 +9,8 @@ import { toMarkdown } from './markdown.ts'
 import { createMessages, type Messages, type Thread } from './messages.ts'
 import { createTurnRecords, type TurnRecords } from './turn-records.ts'
 
-export type { NewMessage, Thread } from './messages.ts'
+export { toMarkdown } from './markdown.ts'
+export { eachMessage, type NewMessage, type Thread } from './messages.ts'
 export type { Turn } from './turn-records.ts'
 
 /** The stored record. Taking turns in it is the job of agent/turns. */

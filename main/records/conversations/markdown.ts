@@ -1,4 +1,4 @@
-import { type Block, describeFailure, type Message } from '../../contract/index.ts'
+import { type Block, describeFailure, type ImageBlock, type Message } from '../../contract/index.ts'
 
 interface Heading {
   title: string
@@ -6,7 +6,15 @@ interface Heading {
   agent: string
 }
 
-export function toMarkdown({ title, person, agent }: Heading, messages: Message[]): string {
+type AddressOf = (image: ImageBlock) => string
+
+const inline: AddressOf = ({ mediaType, data }) => `data:${mediaType};base64,${data}`
+
+export function toMarkdown(
+  { title, person, agent }: Heading,
+  messages: Message[],
+  addressOf = inline,
+): string {
   const sections = [`# ${title}`]
   let speaker: string | undefined
 
@@ -15,18 +23,18 @@ export function toMarkdown({ title, person, agent }: Heading, messages: Message[
     if (name !== speaker) sections.push(`## ${name} (${at})`)
     speaker = name
 
-    sections.push(...blocks.flatMap(render))
+    sections.push(...blocks.flatMap((block) => render(block, addressOf)))
     if (cutShort) sections.push('> This reply was cut short.')
   }
   return `${sections.join('\n\n')}\n`
 }
 
-function render(block: Block): string[] {
+function render(block: Block, addressOf: AddressOf): string[] {
   switch (block.type) {
     case 'text':
       return [block.text]
     case 'image':
-      return [`![An attached image](data:${block.mediaType};base64,${block.data})`]
+      return [`![An attached image](${addressOf(block)})`]
     case 'tool_result':
       return block.error
         ? [`> ${block.summary}: ${block.status}. ${describeFailure(block.error)}`]

@@ -1,5 +1,6 @@
 import type { Foundation } from '../../base/foundation.ts'
 import { newId } from '../../base/ids.ts'
+import type { Reader } from '../../base/store/index.ts'
 import { CroftError, type Message } from '../../contract/index.ts'
 
 /** A conversation as the features that act on it know it. */
@@ -123,6 +124,16 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
         insert(to, message, false, message.at)
       }
     },
+  }
+}
+
+/** In order and one at a time, with no read held open in between. */
+export function* eachMessage(reader: Reader, conversationId: string): Generator<Message> {
+  const sql =
+    'SELECT id FROM messages WHERE conversation_id = ? ORDER BY position NULLS LAST, rowid'
+  for (const { id } of reader.all<{ id: string }>(sql, conversationId)) {
+    const row = reader.get<MessageRow>(`${selectMessages} WHERE id = ?`, id)
+    if (row) yield toMessage(row)
   }
 }
 

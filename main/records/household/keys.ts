@@ -1,8 +1,9 @@
 import { createPrivateKey, generateKeyPairSync } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { makeFolder, replaceFile } from '../../base/durable-files.ts'
-import { isMissing, messageOf } from '../../base/failures.ts'
+import { isMissing, messageOf, unlessMissing } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { badgeOf, createSigner, publicKeyOf, type Signer } from '../../base/signatures.ts'
 import { CroftError } from '../../contract/index.ts'
@@ -14,6 +15,8 @@ export interface Keys extends Signing {
   badge(agentId: string | null): string
   /** Writes a new private key. It takes effect when the returned function records it. */
   generate(agentId: string | null): Promise<() => void>
+  /** Deletes an agent's private keys. The public ones stay, to verify what it signed. */
+  destroy(agentId: string): Promise<void>
 }
 
 const machine = 'machine'
@@ -68,6 +71,14 @@ export function createKeys({ store, home, clock }: Foundation): Keys {
         'SELECT nullif(holder, ?) AS agentId, public_key AS publicKey FROM public_keys',
         machine,
       ),
+
+    async destroy(agentId) {
+      const names = (await unlessMissing(readdir(home.keys))) ?? []
+      for (const name of names.filter((each) => each.startsWith(`${agentId}-`))) {
+        signers.delete(join(home.keys, name))
+        await rm(join(home.keys, name), { force: true })
+      }
+    },
 
     async generate(agentId) {
       const { privateKey } = generateKeyPairSync('ed25519')

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Foundation } from '../../base/foundation.ts'
 import { createWorker } from '../../base/workers.ts'
 import type { NoteSummary, SearchHit } from '../../contract/index.ts'
@@ -14,11 +15,14 @@ export interface KeywordIndex {
   ): void
   remove(vaultId: number, noteNumber: number): void
   clear(vaultId: number): void
+  /** A deletion only hides a note's words. This merges the index's segments, which drops them. */
+  purge(): Promise<void>
   search(request: SearchRequest): Promise<SearchHit[]>
   close(): Promise<void>
 }
 
 const searchIdleMs = 10 * 60_000
+const pagesPerMerge = 200
 
 export function createKeywordIndex({ store, home }: Foundation): KeywordIndex {
   const options = { data: home.database, idleMs: searchIdleMs }
@@ -27,6 +31,14 @@ export function createKeywordIndex({ store, home }: Foundation): KeywordIndex {
   function removeKey(key: bigint): void {
     if (store.run('DELETE FROM note_texts WHERE key = ?', key) === 0) return
     store.run('DELETE FROM note_words WHERE rowid = ?', key)
+  }
+
+  /** Returns whether there was work to do, which FTS5 tells only by how many rows it changed. */
+  function merge(pages: number): boolean {
+    const changes = () => store.one<{ count: number }>('SELECT total_changes() AS count').count
+    const before = changes()
+    store.run("INSERT INTO note_words (note_words, rank) VALUES ('merge', ?)", BigInt(pages))
+    return changes() - before > 1
   }
 
   return {
@@ -55,6 +67,12 @@ export function createKeywordIndex({ store, home }: Foundation): KeywordIndex {
       const range = [keyOf(vaultId, 0), keyOf(vaultId + 1, 0)]
       store.run('DELETE FROM note_texts WHERE key >= ? AND key < ?', ...range)
       store.run('DELETE FROM note_words WHERE rowid >= ? AND rowid < ?', ...range)
+    },
+
+    async purge() {
+      // Most of the work is done in steps, between which other calls are answered.
+      for (let pages = -pagesPerMerge; merge(pages); pages = pagesPerMerge) await setImmediate()
+      store.run("INSERT INTO note_words (note_words) VALUES ('optimize')")
     },
 
     search: (request) => worker.run('search', request),

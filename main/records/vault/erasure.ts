@@ -1,10 +1,32 @@
+import { join } from 'node:path'
+import { CroftError } from '../../contract/index.ts'
 import type { Access } from './access.ts'
+import type { AuthoredChange } from './authored.ts'
 import type { IndexKeeper } from './index-keeper.ts'
 import type { Lookout } from './lookout.ts'
 import type { VaultParts } from './parts.ts'
+import type { Vault } from './registry.ts'
 import type { Upkeep } from './upkeep.ts'
 
-export type Erasure = Record<string, never>
+/** Where the bytes of one vault are. */
+export interface VaultPlaces {
+  name: string
+  folder: string
+  discarded: string
+}
+
+/** What a person who leaves needs of the vaults. The household's vault is never theirs. */
+export interface Erasure {
+  placesOf(personId: string): VaultPlaces[]
+  /** What they and their agents changed in the household's vault, newest first. */
+  sharedChangesBy(personId: string, agentIds: string[]): Promise<AuthoredChange[]>
+  /** Lets their vaults' work end, and refuses more. Their folders can then be removed. */
+  release(personId: string): Promise<void>
+  /** Deletes their vaults' rows, in the caller's transaction. */
+  forget(personId: string): void
+  /** Rewrites the search index, which holds on to the words of deleted notes until then. */
+  purgeWords(): Promise<void>
+}
 
 interface Means {
   access: Access
@@ -13,6 +35,57 @@ interface Means {
   lookout: Lookout
 }
 
-export function createErasure(_parts: VaultParts, _means: Means): Erasure {
-  return {}
+export function createErasure(parts: VaultParts, means: Means): Erasure {
+  const { registry, notes, store, home, worker } = parts
+
+  const vaultsOf = (personId: string) =>
+    registry.all().filter((vault) => vault.kind !== 'shared' && vault.personId === personId)
+
+  async function release(vault: Vault): Promise<void> {
+    // A late job still holds this object, and the next vault may get its id and its folder.
+    const { queue } = vault
+    const refusal = new CroftError(
+      'vault_unavailable',
+      `The vault "${vault.name}" is being erased.`,
+    )
+    vault.queue = { run: () => Promise.reject(refusal), drained: () => queue.drained() }
+
+    await means.upkeep.release(vault)
+    await queue.drained()
+    await means.indexKeeper.release(vault)
+    means.lookout.release(vault)
+  }
+
+  return {
+    placesOf: (personId) =>
+      vaultsOf(personId).map(({ name, folder, repository }) => ({
+        name,
+        folder: repository.folder,
+        discarded: join(home.discarded, folder),
+      })),
+
+    async sharedChangesBy(personId, agentIds) {
+      const shared = registry.all().filter(({ kind }) => kind === 'shared')
+      const found = shared.map((vault) =>
+        means.access.consulting(vault, () => {
+          const at = { folder: vault.repository.folder, head: registry.head(vault) }
+          return worker.run('authored', { ...at, authorIds: [personId, ...agentIds] })
+        }),
+      )
+      return (await Promise.all(found)).flat()
+    },
+
+    async release(personId) {
+      await Promise.all(vaultsOf(personId).map(release))
+    },
+
+    forget(personId) {
+      for (const vault of vaultsOf(personId)) {
+        notes.clear(vault)
+        store.run('DELETE FROM vaults WHERE id = ?', vault.id)
+      }
+    },
+
+    purgeWords: () => parts.keywords.purge(),
+  }
 }

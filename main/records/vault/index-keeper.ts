@@ -8,6 +8,8 @@ export interface IndexKeeper {
   noteCommit(vault: Vault): Promise<void>
   /** Catches up where a crash came between a commit and the index. */
   catchUp(vault: Vault): void
+  /** Waits for a write that is under way, and drops one that is due. */
+  release(vault: Vault): Promise<void>
   /** Writes every index that is due. */
   flush(): Promise<void>
 }
@@ -57,6 +59,14 @@ export function createIndexKeeper({ registry, notes, store, log }: VaultParts): 
     catchUp(vault) {
       const sql = 'SELECT 1 FROM vaults WHERE id = ? AND git_index_head IS NOT head'
       if (store.get(sql, vault.id)) postpone(vault, pauseMs)
+    },
+    async release(vault) {
+      clearTimeout(due.get(vault))
+      await writing.get(vault)
+      // A write that met git's lock has asked for another.
+      clearTimeout(due.get(vault))
+      due.delete(vault)
+      writing.delete(vault)
     },
     async flush() {
       for (const vault of [...due.keys()]) void write(vault)

@@ -16,6 +16,7 @@ export interface Lookout {
   scanOnce(vault: Vault): Promise<void>
   /** Looks at the files and folders that the system says have changed. */
   lookAt(vault: Vault, paths: string[]): Promise<void>
+  release(vault: Vault): void
 }
 
 export function createLookout(parts: VaultParts, access: Access, edits: OutsideEdits): Lookout {
@@ -83,6 +84,7 @@ export function createLookout(parts: VaultParts, access: Access, edits: OutsideE
   return {
     scan: scanWhole,
     scanOnce,
+    release: (vault) => void scans.delete(vault),
     async lookAt(vault, paths) {
       const suspects = await access.changing(vault, () =>
         Promise.resolve(paths.filter((path) => mayHaveChanged(vault, path))),

@@ -16,6 +16,8 @@ export interface Upkeep {
   include(vault: Vault): Promise<void>
   /** Why a vault's folder is not being watched. */
   faultOf(vault: Vault): string | undefined
+  /** Has nothing more to do with a vault, once the chores that are under way have ended. */
+  release(vault: Vault): Promise<void>
   stop(): Promise<void>
 }
 
@@ -48,14 +50,18 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
   const faults = new Map<Vault, string>()
   const changed = new Map<Vault, { paths: Set<string>; timer: NodeJS.Timeout }>()
   const heads = new Map<Vault, { head: string; packed: boolean }>()
+  const packings = new WeakMap<Vault, Promise<unknown>>()
+  const released = new WeakSet<Vault>()
   let rounds: NodeJS.Timeout | undefined
+
+  const isTended = (vault: Vault) => rounds !== undefined && !released.has(vault)
 
   /** Nobody waits on a chore, so its failure is logged. Whoever next uses the vault meets it too. */
   async function attempt(vault: Vault, doing: string, chore: () => Promise<unknown>) {
     try {
-      if (rounds) await chore()
+      if (isTended(vault)) await chore()
     } catch (error) {
-      if (rounds) log.failure(`${doing} the vault "${vault.name}"`, error)
+      if (isTended(vault)) log.failure(`${doing} the vault "${vault.name}"`, error)
     }
   }
 
@@ -121,7 +127,11 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
   }
 
   function tend(vault: Vault): Promise<void> {
-    void attempt(vault, 'packing', () => packIfIdle(vault))
+    const packing = attempt(vault, 'packing', () => packIfIdle(vault))
+    packings.set(
+      vault,
+      Promise.all([packings.get(vault), packing]).then(() => undefined),
+    )
 
     return chores.run(() =>
       attempt(vault, 'scanning', async () => {
@@ -130,6 +140,12 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
         await lookout.scan(vault)
       }),
     )
+  }
+
+  async function unwatch(vault: Vault): Promise<void> {
+    const watch = watches.get(vault)
+    for (const known of [watches, faults, heads]) known.delete(vault)
+    await watch?.subscription.unsubscribe()
   }
 
   function tendAll(): void {
@@ -143,9 +159,16 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
       tendAll()
     },
     async include(vault) {
-      if (rounds) await keepWatching(vault)
+      if (isTended(vault)) await keepWatching(vault)
+      // It may have been released while the watch was starting.
+      if (released.has(vault)) await unwatch(vault)
     },
     faultOf: (vault) => faults.get(vault),
+    async release(vault) {
+      released.add(vault)
+      await Promise.all([packings.get(vault), chores.drained()])
+      await unwatch(vault)
+    },
     async stop() {
       clearInterval(rounds)
       rounds = undefined

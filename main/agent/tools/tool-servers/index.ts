@@ -1,14 +1,15 @@
 import type { AgentCaller, Caller, Handlers } from '../../../base/caller.ts'
 import { toCroftError } from '../../../base/failures.ts'
+import type { Foundation } from '../../../base/foundation.ts'
 import { createQueue } from '../../../base/queue.ts'
 import { excerpt, plural } from '../../../base/text.ts'
 import { type Checkup, CroftError, type ToolServer } from '../../../contract/index.ts'
 import type { Actor, Grants, Tool } from '../../../guards/pipeline/index.ts'
-import type { Models } from '../../../models/index.ts'
+import type { KeptSecret, Models } from '../../../models/index.ts'
 import type { ProcessNeeds } from '../needs.ts'
 import { createChanges } from './changes.ts'
 import { localityOf, targetOf } from './definition.ts'
-import { createKeeping } from './keeping.ts'
+import { createKeeping, keptOf } from './keeping.ts'
 import { createServerRecords, type Server } from './records.ts'
 import { createSessions, refusalOf } from './sessions/index.ts'
 import { createToolsOf, sharesOf } from './tools.ts'
@@ -141,12 +142,23 @@ export function createToolServers(needs: ToolServerNeeds): ToolServers {
         return describe(server)
       },
 
-      async 'toolServers.remove'({ server }, caller) {
-        await queue.run(() => changes.remove(find(caller, server)))
+      async 'toolServers.remove'(input, caller) {
+        const server = find(caller, input.server)
+        await queue.run(() => changes.remove(find(caller, server.id)))
+        await sessions.ended(server)
         return {}
       },
     },
   }
+}
+
+/** A person's servers as the database has them, each with where its secrets are, if it has any. */
+export function storedServers(
+  foundation: Foundation,
+  personId: string,
+): { id: string; secrets: KeptSecret | null }[] {
+  const servers = createServerRecords(foundation).of(personId)
+  return servers.map((server) => ({ id: server.id, secrets: keptOf(server) }))
 }
 
 /** A misspelt name would leave the tool on. */

@@ -19,7 +19,7 @@ export interface Keeping {
 
 const entryOf = (revision: string) => `tool-server:${revision}`
 
-function keptOf({ name, revision, secretStorage }: Setup): KeptSecret | null {
+export function keptOf({ name, revision, secretStorage }: Setup): KeptSecret | null {
   return secretStorage && { entry: entryOf(revision), storage: secretStorage, owner: name }
 }
 

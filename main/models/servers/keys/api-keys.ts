@@ -24,7 +24,9 @@ function entryOf(provider: KeyHolder): string {
   return `${provider.id}@${originOf(provider)}`
 }
 
-function keptKeyOf(provider: ServerProvider): KeptSecret | null {
+export function keptKeyOf(
+  provider: KeyHolder & Pick<ServerProvider, 'keyStorage' | 'name'>,
+): KeptSecret | null {
   const { keyStorage: storage, name: owner } = provider
   return storage && { entry: entryOf(provider), storage, owner }
 }

@@ -20,10 +20,13 @@ export interface ToolCall {
 export interface Sessions {
   list(server: Server, caller: AgentCaller | null): Promise<void>
   call(server: Server, caller: AgentCaller, call: ToolCall): Promise<ActionOutput>
+  /** Resolves when the sessions of a server that has been removed have ended. */
+  ended(server: Server): Promise<void>
   close(): Promise<void>
 }
 
 interface Slot {
+  serverId: string
   session: Promise<Session>
   /** Set once it is open. */
   opened?: Session
@@ -64,7 +67,7 @@ export function createSessions(needs: OpeningNeeds, records: ServerRecords): Ses
 
     const onListChanged = () => relist(server, slot)
     const session = open(needs, server, actor, { stop: stop.signal, onListChanged })
-    const slot: Slot = { session, stop, uses: 0, isStale: false }
+    const slot: Slot = { serverId: server.id, session, stop, uses: 0, isStale: false }
 
     // Whoever uses the slot hears of a failure to open it.
     const life = Promise.allSettled([session.then((opened) => (slot.opened = opened).ended)])
@@ -167,6 +170,11 @@ export function createSessions(needs: OpeningNeeds, records: ServerRecords): Ses
 
     call: (server, caller, given) =>
       unlessAborted(given.signal, () => use(server, caller, (slot) => call(server, slot, given))),
+
+    async ended({ id }) {
+      for (const [key, { serverId }] of slots) if (serverId === id) slots.delete(key)
+      for (const [{ serverId }, tidied] of [...unfinished]) if (serverId === id) await tidied
+    },
 
     async close() {
       isClosed = true

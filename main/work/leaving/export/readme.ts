@@ -1,0 +1,27 @@
+import type { ExportPlan } from './plan.ts'
+
+export function readmeOf({ person, at }: ExportPlan): string {
+  return `# The things of ${person.name}
+
+Exported from Croft at ${at.toISOString()}.
+
+- \`vaults/\`: each agent's notes, as a git repository with their whole history
+- \`conversations/\`: a folder for each, with its images. The Markdown is for reading, and the JSON
+  also has the reasoning and the tool calls.
+- \`workspaces/\`: each agent's files
+- \`discarded/\`: the edits made outside Croft that you discarded
+- \`settings.json\`: you, your agents, models, tool servers, folders, grants and budgets
+- \`shares.json\`: what you have shared, and with whom
+- \`records/\`: usage, inbox items, actions and background tasks, as one JSON object to a line
+- \`household-changes.json\`: what you and your agents changed in the household's vault
+- \`left-out.json\`: each file that could not be taken, and why. It is written last, so an archive
+  that has it is whole.
+
+A folder that would be empty is not here.
+
+Never exported, because they would let a reader of this archive act as you: API keys, tool servers'
+secrets, tokens, your passcode, your agents' private keys, and their own home folders, where outside
+agents keep their logins. Nor is anything of another person, or any folder that you granted to an
+agent: that is still where it was.
+`
+}

@@ -1,0 +1,134 @@
+import type { Caller, Handlers } from '../../base/caller.ts'
+import { newId } from '../../base/ids.ts'
+import { excerpt } from '../../base/text.ts'
+import { CroftError, isAdult, type Visit, type Vouching } from '../../contract/index.ts'
+import type { HouseholdNeeds } from '../needs.ts'
+import { type Eraser, markLeaving } from './erasure/index.ts'
+
+export interface Visits {
+  handlers: Handlers<`visits.${string}`>
+  /** Unless it is kept. */
+  end(guest: Caller): Promise<void>
+  /** Ends the visits that are not kept, and tells if there were any. The eraser does the rest. */
+  endAll(which: 'open' | 'lapsed'): boolean
+}
+
+interface VisitRow {
+  personId: string
+  name: string
+  beganAt: string
+  lapsesAt: string | null
+  keptAt: string | null
+  keptBy: string | null
+}
+
+const selectVisits = `
+  SELECT person_id AS personId, guest.name, began_at AS beganAt, lapses_at AS lapsesAt,
+         kept_at AS keptAt, keeper.name AS keptBy
+  FROM visits JOIN people AS guest ON guest.id = person_id
+              LEFT JOIN people AS keeper ON keeper.id = kept_by
+  WHERE NOT guest.leaving`
+
+export function createVisits(needs: HouseholdNeeds, eraser: Eraser): Visits {
+  const { store, events, clock, people, passcodes } = needs
+
+  const all = () => store.all<VisitRow>(`${selectVisits} ORDER BY guest.rowid`)
+  const visitOf = ({ person }: Caller) => all().find(({ personId }) => personId === person.id)
+
+  /**
+   * The guest becomes a new person with the same name, face and passcode, and the old one is erased
+   * like anyone else. So whoever signs in meanwhile sees nothing old, and loses nothing new.
+   */
+  function renew({ personId, beganAt }: VisitRow): void {
+    store.transaction(() => {
+      const { place, handle } = store.one<{ place: number; handle: string | null }>(
+        'SELECT rowid AS place, handle FROM people WHERE id = ?',
+        personId,
+      )
+      const stepAside = `UPDATE people SET rowid = (SELECT max(rowid) + 1 FROM people), handle = id,
+                           created_at = ? WHERE id = ?`
+      store.run(stepAside, beganAt, personId)
+
+      const kept = 'name, role, avatar, passcode, wrong_tries, last_try_at, lock_minutes'
+      store.run(
+        `INSERT INTO people (rowid, id, handle, created_at, ${kept})
+         SELECT :place, :id, :handle, :now, ${kept} FROM people WHERE id = :personId`,
+        { place, id: newId(), handle, now: clock.now().toISOString(), personId },
+      )
+      markLeaving(needs, personId)
+    })
+  }
+
+  async function erase(visit: VisitRow | undefined): Promise<void> {
+    if (!visit) return
+    renew(visit)
+    await eraser.erase(visit.personId)
+  }
+
+  /** An adult names any guest. A guest can mean only themselves. */
+  function guestMeant(caller: Caller, name = caller.person.name): Caller {
+    const named = people.named(name)
+    if (!isAdult(caller.person.role) && named?.person.id !== caller.person.id)
+      throw new CroftError('forbidden', "Only an adult decides about someone else's visit.")
+    if (named?.person.role === 'guest') return named
+    throw new CroftError('not_found', `No guest here is called "${excerpt(name, 60)}".`)
+  }
+
+  async function keeperFor(caller: Caller, adult: Vouching | undefined): Promise<Caller> {
+    if (isAdult(caller.person.role)) return caller
+    if (adult) return passcodes.vouch(adult)
+    throw new CroftError('forbidden', 'Only an adult can keep a visit.', {
+      remedy: 'Ask one to give their name and passcode.',
+    })
+  }
+
+  return {
+    async end(guest) {
+      const visit = visitOf(guest)
+      if (visit?.keptAt === null) await erase(visit)
+    },
+
+    endAll(which) {
+      const now = clock.now().toISOString()
+      const isOver = ({ lapsesAt }: VisitRow) =>
+        which === 'open' || (lapsesAt !== null && lapsesAt <= now)
+      const over = all().filter((visit) => visit.keptAt === null && isOver(visit))
+      over.forEach(renew)
+      return over.length > 0
+    },
+
+    handlers: {
+      'visits.list': (_input, { person }) => ({
+        visits: all()
+          .filter(({ personId }) => isAdult(person.role) || personId === person.id)
+          .map(describe),
+      }),
+
+      async 'visits.keep'({ name, adult }, caller) {
+        const guest = guestMeant(caller, name)
+        const keeper = await keeperFor(caller, adult)
+
+        return store.transaction(() => {
+          const sql = 'UPDATE visits SET kept_at = ?, kept_by = ? WHERE person_id = ?'
+          store.run(sql, clock.now().toISOString(), keeper.person.id, guest.person.id)
+          events.record(null, { type: 'visits.changed' })
+
+          const visit = visitOf(guest)
+          if (visit) return describe(visit)
+          throw new CroftError('not_found', `${guest.person.name} has no visit to keep.`, {
+            remedy: 'A visit begins when the guest signs in.',
+          })
+        })
+      },
+
+      async 'visits.erase'({ name }, caller) {
+        await erase(visitOf(guestMeant(caller, name)))
+        return {}
+      },
+    },
+  }
+}
+
+function describe({ name, beganAt, keptAt, keptBy }: VisitRow): Visit {
+  return { name, beganAt, kept: keptAt === null ? null : { at: keptAt, by: keptBy } }
+}
