@@ -1,0 +1,118 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { placesHolding, plantCanaries } from '../../../e2e/support/canaries.ts'
+import { startHousehold } from '../../../e2e/support/household.ts'
+import { unwrap } from '../../contract/index.ts'
+
+const canary = 'qzx3f6h1y5b0'
+const dayMs = 24 * 60 * 60_000
+
+async function startVisit() {
+  const time = { passedMs: 0 }
+  const household = await startHousehold({ now: () => new Date(Date.now() + time.passedMs) })
+  const gus = await household.addPerson('Gus', 'guest')
+  await plantCanaries(household, gus, canary)
+
+  return {
+    ...household,
+    gus,
+    time,
+    hasTraces: () => placesHolding(household.home.root, canary).length > 0,
+    async signIn() {
+      const { token } = await household.call('people.signIn', { name: 'Gus' })
+      return async (method, input = {}) =>
+        unwrap(await household.runtime().call(household.runtime().identify(token), method, input))
+    },
+  }
+}
+
+test('signing out erases the visit, and a sign-in meanwhile sees nothing old and loses nothing new', async () => {
+  const { call, gus, addPerson, hasTraces, signIn, nextEvent } = await startVisit()
+  await addPerson('Ben')
+  const before = await call('people.list')
+
+  const begun = nextEvent('people.changed')
+  const leaving = gus.call('people.signOut')
+  await begun
+  const again = await signIn()
+  expect(await again('conversations.list')).toMatchObject({ conversations: [] })
+  const { voice } = await again('agents.create', { name: 'Moss' })
+  await again('notes.append', { id: voice, text: 'The second visit.' })
+  await leaving
+
+  expect(hasTraces()).toBe(false)
+  expect((await again('notes.read', { id: voice })).text).toContain('The second visit.')
+  expect(await call('people.list')).toEqual(before)
+})
+
+test('a visit outlasts a short command, but not the start or the end of a long-lived Croft', async () => {
+  const household = await startVisit()
+  await household.restart()
+  expect(household.hasTraces()).toBe(true)
+
+  household.runtime().startUpkeep()
+  await expect(household.gus.call('people.me')).rejects.toMatchObject({ code: 'unauthorized' })
+  await plantCanaries(household, { call: await household.signIn() }, canary)
+  await household.restart(() => expect(household.hasTraces()).toBe(false))
+})
+
+test('a visit ends when its last token has expired', async () => {
+  const { time, signIn, restart, hasTraces } = await startVisit()
+  time.passedMs = dayMs / 2
+  await signIn()
+
+  time.passedMs = dayMs + 1000
+  await restart()
+  expect(hasTraces()).toBe(true)
+
+  time.passedMs = 2 * dayMs
+  await restart()
+  expect(hasTraces()).toBe(false)
+})
+
+test('a running Croft notices that by itself', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  onTestFinished(() => void vi.useRealTimers())
+  const { runtime, time, signIn, call } = await startVisit()
+  runtime().startUpkeep()
+  await signIn()
+
+  vi.advanceTimersByTime(60_000)
+  expect((await call('visits.list')).visits).toHaveLength(1)
+  time.passedMs = 2 * dayMs
+  vi.advanceTimersByTime(60_000)
+  expect((await call('visits.list')).visits).toEqual([])
+})
+
+test('what an adult keeps stays the guest’s own, until it is erased', async () => {
+  const household = await startVisit()
+  const { call, gus, addPerson, hasTraces, signIn } = household
+  const [ben, cleo] = [
+    await addPerson('Ben', 'adult', 'open sesame'),
+    await addPerson('Cleo', 'child'),
+  ]
+  const hal = await addPerson('Hal', 'guest')
+  const forbidden = { code: 'forbidden' }
+
+  await expect(gus.call('visits.keep')).rejects.toMatchObject(forbidden)
+  await expect(
+    gus.call('visits.keep', { adult: { name: 'Ben', passcode: 'wrong' } }),
+  ).rejects.toMatchObject(forbidden)
+  for (const other of [cleo, hal]) {
+    await expect(other.call('visits.erase', { name: 'Gus' })).rejects.toMatchObject(forbidden)
+    expect(JSON.stringify(await other.call('visits.list'))).not.toContain('Gus')
+  }
+  await expect(call('visits.erase', { name: 'Ben' })).rejects.toMatchObject({ code: 'not_found' })
+
+  const adult = { name: 'Ben', passcode: 'open sesame' }
+  expect(await gus.call('visits.keep', { adult })).toMatchObject({ kept: { by: 'Ben' } })
+  await gus.call('people.signOut')
+  household.runtime().startUpkeep()
+  await household.restart()
+  expect((await ben.call('notes.search', { query: canary })).hits).toEqual([])
+  expect((await (await signIn())('notes.search', { query: canary })).hits).toHaveLength(1)
+
+  await call('people.remove', { name: 'Ben' })
+  expect((await call('visits.list')).visits).toMatchObject([{ name: 'Gus', kept: { by: null } }])
+  await call('visits.erase', { name: 'Gus' })
+  expect(hasTraces()).toBe(false)
+})
