@@ -10,9 +10,6 @@ export function placesHolding(folder, canary) {
   const places = []
   for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name)
-    // Closing a file drops this process's locks on it, and these two hold nothing but locks and sums.
-    if (/(lock\.db|-shm)$/.test(path)) continue
-
     const content =
       entry.name === '.git'
         ? runGit(entry.parentPath, 'cat-file', '--batch-all-objects', '--batch')

@@ -6,6 +6,7 @@ import { usePlace } from '../../shell/navigation.ts'
 import { ActionDialog, Dialog } from '../../ui/dialog.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { Menu } from '../../ui/menu.tsx'
+import { offerFile } from '../../ui/offer-file.ts'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { forgetUnsent } from '../conversation/unsent.ts'
 import { PromptDialog } from '../prompts/prompt-dialog.tsx'
@@ -69,12 +70,7 @@ function RenameDialog(props: { id: string; title: string; onClose: () => void })
 
 async function download(id: string): Promise<void> {
   const { fileName, markdown } = await call('conversations.export', { id })
-
-  const link = document.createElement('a')
-  link.href = URL.createObjectURL(new Blob([markdown], { type: 'text/markdown' }))
-  link.download = fileName
-  link.click()
-  URL.revokeObjectURL(link.href)
+  offerFile(fileName, new Blob([markdown], { type: 'text/markdown' }))
 }
 
 async function remove(id: string): Promise<void> {

@@ -82,7 +82,11 @@ test('removing a person leaves no byte of their things, and everything of the ot
   })
   const byMoss = { id: 'soul://shared/by-moss.md', text: 'b', expectedRevision: null }
   await ben.call('agents.update', { agent: 'Moss', approvals: 'workspace' })
-  await ben.as('Moss')('notes.write', byMoss)
+  await expect(ben.as('Moss')('notes.write', byMoss)).rejects.toThrow('waits for')
+  await ben.call('inbox.answer', {
+    id: (await ben.call('inbox.list')).items[0].id,
+    answer: 'allow',
+  })
 
   writeFileSync(join(home.vaults, agent.vault, 'by-hand.md'), canary)
   await ben.call('vaults.reindex', { vault: agent.vault })
@@ -91,9 +95,7 @@ test('removing a person leaves no byte of their things, and everything of the ot
 
   const locked = join(agent.workspace, 'locked')
   mkdirSync(locked)
-  writeFileSync(Buffer.from([...Buffer.from(`${locked}/`), 0xff]), canary)
   symlinkSync(outside, join(locked, 'link'))
-  chmodSync(locked, 0o500)
   if ((await call('wall.status')).stands) {
     await runInside(ben, `echo ${canary} > /tmp/scrap`, 'Moss')
     model.script(
@@ -140,6 +142,9 @@ test('removing a person leaves no byte of their things, and everything of the ot
   expect(placesHolding(home.root, canary).map((path) => path.split('/')[0])).toEqual(
     expect.arrayContaining(['croft.db-wal', 'croft.log', 'secrets.json', 'snapshots', 'discarded']),
   )
+  if (process.platform === 'linux')
+    writeFileSync(Buffer.from([...Buffer.from(`${locked}/`), 0xff]), canary)
+  chmodSync(locked, 0o500)
 
   await call('people.remove', { name: 'ben' })
 
