@@ -29,6 +29,7 @@ test('signing out erases the visit, and a sign-in meanwhile sees nothing old and
   const { call, gus, addPerson, hasTraces, signIn, nextEvent } = await startVisit()
   await addPerson('Ben')
   const before = await call('people.list')
+  await call('children.setRules', { name: 'Gus', dailyTokens: 5000 })
 
   const begun = nextEvent('people.changed')
   const leaving = gus.call('people.signOut')
@@ -42,6 +43,7 @@ test('signing out erases the visit, and a sign-in meanwhile sees nothing old and
   expect(hasTraces()).toBe(false)
   expect((await again('notes.read', { id: voice })).text).toContain('The second visit.')
   expect(await call('people.list')).toEqual(before)
+  expect(await call('children.rules', { name: 'Gus' })).toMatchObject({ dailyTokens: 5000 })
 })
 
 test('a visit outlasts a short command, but not the start or the end of a long-lived Croft', async () => {

@@ -36,10 +36,12 @@ export function createVisits(needs: HouseholdNeeds, eraser: Eraser): Visits {
   const visitOf = ({ person }: Caller) => all().find(({ personId }) => personId === person.id)
 
   /**
-   * The guest becomes a new person with the same name, face and passcode, and the old one is erased
-   * like anyone else. So whoever signs in meanwhile sees nothing old, and loses nothing new.
+   * The guest becomes a new person with the same name, face, passcode and rules, and the old one is
+   * erased like anyone else. So whoever signs in meanwhile sees nothing old, and loses nothing new.
    */
   function renew({ personId, beganAt }: VisitRow): void {
+    const id = newId()
+
     store.transaction(() => {
       const { place, handle } = store.one<{ place: number; handle: string | null }>(
         'SELECT rowid AS place, handle FROM people WHERE id = ?',
@@ -53,7 +55,12 @@ export function createVisits(needs: HouseholdNeeds, eraser: Eraser): Visits {
       store.run(
         `INSERT INTO people (rowid, id, handle, created_at, ${kept})
          SELECT :place, :id, :handle, :now, ${kept} FROM people WHERE id = :personId`,
-        { place, id: newId(), handle, now: clock.now().toISOString(), personId },
+        { place, id, handle, now: clock.now().toISOString(), personId },
+      )
+      store.run(
+        `INSERT INTO child_rules SELECT ?, rules, readable_since FROM child_rules WHERE person_id = ?`,
+        id,
+        personId,
       )
       markLeaving(needs, personId)
     })

@@ -36,33 +36,26 @@ export function markLeaving(needs: HouseholdNeeds, personId: string): void {
 }
 
 /**
- * Drops their actions and the inbox items that are for them or about them. Stopping a turn, and
- * recovering from a crash, both look up the person of each open one, and would fail on these.
+ * Drops their actions and inbox items. Stopping a turn, and recovering from a crash, both look up the
+ * person of each open one, and would fail on these.
  */
 export function dropQuestions({ store, events }: Foundation, personId: string): void {
   store.transaction(() => {
-    const addressees = store.all<{ id: string }>(
-      `DELETE FROM inbox_items
-       WHERE person_id = :personId OR subject IN (SELECT id FROM actions WHERE person_id = :personId)
-       RETURNING person_id AS id`,
-      { personId },
-    )
+    store.run('DELETE FROM inbox_items WHERE person_id = ?', personId)
     store.run('DELETE FROM actions WHERE person_id = ?', personId)
-
-    for (const id of new Set(addressees.map(({ id }) => id)))
-      if (id !== personId) events.record(id, { type: 'inbox.changed' })
+    // Adults are shown what a child's or a guest's agents ask.
+    events.record(null, { type: 'inbox.changed' })
   })
 }
 
 /** The tables whose rows do not go with the person's own, each before those that it points to. */
-const withoutCascade = ['conversations', 'usage', 'agents', 'providers', 'events']
+const withoutCascade = ['actions', 'conversations', 'usage', 'agents', 'providers', 'events']
 
 /** Leaves a row with an id and nothing else, which says that the erasure is not yet finished. */
 export function deleteRows(needs: HouseholdNeeds, { person, since }: Leaver): void {
   const { store, events } = needs
 
   store.transaction(() => {
-    dropQuestions(needs, person.id)
     detachProviders(needs, person.id)
     needs.door.erasure.forget(person.id)
     for (const table of withoutCascade)

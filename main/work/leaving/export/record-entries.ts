@@ -10,26 +10,21 @@ const records = {
     fields: `'day', day, 'agent', ${agentName}, 'model', model, 'purpose', purpose,
              'inputTokens', input_tokens, 'outputTokens', output_tokens, 'cost', cost,
              'estimated', json(iif(estimated, 'true', 'false'))`,
-    where: 'true',
   },
   inbox: {
     table: 'inbox_items',
     fields: `'at', created_at, 'kind', kind, 'state', state, 'card', json(card), 'answer', answer,
              'note', note`,
-    // An adult answers for a child's agents, and what those ask is the child's.
-    where: 'NOT EXISTS (SELECT 1 FROM actions WHERE id = subject AND person_id != :personId)',
   },
   actions: {
     table: 'actions',
     fields: `'at', created_at, 'agent', ${agentName}, 'conversation', conversation_id, 'via', via,
              'name', name, 'summary', summary, 'state', state, 'error', json(error)`,
-    where: 'true',
   },
   tasks: {
     table: 'tasks',
     fields: `'at', started_at, 'agent', ${agentName}, 'command', command, 'state', state,
              'ending', ending, 'output', output`,
-    where: 'true',
   },
 }
 
@@ -37,9 +32,9 @@ const rowsPerFile = 5000
 
 /** JSON Lines, in numbered files, so that years of rows need not fit in memory. */
 export function* recordEntries(reader: Reader, personId: string): Generator<Entry> {
-  for (const [name, { table, fields, where }] of Object.entries(records)) {
+  for (const [name, { table, fields }] of Object.entries(records)) {
     const sql = `SELECT rowid AS place, json_object(${fields}) AS line FROM ${table}
-                 WHERE +person_id = :personId AND rowid > :after AND ${where}
+                 WHERE +person_id = :personId AND rowid > :after
                  ORDER BY rowid LIMIT ${rowsPerFile}`
 
     for (let [number, after] = [1, 0]; ; number++) {
