@@ -18,9 +18,6 @@ const visit = z.object({
 })
 export type Visit = z.infer<typeof visit>
 
-/** A guest who leaves it out means themselves. */
-const guestName = z.string().optional()
-
 export const leavingMethods = {
   'people.export': {
     summary: 'Everything of yours as a .tar.gz, in pieces. Pass `next` back until there is none.',
@@ -42,22 +39,34 @@ export const leavingMethods = {
     input: z.object({ name: z.string() }),
     output: nothing,
   },
-  'visits.list': {
-    summary: 'The guests who have things here. An adult sees them all, and a guest their own.',
+  'people.visit': {
+    summary: 'Your visit, if you are a guest.',
     access: 'person',
+    input: nothing,
+    output: z.object({ visit: visit.nullable() }),
+  },
+  'people.keepVisit': {
+    summary: "Has your visit kept, for an adult's passcode. With null it is no longer kept.",
+    access: 'person',
+    input: z.object({ adult: vouching.nullable() }),
+    output: visit,
+  },
+  'visits.list': {
+    summary: 'The guests who have things here.',
+    access: 'adult',
     input: nothing,
     output: z.object({ visits: z.array(visit) }),
   },
   'visits.keep': {
-    summary: "Keeps what a guest makes until it is erased. A guest needs an adult's passcode.",
-    access: 'person',
-    input: z.object({ name: guestName, adult: vouching.optional() }),
+    summary: 'Keeps what a guest makes, from visit to visit, until it is erased.',
+    access: 'adult',
+    input: z.object({ name: z.string() }),
     output: visit,
   },
   'visits.erase': {
     summary: 'Erases what a guest made, kept or not, and signs them out. They can come again.',
-    access: 'person',
-    input: z.object({ name: guestName }),
+    access: 'adult',
+    input: z.object({ name: z.string() }),
     output: nothing,
   },
 } as const satisfies Record<string, Method>

@@ -88,25 +88,19 @@ test('a running Croft notices that by itself', async () => {
 test('what an adult keeps stays the guest’s own, until it is erased', async () => {
   const household = await startVisit()
   const { call, gus, addPerson, hasTraces, signIn } = household
-  const [ben, cleo] = [
-    await addPerson('Ben', 'adult', 'open sesame'),
-    await addPerson('Cleo', 'child'),
-  ]
-  const hal = await addPerson('Hal', 'guest')
+  const ben = await addPerson('Ben', 'adult', 'open sesame')
   const forbidden = { code: 'forbidden' }
 
-  await expect(gus.call('visits.keep')).rejects.toMatchObject(forbidden)
-  await expect(
-    gus.call('visits.keep', { adult: { name: 'Ben', passcode: 'wrong' } }),
-  ).rejects.toMatchObject(forbidden)
-  for (const other of [cleo, hal]) {
-    await expect(other.call('visits.erase', { name: 'Gus' })).rejects.toMatchObject(forbidden)
-    expect(JSON.stringify(await other.call('visits.list'))).not.toContain('Gus')
-  }
+  await expect(gus.call('visits.keep', { name: 'Gus' })).rejects.toMatchObject(forbidden)
+  const guessing = gus.call('people.keepVisit', { adult: { name: 'Ben', passcode: 'wrong' } })
+  await expect(guessing).rejects.toMatchObject(forbidden)
+  await call('visits.keep', { name: 'gus' })
+  expect(await gus.call('people.visit')).toMatchObject({ visit: { kept: { by: 'Ada' } } })
+  expect(await gus.call('people.keepVisit', { adult: null })).toMatchObject({ kept: null })
   await expect(call('visits.erase', { name: 'Ben' })).rejects.toMatchObject({ code: 'not_found' })
 
   const adult = { name: 'Ben', passcode: 'open sesame' }
-  expect(await gus.call('visits.keep', { adult })).toMatchObject({ kept: { by: 'Ben' } })
+  expect(await gus.call('people.keepVisit', { adult })).toMatchObject({ kept: { by: 'Ben' } })
   await gus.call('people.signOut')
   household.runtime().startUpkeep()
   await household.restart()

@@ -1,12 +1,12 @@
 import type { Caller, Handlers } from '../../base/caller.ts'
 import { newId } from '../../base/ids.ts'
 import { excerpt } from '../../base/text.ts'
-import { CroftError, isAdult, type Visit, type Vouching } from '../../contract/index.ts'
+import { CroftError, type Visit } from '../../contract/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
 import { type Eraser, markLeaving } from './erasure/index.ts'
 
 export interface Visits {
-  handlers: Handlers<`visits.${string}`>
+  handlers: Handlers<`visits.${string}` | 'people.visit' | 'people.keepVisit'>
   /** Unless it is kept. */
   end(guest: Caller): Promise<void>
   /** Ends the visits that are not kept, and tells if there were any. The eraser does the rest. */
@@ -72,20 +72,32 @@ export function createVisits(needs: HouseholdNeeds, eraser: Eraser): Visits {
     await eraser.erase(visit.personId)
   }
 
-  /** An adult names any guest. A guest can mean only themselves. */
-  function guestMeant(caller: Caller, name = caller.person.name): Caller {
+  function guestNamed(name: string): Caller {
     const named = people.named(name)
-    if (!isAdult(caller.person.role) && named?.person.id !== caller.person.id)
-      throw new CroftError('forbidden', "Only an adult decides about someone else's visit.")
     if (named?.person.role === 'guest') return named
     throw new CroftError('not_found', `No guest here is called "${excerpt(name, 60)}".`)
   }
 
-  async function keeperFor(caller: Caller, adult: Vouching | undefined): Promise<Caller> {
-    if (isAdult(caller.person.role)) return caller
-    if (adult) return passcodes.vouch(adult)
-    throw new CroftError('forbidden', 'Only an adult can keep a visit.', {
-      remedy: 'Ask one to give their name and passcode.',
+  function requireVisit(guest: Caller): VisitRow {
+    const visit = visitOf(guest)
+    if (visit) return visit
+    throw new CroftError('not_found', `${guest.person.name} has no visit to keep.`, {
+      remedy: 'A visit begins when a guest signs in.',
+    })
+  }
+
+  function setKeeper(guest: Caller, keeper: Caller | null): Visit {
+    return store.transaction(() => {
+      const sql = 'UPDATE visits SET kept_at = ?, kept_by = ? WHERE person_id = ?'
+      store.run(
+        sql,
+        keeper && clock.now().toISOString(),
+        keeper?.person.id ?? null,
+        guest.person.id,
+      )
+      events.record(guest.person.id, { type: 'people.changed' })
+      events.record(null, { type: 'visits.changed' })
+      return describe(requireVisit(guest))
     })
   }
 
@@ -105,31 +117,22 @@ export function createVisits(needs: HouseholdNeeds, eraser: Eraser): Visits {
     },
 
     handlers: {
-      'visits.list': (_input, { person }) => ({
-        visits: all()
-          .filter(({ personId }) => isAdult(person.role) || personId === person.id)
-          .map(describe),
-      }),
-
-      async 'visits.keep'({ name, adult }, caller) {
-        const guest = guestMeant(caller, name)
-        const keeper = await keeperFor(caller, adult)
-
-        return store.transaction(() => {
-          const sql = 'UPDATE visits SET kept_at = ?, kept_by = ? WHERE person_id = ?'
-          store.run(sql, clock.now().toISOString(), keeper.person.id, guest.person.id)
-          events.record(null, { type: 'visits.changed' })
-
-          const visit = visitOf(guest)
-          if (visit) return describe(visit)
-          throw new CroftError('not_found', `${guest.person.name} has no visit to keep.`, {
-            remedy: 'A visit begins when the guest signs in.',
-          })
-        })
+      'people.visit'(_input, caller) {
+        const visit = visitOf(caller)
+        return { visit: visit ? describe(visit) : null }
       },
 
-      async 'visits.erase'({ name }, caller) {
-        await erase(visitOf(guestMeant(caller, name)))
+      async 'people.keepVisit'({ adult }, caller) {
+        requireVisit(caller)
+        return setKeeper(caller, adult && (await passcodes.vouch(adult)))
+      },
+
+      'visits.list': () => ({ visits: all().map(describe) }),
+
+      'visits.keep': ({ name }, caller) => setKeeper(guestNamed(name), caller),
+
+      async 'visits.erase'({ name }) {
+        await erase(visitOf(guestNamed(name)))
         return {}
       },
     },

@@ -16,12 +16,12 @@ interface FarewellProps {
 }
 
 export function GuestFarewell(props: FarewellProps): ReactNode {
-  const listed = useAnswer('visits.list', {})
+  const own = useAnswer('people.visit', {})
 
   return (
     <Dialog title="Before you go" onClose={props.onClose}>
-      <Loaded query={listed}>
-        {({ visits }) => <Farewell kept={visits[0]?.kept ?? null} {...props} />}
+      <Loaded query={own}>
+        {({ visit }) => <Farewell kept={visit?.kept ?? null} {...props} />}
       </Loaded>
     </Dialog>
   )
@@ -30,6 +30,7 @@ export function GuestFarewell(props: FarewellProps): ReactNode {
 function Farewell({ kept, onLeave, onClose }: FarewellProps & Pick<Visit, 'kept'>): ReactNode {
   const [isKeeping, setKeeping] = useState(false)
   const leaving = useAction(onLeave)
+  const releasing = useAction(() => call('people.keepVisit', { adult: null }))
   if (isKeeping) return <KeepForm onDone={() => setKeeping(false)} />
 
   return (
@@ -42,10 +43,14 @@ function Farewell({ kept, onLeave, onClose }: FarewellProps & Pick<Visit, 'kept'
       <div className="card">
         <ExportRow />
       </div>
-      <ErrorNotice error={leaving.error} />
+      <ErrorNotice error={leaving.error ?? releasing.error} />
       <div className="row end">
         <Button onClick={onClose}>Stay</Button>
-        {!kept && <Button onClick={() => setKeeping(true)}>Keep it</Button>}
+        {kept ? (
+          <Button onClick={() => releasing.mutate()}>Stop keeping it</Button>
+        ) : (
+          <Button onClick={() => setKeeping(true)}>Keep it</Button>
+        )}
         <Button
           look={kept ? 'primary' : 'danger'}
           busy={leaving.isPending}
@@ -65,8 +70,8 @@ function KeepForm({ onDone }: { onDone: () => void }): ReactNode {
   const name = chosen ?? adults[0]?.name
 
   const keeping = useAction(async () => {
-    await call('visits.keep', { adult: { name: name ?? '', passcode } })
-    await refresh('visits.list')
+    await call('people.keepVisit', { adult: { name: name ?? '', passcode } })
+    await refresh('people.visit')
     onDone()
   })
 

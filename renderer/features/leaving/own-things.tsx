@@ -5,20 +5,12 @@ import { Section } from '../../ui/section.tsx'
 import { useMe } from '../people/use-people.ts'
 import { ExportRow } from './export-row.tsx'
 import { RemoveDialog } from './remove-dialog.tsx'
-import { EraseVisitDialog, Visits } from './visits.tsx'
-
-const endings = {
-  adult: { title: 'Leave the household', hint: 'Erases everything of yours.', verb: 'Leave' },
-  guest: { title: 'End your visit', hint: 'Erases what you made, kept or not.', verb: 'Erase' },
-}
+import { Visits } from './visits.tsx'
 
 export function OwnThings(): ReactNode {
   const me = useMe()
   const [isAsking, setAsking] = useState(false)
   if (!me) return null
-
-  const ending = (me.role === 'adult' || me.role === 'guest') && endings[me.role]
-  const close = () => setAsking(false)
 
   return (
     <>
@@ -27,20 +19,19 @@ export function OwnThings(): ReactNode {
       <Section title="Your things">
         <div className="card divided">
           <ExportRow />
-          {ending && (
+          {me.role === 'adult' && (
             <div className="row">
               <div className="grow">
-                <strong>{ending.title}</strong>
-                <p className="hint">{ending.hint}</p>
+                <strong>Leave the household</strong>
+                <p className="hint">Erases everything of yours.</p>
               </div>
-              <Button onClick={() => setAsking(true)}>{ending.verb}</Button>
+              <Button onClick={() => setAsking(true)}>Leave</Button>
             </div>
           )}
         </div>
       </Section>
 
-      {isAsking && me.role === 'adult' && <RemoveDialog person={me} onClose={close} />}
-      {isAsking && me.role === 'guest' && <EraseVisitDialog name={me.name} onClose={close} />}
+      {isAsking && <RemoveDialog person={me} onClose={() => setAsking(false)} />}
     </>
   )
 }

@@ -45,7 +45,7 @@ function VisitRow({ visit: { name, beganAt, kept } }: { visit: Visit }): ReactNo
   )
 }
 
-export function EraseVisitDialog(props: { name: string; onClose: () => void }): ReactNode {
+function EraseVisitDialog(props: { name: string; onClose: () => void }): ReactNode {
   const { name, onClose } = props
 
   return (

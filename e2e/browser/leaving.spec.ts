@@ -1,0 +1,40 @@
+import { execFileSync } from 'node:child_process'
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { button, expect, test } from './support/fixtures.ts'
+
+const namesIn = (archive) => execFileSync('tar', ['-tzf', archive], { encoding: 'utf8' })
+
+test('the owner exports her things, keeps a visit and removes a person', async ({
+  page,
+  home,
+  croft,
+}) => {
+  await home.call('people.add', { name: 'Ben', role: 'adult' })
+  await home.call('people.add', { name: 'Gus', role: 'guest' })
+  await home.call('people.signIn', { name: 'Gus' })
+  await button(page, 'Settings').click()
+  await page.getByRole('tab', { name: 'People' }).click()
+
+  const downloading = page.waitForEvent('download')
+  await button(page, 'Export').click()
+  expect(namesIn(await (await downloading).path())).toContain('/vaults/fern/Fern.md')
+
+  const visit = page.getByRole('group', { name: 'The visit of Gus' })
+  await button(visit, 'Keep').click()
+  await expect(visit).toContainText('Kept by Ada')
+
+  await button(page, 'More for Ben').click()
+  await page.getByRole('menuitem', { name: 'Remove' }).click()
+  await page.getByLabel('Type Ben to confirm').fill('Be')
+  await button(page, 'Remove and erase').click()
+  await expect(page.getByRole('alert')).toContainText('Type “Ben” exactly')
+  await page.getByLabel('Type Ben to confirm').fill('Ben')
+  await button(page, 'Remove and erase').click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+  await expect(page.getByRole('group', { name: 'Ben' })).toHaveCount(0)
+
+  expect(await croft.run(['export', 'mine.tar.gz'])).toMatchObject({ status: 0 })
+  expect(namesIn(join(croft.folder, 'mine.tar.gz'))).toContain('/left-out.json')
+  expect(readdirSync(croft.folder)).toEqual(['home', 'mine.tar.gz'])
+})
