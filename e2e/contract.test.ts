@@ -4,6 +4,7 @@ import { homeAt } from '../main/base/home/index.ts'
 import { croftEvent, limits, methods } from '../main/contract/index.ts'
 import { connect } from '../main/hosts/connection/index.ts'
 import { answerCalls, channels, pageOrigin } from '../main/hosts/desktop/ipc-bridge.ts'
+import { createPersonAtWindow } from '../main/hosts/desktop/person-at-window.ts'
 import { createTransport } from '../preload/transport.ts'
 import { createCroft } from './support/croft-process.ts'
 import { electronBinary, openDesktop, warnIfNoElectron } from './support/electron-app.ts'
@@ -20,12 +21,12 @@ async function overIpc(croft) {
   const connection = connect({ home: homeAt(croft.home), stay: 'lasting', create: true })
   const { port1: mainSide, port2: pageSide } = new MessageChannel()
 
-  const handlers = { [channels.call]: answerCalls(connection.call) }
+  const send = (event) => mainSide.postMessage([channels.event, event])
+  const handlers = { [channels.call]: answerCalls(createPersonAtWindow({ connection, send }).call) }
   const sender = { senderFrame: { url: `${pageOrigin}/`, parent: null } }
   mainSide.on('message', async ({ id, channel, args }) => {
     mainSide.postMessage([id, await handlers[channel](sender, ...args)])
   })
-  await connection.follow((event) => mainSide.postMessage([channels.event, event]))
 
   const ipcRenderer = new EventEmitter()
   pageSide.on('message', ([channel, value]) => ipcRenderer.emit(channel, {}, value))

@@ -115,13 +115,15 @@ test('the page needs no token, and comes with its policy', async () => {
   expect(script.headers['content-type']).toMatch(/^text\/javascript/)
 })
 
-test("a link's code becomes a token once", async () => {
+test("a link's code becomes the window's own channel, once", async () => {
   const { stdout } = await croft.run(['open', '--no-open'])
   const code = new RegExp(`${served.url}/#code=(\\w+)`).exec(stdout)[1]
   const exchange = { token: '', body: JSON.stringify({ code }) }
   const { token } = JSON.parse((await send('/api/session', exchange)).body).value
 
-  expect(await outcomeOf('/api/home.status', { token })).toBe('200 ok')
+  expect(await outcomeOf('/api/people.signIn', { token, body: '{"name":"Ada"}' })).toBe('200 ok')
+  for (const route of ['home.status', 'link', 'token', 'window'])
+    expect(await outcomeOf(`/api/${route}`, { token })).toBe('401 unauthorized')
   expect(await outcomeOf('/api/session', exchange)).toBe('401 unauthorized')
   expect(await outcomeOf('/api/home.status', { token: code })).toBe('401 unauthorized')
 })

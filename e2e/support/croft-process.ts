@@ -120,9 +120,10 @@ export function watch(child: ChildProcessWithoutNullStreams): Running {
   }
 }
 
-function httpCalls(url: string, token: string): Pick<Served, 'post' | 'call'> {
+/** Calls as the holder of a token, or with none. */
+export function httpCalls(url: string, token?: string): Pick<Served, 'post' | 'call'> {
   async function post(method: string, input: unknown = {}) {
-    const headers = { Authorization: `Bearer ${token}` }
+    const headers = new Headers(token === undefined ? {} : { Authorization: `Bearer ${token}` })
     const body = JSON.stringify(input)
     return (await fetch(`${url}/api/${method}`, { method: 'POST', headers, body })).json()
   }

@@ -12,7 +12,7 @@ export interface Caller {
   person: { id: string; name: string; role: Role }
   /** Set when an agent acts for that person. It only ever narrows the person's rights. */
   agent?: { id: string; name: string }
-  /** The hash of the token that a person came with. */
+  /** What the caller came with, as a rule a token's hash. Their rights end when it does. */
   session?: string
 }
 
@@ -29,6 +29,13 @@ export type Visitor = Caller | Stranger
 
 export function notSignedIn(): CroftError {
   return new CroftError('unauthorized', 'Nobody is signed in.', { remedy: 'Sign in first.' })
+}
+
+/** The same for a wrong token, an expired one, a revoked one and a removed person's. */
+export function invalidToken(): CroftError {
+  return new CroftError('unauthorized', 'That token is not valid for this home.', {
+    remedy: 'It may have expired or been revoked. Sign in again, or ask for a new one.',
+  })
 }
 
 export function requireAgent({ person, agent }: Caller): AgentCaller {

@@ -1,16 +1,32 @@
+/** What some commands need before they are offered to whoever is at the window. */
+export interface Offers {
+  /** There is someone else in the household. */
+  company: boolean
+  passcode: boolean
+  terminal: boolean
+}
+
 interface Command {
   title: string
   menu: 'File' | 'Go' | 'View' | 'Help'
   /** "Mod" is Cmd on macOS and Ctrl elsewhere. */
   shortcut?: string
+  needs?: keyof Offers
 }
 
 const table = {
   'conversation.new': { title: 'New conversation', menu: 'File', shortcut: 'Mod+N' },
   'agent.new': { title: 'New agent', menu: 'File' },
   'note.new': { title: 'New note', menu: 'File' },
-  'folder.open': { title: 'Open a folder in the terminal', menu: 'File', shortcut: 'Mod+O' },
-  'terminal.new': { title: 'New terminal tab', menu: 'File' },
+  'folder.open': {
+    title: 'Open a folder in the terminal',
+    menu: 'File',
+    shortcut: 'Mod+O',
+    needs: 'terminal',
+  },
+  'terminal.new': { title: 'New terminal tab', menu: 'File', needs: 'terminal' },
+  'person.switch': { title: 'Switch person', menu: 'File', needs: 'company' },
+  'person.lock': { title: 'Lock', menu: 'File', shortcut: 'Mod+Shift+L', needs: 'passcode' },
   'go.settings': { title: 'Settings', menu: 'File', shortcut: 'Mod+,' },
   'go.palette': { title: 'Search and commands', menu: 'Go', shortcut: 'Mod+K' },
   'go.conversation': { title: 'Conversation', menu: 'Go', shortcut: 'Mod+1' },
@@ -19,7 +35,12 @@ const table = {
   'go.usage': { title: 'Usage and daily caps', menu: 'Go', shortcut: 'Mod+4' },
   'view.sidebar': { title: 'Show or hide the sidebar', menu: 'View', shortcut: 'Mod+B' },
   // macOS keeps Cmd+` for itself.
-  'view.terminal': { title: 'Show or hide the terminal', menu: 'View', shortcut: 'Ctrl+`' },
+  'view.terminal': {
+    title: 'Show or hide the terminal',
+    menu: 'View',
+    shortcut: 'Ctrl+`',
+    needs: 'terminal',
+  },
   'view.theme': { title: 'Switch between light and dark', menu: 'View' },
   'help.shortcuts': { title: 'Keyboard shortcuts', menu: 'Help', shortcut: 'Mod+/' },
 } satisfies Record<string, Command>
@@ -28,3 +49,7 @@ export type CommandId = keyof typeof table
 
 /** The one table behind the palette, the native menu and the shortcut list. */
 export const commands: Record<CommandId, Command> = table
+
+export function isOffered({ needs }: Pick<Command, 'needs'>, offers: Offers): boolean {
+  return needs === undefined || offers[needs]
+}

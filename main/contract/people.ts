@@ -1,6 +1,9 @@
 import { z } from 'zod'
+import type { Failure } from './errors.ts'
 import { role } from './home.ts'
 import { displayName, type Method, nothing } from './method.ts'
+
+export * from './window-session.ts'
 
 export const avatars = [
   'initial',
@@ -53,6 +56,21 @@ const newPasscode = z
 export const vouching = z.object({ name: z.string(), passcode: triedPasscode })
 export type Vouching = z.infer<typeof vouching>
 
+/** The wait that a `too_many_tries` failure names in its remedy. Undefined for any other. */
+export function secondsToWait({ code, remedy = '' }: Failure): number | undefined {
+  const seconds = code === 'too_many_tries' ? /([\d,]+) second/.exec(remedy)?.[1] : undefined
+  return seconds === undefined ? undefined : Number(seconds.replaceAll(',', ''))
+}
+
+/** For one person. A draft has room for the largest note. */
+export const draftLimits = {
+  count: 1000,
+  bytesEach: 8 * 2 ** 20,
+  bytesInAll: 32 * 2 ** 20,
+} as const
+
+const draftKey = z.string().min(1).max(2048)
+
 export const peopleMethods = {
   'people.list': {
     summary: 'Everyone in the household, the owner first.',
@@ -84,9 +102,10 @@ export const peopleMethods = {
     output: z.object({ token: z.string() }),
   },
   'people.signOut': {
-    summary: "Ends the token that it is called with. A guest's visit ends with it.",
+    summary:
+      "Ends the token that it is called with, and a guest's visit unless it is only a `lock`.",
     access: 'person',
-    input: nothing,
+    input: z.object({ lock: z.boolean().optional() }),
     output: nothing,
   },
   'people.setPasscode': {
@@ -118,5 +137,17 @@ export const peopleMethods = {
     access: 'person',
     input: z.object({ name: displayName }),
     output: z.object({ name: z.string() }),
+  },
+  'people.drafts': {
+    summary: 'What your windows have kept for you: unsent messages, unsaved notes, recent folders.',
+    access: 'person',
+    input: nothing,
+    output: z.object({ drafts: z.array(z.object({ key: z.string(), text: z.string() })) }),
+  },
+  'people.keepDraft': {
+    summary: 'Keeps a text for you under a key, or with null forgets it.',
+    access: 'person',
+    input: z.object({ key: draftKey, text: z.string().nullable() }),
+    output: nothing,
   },
 } as const satisfies Record<string, Method>

@@ -1,7 +1,9 @@
 import { createParser } from 'eventsource-parser'
-import type { CroftEvent, Envelope, Failure, Transport } from '../../main/contract/index.ts'
+import type { CroftEvent, Envelope, Failure } from '../../main/contract/index.ts'
 
 const reconnectMs = 1000
+/** A browser lets only small requests outlive their page. */
+const mostKeptAliveCharacters = 16_000
 
 const unreachable: Failure = {
   code: 'runtime_unavailable',
@@ -11,10 +13,12 @@ const unreachable: Failure = {
 
 export async function post(path: string, input: unknown, token?: string): Promise<Envelope> {
   try {
+    const body = JSON.stringify(input)
     const response = await fetch(`/api/${path}`, {
       method: 'POST',
       headers: { 'Content-Type': 'application/json', ...bearer(token) },
-      body: JSON.stringify(input),
+      body,
+      keepalive: path === 'people.keepDraft' && body.length < mostKeptAliveCharacters,
     })
     return (await response.json()) as Envelope
   } catch {
@@ -22,29 +26,16 @@ export async function post(path: string, input: unknown, token?: string): Promis
   }
 }
 
-/** The way to `croft serve` from a browser. */
-export function createHttpTransport(token: string): Transport {
-  return {
-    call: (method, input) => post(method, input, token),
-
-    subscribe(listener) {
-      const subscription = new AbortController()
-      void followEvents(token, listener, subscription.signal)
-      return () => subscription.abort()
-    },
-  }
-}
-
 // EventSource cannot send a token, so the stream is read through fetch.
-async function followEvents(
+export async function followEvents(
   token: string,
   listener: (event: CroftEvent) => void,
   signal: AbortSignal,
 ): Promise<void> {
   let lastEventId: string | undefined
 
-  /** Returns why the stream ended. */
-  async function readStream(): Promise<Failure> {
+  /** Returns why the stream was refused, or nothing if Croft ended it. */
+  async function readStream(): Promise<Failure | undefined> {
     const headers = { ...bearer(token), ...(lastEventId && { 'Last-Event-ID': lastEventId }) }
     const response = await fetch('/api/events', { headers, signal, cache: 'no-store' })
     if (!response.ok || !response.body) {
@@ -65,12 +56,14 @@ async function followEvents(
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       parser.feed(chunk.value)
     }
-    return unreachable
+    return undefined
   }
 
   for (;;) {
     const error = await readStream().catch(() => unreachable)
     if (signal.aborted) return
+    // Croft is closing, or the token has ended. Asking again at once tells which.
+    if (!error) continue
 
     listener({ type: 'stream.lost', error })
     if (error.code === 'unauthorized') return

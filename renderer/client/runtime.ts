@@ -8,9 +8,7 @@ import {
   type Transport,
   unwrap,
 } from '../../main/contract/index.ts'
-import { failureOf } from './failures.ts'
-import { createHttpTransport } from './http-transport.ts'
-import { reloadOnNewLink, signIn } from './sign-in.ts'
+import { openBrowserSession, reloadOnNewLink } from './browser-session.ts'
 
 declare global {
   interface Window {
@@ -25,21 +23,16 @@ export const isDesktop = window.croft !== undefined
 export const useConnection = create<{ lost: Failure | null }>(() => ({ lost: null }))
 
 const listeners = new Set<(event: CroftEvent) => void>()
-let opening: Promise<Transport> | undefined
-
-function transport(): Promise<Transport> {
-  opening ??= window.croft ? Promise.resolve(window.croft) : signIn().then(createHttpTransport)
-  return opening
-}
+let opening: Promise<Transport['call']> | undefined
 
 /** Starts the window's one subscription, which lasts as long as the page. */
-export function connect(): void {
-  if (!isDesktop) reloadOnNewLink()
-
-  transport().then(
-    (opened) => opened.subscribe(announce),
-    (error: unknown) => announce({ type: 'stream.lost', error: failureOf(error) }),
-  )
+async function open(): Promise<Transport['call']> {
+  if (window.croft) {
+    window.croft.subscribe(announce)
+    return window.croft.call
+  }
+  reloadOnNewLink()
+  return openBrowserSession(announce)
 }
 
 function announce(event: CroftEvent): void {
@@ -60,6 +53,6 @@ export async function call<Name extends MethodName>(
   method: Name,
   input: Input<Name>,
 ): Promise<Output<Name>> {
-  const opened = await transport()
-  return unwrap(await opened.call(method, input)) as Output<Name>
+  const send = await (opening ??= open())
+  return unwrap(await send(method, input)) as Output<Name>
 }

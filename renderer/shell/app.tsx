@@ -1,8 +1,12 @@
 import type { ReactNode } from 'react'
-import { CroftError, type Failure } from '../../main/contract/index.ts'
+import { CroftError } from '../../main/contract/index.ts'
+import { hasCode } from '../client/failures.ts'
 import { useAnswer } from '../client/queries.ts'
 import { isDesktop, useConnection } from '../client/runtime.ts'
 import { FirstRun } from '../features/first-run/first-run.tsx'
+import { Picker } from '../features/people/picker.tsx'
+import { usePresence } from '../features/people/presence.ts'
+import { SignedIn } from '../features/people/signed-in.tsx'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { ErrorNotice } from '../ui/notice.tsx'
 import { Loading } from '../ui/states.tsx'
@@ -11,15 +15,41 @@ import { Doorstep } from './doorstep.tsx'
 import { Frame } from './frame.tsx'
 
 export function App(): ReactNode {
-  const lost = useConnection((connection) => connection.lost)
-  if (lost?.code === 'unauthorized' && !isDesktop) return <SignedOut failure={lost} />
+  const presence = usePresence()
 
-  return (
-    <ErrorBoundary fallback={(error) => <CannotOpen error={error} />}>
-      <Home />
-      <Toasts />
-    </ErrorBoundary>
-  )
+  switch (presence.stage) {
+    case 'arriving':
+      return <Loading />
+    case 'picker':
+      return <Nobody next={presence.next} />
+    case 'failed':
+      return <CannotOpen error={presence.error} />
+    case 'leaving':
+      return presence.error ? (
+        <Doorstep title="Croft is locked">
+          <ErrorNotice error={presence.error} />
+        </Doorstep>
+      ) : (
+        <Loading />
+      )
+    case 'in':
+      return (
+        <>
+          <ErrorBoundary fallback={(error) => <CannotOpen error={error} />}>
+            <Home />
+            <Toasts />
+          </ErrorBoundary>
+          <SignedIn />
+        </>
+      )
+  }
+}
+
+function Nobody({ next }: { next?: string }): ReactNode {
+  const { data, error } = useAnswer('people.list', {})
+  if (error && (!data || hasCode(error, 'unauthorized'))) return <CannotOpen error={error} />
+
+  return data ? <Picker people={data.people} next={next} /> : <Loading />
 }
 
 function Home(): ReactNode {
@@ -40,6 +70,8 @@ function Home(): ReactNode {
 }
 
 function CannotOpen({ error }: { error: unknown }): ReactNode {
+  if (hasCode(error, 'unauthorized') && !isDesktop) return <NeedsLink />
+
   return (
     <Doorstep title="Croft cannot open">
       <ErrorNotice error={error} onRetry={() => location.reload()} />
@@ -47,11 +79,14 @@ function CannotOpen({ error }: { error: unknown }): ReactNode {
   )
 }
 
-function SignedOut({ failure }: { failure: Failure }): ReactNode {
+function NeedsLink(): ReactNode {
   return (
-    <Doorstep title="You need a fresh link" lead={failure.message}>
+    <Doorstep
+      title="You need a fresh link"
+      lead="This browser’s link has been used or has expired, or Croft has been restarted."
+    >
       <p className="card">
-        Run <code>croft open</code> in a terminal on this computer. Each link signs in one browser,
+        Run <code>croft open</code> in a terminal on this computer. Each link lets in one browser,
         once.
       </p>
     </Doorstep>

@@ -7,11 +7,13 @@ interface DoorstepProps {
   lead?: string
   /** Drawn under the lead. */
   progress?: ReactNode
+  /** Drawn at the foot of that side. */
+  footer?: ReactNode
   children: ReactNode
 }
 
 /** The page for whatever comes before the frame. */
-export function Doorstep({ title, lead, progress, children }: DoorstepProps): ReactNode {
+export function Doorstep({ title, lead, progress, footer, children }: DoorstepProps): ReactNode {
   return (
     <main className="doorstep">
       <header className="stack">
@@ -19,6 +21,7 @@ export function Doorstep({ title, lead, progress, children }: DoorstepProps): Re
         <h1>{title}</h1>
         {lead && <p className="soft">{lead}</p>}
         {progress}
+        {footer && <div className="doorstep-footer">{footer}</div>}
       </header>
       <div className="doorstep-content">
         <div>{children}</div>

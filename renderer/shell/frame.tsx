@@ -9,6 +9,7 @@ import { NewConversationScreen } from '../features/conversation/new-conversation
 import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
 import { MemoryScreen } from '../features/memory/memory-screen.tsx'
 import { NewNoteDialog } from '../features/memory/note-dialogs.tsx'
+import { useOffers } from '../features/people/use-offers.ts'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SharedScreen } from '../features/sharing/shared-screen.tsx'
 import { OpenFolderDialog } from '../features/terminal/open-folder.tsx'
@@ -31,14 +32,15 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
   const { person, agents } = props
   const { screen, agent: agentName } = usePlace()
   const agent = agents.find(({ name }) => name === agentName) ?? agents[0]
-  useCommandShortcuts()
+  const offers = useOffers()
+  useCommandShortcuts(offers)
 
   return (
     <div className="frame">
       <LostBanner />
       <Panes
         sidebar={<Sidebar person={person} agents={agents} currentAgent={agent} />}
-        terminal={<TerminalPane current={agent} agents={agents} />}
+        terminal={offers.terminal && <TerminalPane current={agent} agents={agents} />}
       >
         <ErrorBoundary key={screen} fallback={brokenScreen}>
           <CurrentScreen person={person} agent={agent} />
@@ -52,7 +54,7 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
 function Panes(props: Record<'sidebar' | 'terminal' | 'children', ReactNode>): ReactNode {
   const { sidebar, terminal, children } = props
   const shown = useSidebar((state) => state.shown)
-  const terminalShown = usePane((pane) => pane.shown)
+  const terminalShown = usePane((pane) => pane.shown) && terminal !== false
 
   return (
     <Group className="grow">

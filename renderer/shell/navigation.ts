@@ -35,6 +35,10 @@ export const usePlace = create<Place>()(
   persist(() => start, { name: 'croft.place', storage: createJSONStorage(() => sessionStorage) }),
 )
 
+export function forgetPlace(): void {
+  usePlace.setState(start)
+}
+
 export function goTo(screen: Place['screen']): void {
   usePlace.setState({ screen })
 }

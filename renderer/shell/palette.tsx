@@ -1,16 +1,19 @@
 import { Command } from 'cmdk'
-import { ArrowRight, FileText, type LucideIcon, MessageSquare } from 'lucide-react'
+import { ArrowRight, FileText, type LucideIcon, MessageSquare, UserRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { commands } from '../../main/contract/index.ts'
+import { type CommandId, commands } from '../../main/contract/index.ts'
 import { useAnswer } from '../client/queries.ts'
 import { splitNoteId } from '../features/memory/note-ids.ts'
+import { switchPerson } from '../features/people/presence.ts'
+import { useOffers } from '../features/people/use-offers.ts'
+import { useMe, usePeople } from '../features/people/use-people.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { ErrorNotice } from '../ui/notice.tsx'
 import { Shortcut } from '../ui/shortcut.tsx'
 import { useSettled } from '../ui/use-settled.ts'
 import { openConversation, openNote } from './navigation.ts'
 import './palette.css'
-import { commandIds, runCommand } from './run-command.ts'
+import { commandsOffered, runCommand } from './run-command.ts'
 
 interface Entry {
   id: string
@@ -24,8 +27,10 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [typed, setTyped] = useState('')
   const [chosen, setChosen] = useState('')
   const found = useFound(typed.trim())
+  const offered = commandEntries(commandsOffered(useOffers()), typed.trim())
+  const people = usePeopleEntries(typed.trim())
 
-  const groups = Object.entries({ Commands: commandEntries(typed.trim()), ...found.groups })
+  const groups = Object.entries({ Commands: offered, People: people, ...found.groups })
   const ids = groups.flatMap(([, entries]) => entries.map(({ id }) => id))
 
   function choose({ run }: Entry): void {
@@ -84,7 +89,7 @@ function Entries(props: { heading: string; entries: Entry[]; onChoose: (entry: E
   )
 }
 
-function commandEntries(typed: string): Entry[] {
+function commandEntries(commandIds: CommandId[], typed: string): Entry[] {
   return commandIds
     .filter((id) => id !== 'go.palette')
     .map((id) => ({ id, ...commands[id] }))
@@ -96,6 +101,20 @@ function commandEntries(typed: string): Entry[] {
       detail: shortcut && <Shortcut keys={shortcut} />,
       run: () => runCommand(id),
     }))
+}
+
+function usePeopleEntries(typed: string): Entry[] {
+  const me = useMe()
+  return (usePeople() ?? [])
+    .filter(({ name }) => name !== me?.name)
+    .map(({ name }) => ({
+      id: `person ${name}`,
+      icon: UserRound,
+      title: `Switch to ${name}`,
+      detail: null,
+      run: () => switchPerson(name),
+    }))
+    .filter(({ title }) => title.toLowerCase().includes(typed.toLowerCase()))
 }
 
 function useFound(typed: string) {

@@ -1,12 +1,15 @@
 import { useEffect } from 'react'
-import { type CommandId, commands } from '../../main/contract/index.ts'
+import { type CommandId, commands, isOffered, type Offers } from '../../main/contract/index.ts'
 import { isDesktop, onEvent } from '../client/runtime.ts'
+import { lock, switchPerson } from '../features/people/presence.ts'
 import { startTab, togglePane } from '../features/terminal/pane-state.ts'
 import { isShortcut } from '../ui/keys.ts'
 import { goTo, newConversation, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
 import { switchTheme } from './theme.ts'
 
-export const commandIds = Object.keys(commands) as CommandId[]
+export function commandsOffered(offers: Offers): CommandId[] {
+  return (Object.keys(commands) as CommandId[]).filter((id) => isOffered(commands[id], offers))
+}
 
 const effects: Record<CommandId, () => void> = {
   'conversation.new': () => newConversation(),
@@ -14,6 +17,8 @@ const effects: Record<CommandId, () => void> = {
   'note.new': () => showOverlay('new-note'),
   'folder.open': () => showOverlay('open-folder'),
   'terminal.new': () => startTab({ agent: usePlace.getState().agent }),
+  'person.switch': () => switchPerson(),
+  'person.lock': lock,
   'go.settings': () => goTo('settings'),
   'go.palette': () => showOverlay('palette'),
   'go.conversation': () => goTo('conversation'),
@@ -31,18 +36,18 @@ export function runCommand(id: CommandId): void {
 }
 
 /** On the desktop the native menu owns the shortcuts. In a browser the page does. */
-export function useCommandShortcuts(): void {
-  useEffect(() => (isDesktop ? followMenu() : followKeys()), [])
+export function useCommandShortcuts(offers: Offers): void {
+  useEffect(() => (isDesktop ? followMenu : followKeys)(commandsOffered(offers)), [offers])
 }
 
-function followMenu(): () => void {
+function followMenu(commandIds: CommandId[]): () => void {
   return onEvent((event) => {
     const id = commandIds.find((id) => event.type === 'window.command' && id === event.command)
     if (id) runCommand(id)
   })
 }
 
-function followKeys(): () => void {
+function followKeys(commandIds: CommandId[]): () => void {
   function onKeyDown(event: KeyboardEvent): void {
     const id = commandIds.find((id) => isShortcut(event, commands[id].shortcut ?? ''))
     if (!id || event.defaultPrevented) return

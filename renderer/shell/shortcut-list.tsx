@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
-import { commands } from '../../main/contract/index.ts'
+import { commands, isOffered } from '../../main/contract/index.ts'
 import { isDesktop } from '../client/runtime.ts'
+import { useOffers } from '../features/people/use-offers.ts'
 import { terminalKeys } from '../features/terminal/terminal-keys.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Shortcut } from '../ui/shortcut.tsx'
@@ -10,6 +11,8 @@ const keysOfScreens = [
   { title: 'Break the line', shortcut: 'Shift+Enter' },
   { title: 'Stop the reply', shortcut: 'Esc' },
   { title: 'Save a note', shortcut: 'Mod+S' },
+]
+const keysOfTerminal = [
   terminalKeys.copy,
   terminalKeys.paste,
   terminalKeys.find,
@@ -17,11 +20,14 @@ const keysOfScreens = [
 ]
 
 export function ShortcutList({ onClose }: { onClose: () => void }): ReactNode {
+  const offers = useOffers()
+  const offered = Object.values(commands).filter((command) => isOffered(command, offers))
+
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <div className="stack">
         <dl className="stack tight">
-          {[...Object.values(commands), ...keysOfScreens].map(
+          {[...offered, ...keysOfScreens, ...(offers.terminal ? keysOfTerminal : [])].map(
             ({ title, shortcut }) =>
               shortcut && (
                 <div key={title} className="row">

@@ -11,6 +11,8 @@ import type { ReactNode } from 'react'
 import type { Agent } from '../../main/contract/index.ts'
 import { useAnswer } from '../client/queries.ts'
 import { ConversationList } from '../features/conversation-list/conversation-list.tsx'
+import { PersonMenu } from '../features/people/person-menu.tsx'
+import { useOffers } from '../features/people/use-offers.ts'
 import { SharedItem } from '../features/sharing/shared-item.tsx'
 import { togglePane, usePane } from '../features/terminal/pane-state.ts'
 import { IconButton } from '../ui/button.tsx'
@@ -29,6 +31,7 @@ interface SidebarProps {
 export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNode {
   const screen = usePlace((place) => place.screen)
   const terminalShown = usePane((pane) => pane.shown)
+  const { company, passcode, terminal } = useOffers()
 
   return (
     <nav className="sidebar" aria-label="Sidebar" onKeyDown={moveWithArrows}>
@@ -56,16 +59,19 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
       <ConversationList agents={agents} currentAgent={currentAgent} />
 
       <div className="sidebar-section sidebar-bottom">
-        <ListItem aria-pressed={terminalShown} onClick={togglePane}>
-          <SquareTerminal /> Terminal
-        </ListItem>
+        {terminal && (
+          <ListItem aria-pressed={terminalShown} onClick={togglePane}>
+            <SquareTerminal /> Terminal
+          </ListItem>
+        )}
         <ListItem current={screen === 'usage'} onClick={() => goTo('usage')}>
           <ChartColumn /> Usage
         </ListItem>
         <ListItem current={screen === 'settings'} onClick={() => goTo('settings')}>
           <Settings /> <span className="grow">Settings</span>
-          <span className="hint truncate">{person}</span>
+          {!company && !passcode && <span className="hint truncate">{person}</span>}
         </ListItem>
+        <PersonMenu />
       </div>
     </nav>
   )

@@ -2,7 +2,10 @@ import { create, type StoreApi, type UseBoundStore } from 'zustand'
 import { createJSONStorage, persist, type StateStorage } from 'zustand/middleware'
 import { toast } from './toasts.tsx'
 
-/** A store that outlasts the window. Where storage is full it goes on in memory, and says so. */
+/**
+ * A setting of the window, which outlasts it. Everyone at the window can read it, so whatever is a
+ * person's belongs in `personal.ts`. Where storage is full it goes on in memory, and says so.
+ */
 export function remembered<State extends object>(
   name: string,
   initial: State,
@@ -17,7 +20,8 @@ export function remembered<State extends object>(
         localStorage.setItem(key, value)
         warned = false
       } catch {
-        if (!warned) toast('There is no room to keep this draft once the window closes.', 'failure')
+        if (!warned)
+          toast('There is no room to keep this setting once the window closes.', 'failure')
         warned = true
       }
     },

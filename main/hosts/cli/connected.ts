@@ -2,7 +2,7 @@ import { constants } from 'node:os'
 import { findHome } from '../../base/home/index.ts'
 import { type Input, type MethodName, type Output, unwrap } from '../../contract/index.ts'
 import { connect, type Connection, type ConnectOptions } from '../connection/index.ts'
-import type { Credentials } from '../server/index.ts'
+import { createActing } from './acting.ts'
 import { exit } from './terminal.ts'
 
 export const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
@@ -17,11 +17,6 @@ export function callsOver(connection: Connection): Call {
   return async (method, input) => unwrap(await connection.call(method, input)) as never
 }
 
-/** An empty CROFT_TOKEN is a wrong one: a script whose token went missing must not become the owner. */
-export function credentialsFor(agent?: string): Credentials {
-  return { token: process.env.CROFT_TOKEN, agent }
-}
-
 interface Options extends Partial<Pick<ConnectOptions, 'stay' | 'create' | 'isKeeper'>> {
   agent?: string
   /** The signals that cut the job short. */
@@ -33,22 +28,22 @@ export async function connected(
   { agent, stay = 'passing', signals = endingSignals, ...options }: Options,
   job: (connection: Connection) => Promise<void>,
 ): Promise<void> {
-  const connection = connect({
-    ...options,
-    home: findHome(),
-    stay,
-    credentials: credentialsFor(agent),
-  })
+  const connection = connect({ ...options, home: findHome(), stay })
+  const acting = createActing(agent)
   const cutShort = (signal: NodeJS.Signals) => {
     process.exitCode = 128 + constants.signals[signal]
-    void connection.close().finally(() => exit(128 + constants.signals[signal]))
+    void acting
+      .end(connection)
+      .then(() => connection.close())
+      .finally(() => exit(128 + constants.signals[signal]))
   }
 
   for (const signal of signals) process.on(signal, cutShort)
   try {
-    await job(connection)
+    await job(acting.over(connection))
   } finally {
     for (const signal of endingSignals) if (!signals.includes(signal)) process.on(signal, cutShort)
+    await acting.end(connection)
     await connection.closeWhenIdle()
   }
 }

@@ -30,6 +30,8 @@ Environment:
   CROFT_HOME   where the household's data lies
   CROFT_TOKEN  act as the holder of this token, not as the owner
 
+Once the owner has a passcode, a command without a token asks who you are.
+
 Exit status: 0 done, 1 refused or failed, 2 wrong usage.`
 
 const program = new Command('croft')

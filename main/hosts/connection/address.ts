@@ -11,7 +11,7 @@ const address = z.object({
     .regex(/^http:\/\/127\.0\.0\.1:\d{1,5}$/)
     .pipe(z.url()),
   pid: z.int(),
-  /** The owner's token. It ends with that process. */
+  /** The home's key, which stands for the owner only while they have no passcode. */
   token: z.string(),
   /** A `passing` process holds the home for one command; a `lasting` one until it is told to end. */
   stay: z.enum(['passing', 'lasting']),

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { toCroftError } from '../../base/failures.ts'
 import { socketToCroft } from '../../base/inside-the-wall.ts'
-import { CroftError, type CroftEvent, type Transport } from '../../contract/index.ts'
-import { callerOf, type Credentials } from '../server/index.ts'
+import { CroftError, type CroftEvent, type Envelope } from '../../contract/index.ts'
+import { type Credentials, visitorOf } from '../server/index.ts'
 import type { Address } from './address.ts'
+import { follow } from './following.ts'
 import { connectFromInside } from './from-inside.ts'
 import { type OwnedHome, type OwnOptions, requireHome, tryOwnHome } from './own-home.ts'
 import { findOwner, type RemoteOwner } from './remote-owner.ts'
@@ -11,25 +12,32 @@ import { findOwner, type RemoteOwner } from './remote-owner.ts'
 /** How long the holder of the lock may take to start, or to end. */
 const patienceMs = 60_000
 const pollMs = 40
-const retryAfterFailureMs = 2000
 
 type Listener = (event: CroftEvent) => void
 
 export interface ConnectOptions extends OwnOptions {
   /** Whether a missing home is made, or refused. */
   create?: boolean
+}
+
+interface Following {
   credentials?: Credentials
+  signal?: AbortSignal
 }
 
 /** A way to a home's runtime: as the client of its owner, or as its owner whenever there is none. */
 export interface Connection {
-  call: Transport['call']
+  /** Never rejects. */
+  call: (method: string, input: unknown, credentials?: Credentials) => Promise<Envelope>
   /** Waits up to that long for a passing owner to leave, then says who holds the home. */
   settle(waitMs: number): Promise<{ address: Address; isOurs: boolean }>
-  /** Resolves once events flow, which they do until the connection closes, whoever the owner is. */
-  follow(listener: Listener): Promise<void>
+  /**
+   * Resolves once events flow, whoever the owner is. They stop with the connection or the signal,
+   * or with the token, and then the last is a `stream.lost` that says `unauthorized`.
+   */
+  follow(listener: Listener, following?: Following): Promise<void>
   /** Keeps whoever owns the home from leaving of itself before this connection closes. */
-  hold(): Promise<void>
+  hold(credentials?: Credentials): Promise<void>
   /** As the owner, first lets turns and other processes' calls end. */
   closeWhenIdle(): Promise<void>
   /** As the owner, stops the turns. */
@@ -37,49 +45,19 @@ export interface Connection {
 }
 
 export function connect(options: ConnectOptions): Connection {
-  const { credentials = {} } = options
   const socket = socketToCroft()
-  if (socket) return connectFromInside(socket, credentials.agent)
+  if (socket) return connectFromInside(socket)
 
   const closed = new AbortController()
   const { reach, owned } = seekOwner(options, closed.signal)
 
-  /** Starts delivering events. `ended` settles if they stop because their owner has gone. */
-  async function subscribe(listener: Listener): Promise<{ ended: Promise<void> } | undefined> {
-    for (;;) {
-      const owner = await reach()
-      if ('runtime' in owner) {
-        owner.runtime.subscribe(callerOf(owner.runtime, credentials), listener)
-        return undefined
-      }
-      const events = await owner.events(credentials, closed.signal)
-      if (events) return { ended: deliver(events, listener) }
-    }
-  }
-
-  async function keepFollowing(listener: Listener, firstEnded: Promise<void>): Promise<void> {
-    let ended: Promise<void> | undefined = firstEnded
-    while (ended) {
-      const error = await ended.then(ownerEnded, toCroftError)
-      if (closed.signal.aborted) return
-      listener({ type: 'stream.lost', error: error.toJSON() })
-
-      try {
-        ended = (await subscribe(listener))?.ended
-        listener({ type: 'stream.reset' })
-      } catch (cause) {
-        ended = sleep(retryAfterFailureMs).then(() => Promise.reject(toCroftError(cause)))
-      }
-    }
-  }
-
   return {
-    async call(method, input) {
+    async call(method, input, credentials = {}) {
       try {
         for (;;) {
           const owner = await reach()
           const reply = await ('runtime' in owner
-            ? owner.runtime.call(callerOf(owner.runtime, credentials), method, input)
+            ? owner.runtime.call(visitorOf(owner.runtime, credentials, method), method, input)
             : owner.call(method, input, credentials))
           if (reply) return reply
         }
@@ -100,11 +78,13 @@ export function connect(options: ConnectOptions): Connection {
         await sleep(pollMs)
       }
     },
-    async follow(listener) {
-      const remote = await subscribe(listener)
-      if (remote) void keepFollowing(listener, remote.ended)
+    follow(listener, { credentials = {}, signal } = {}) {
+      const stopped = new AbortController()
+      for (const each of [closed.signal, signal])
+        each?.addEventListener('abort', () => stopped.abort(), { signal: stopped.signal })
+      return follow({ reach, listener, credentials, signal: stopped.signal })
     },
-    async hold() {
+    async hold(credentials = {}) {
       for (;;) {
         const owner = await reach()
         if ('runtime' in owner || (await owner.hold(credentials, closed.signal))) return
@@ -159,12 +139,4 @@ function seekOwner(options: ConnectOptions, closed: AbortSignal) {
   }
 
   return { reach, owned }
-}
-
-async function deliver(events: AsyncIterable<CroftEvent>, listener: Listener): Promise<void> {
-  for await (const event of events) listener(event)
-}
-
-function ownerEnded(): CroftError {
-  return new CroftError('runtime_unavailable', 'The Croft that held this home has ended.')
 }

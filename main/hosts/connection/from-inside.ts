@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises'
 import { request } from 'node:http'
 import { dirname, join, resolve } from 'node:path'
 import { messageOf } from '../../base/failures.ts'
-import { CroftError, type Envelope, type Transport } from '../../contract/index.ts'
+import { CroftError, type Envelope } from '../../contract/index.ts'
+import type { Credentials } from '../server/index.ts'
 import { envelopeOf, headersFor, responseTo } from './remote-owner.ts'
 
 interface InsideConnection {
-  call: Transport['call']
+  call: (method: string, input: unknown, credentials?: Credentials) => Promise<Envelope>
   settle(): Promise<never>
   follow(): Promise<never>
   hold(): Promise<void>
@@ -15,7 +16,7 @@ interface InsideConnection {
 }
 
 /** The way to Croft for a process that was started for an agent. It never opens a home. */
-export function connectFromInside(socket: string, agent?: string): InsideConnection {
+export function connectFromInside(socket: string): InsideConnection {
   const closed = new AbortController()
   const close = () => {
     closed.abort()
@@ -24,7 +25,7 @@ export function connectFromInside(socket: string, agent?: string): InsideConnect
   const refuse = () =>
     Promise.reject(new CroftError('forbidden', 'That command is for people, not agents.'))
 
-  async function send(method: string, input: unknown = {}): Promise<Envelope> {
+  async function send(method: string, input: unknown = {}, agent?: string): Promise<Envelope> {
     const call = request({
       socketPath: resolve(socket),
       path: `/api/${encodeURIComponent(method)}`,
@@ -38,7 +39,7 @@ export function connectFromInside(socket: string, agent?: string): InsideConnect
   }
 
   return {
-    call: (method, input) => send(method, input).catch(unanswered),
+    call: (method, input, credentials) => send(method, input, credentials?.agent).catch(unanswered),
     settle: refuse,
     follow: refuse,
     hold: () => Promise.resolve(),

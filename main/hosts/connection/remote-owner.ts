@@ -8,7 +8,7 @@ import type { Home } from '../../base/home/index.ts'
 import { newSecret } from '../../base/ids.ts'
 import { parseJsonAs } from '../../base/json.ts'
 import { CroftError, type CroftEvent, type Envelope, unwrap } from '../../contract/index.ts'
-import { agentHeader, type Credentials, proofOfToken } from '../server/index.ts'
+import { agentHeader, type Credentials, proofOfToken, windowKeyOf } from '../server/index.ts'
 import { type Address, readAddress } from './address.ts'
 
 const proofTimeoutMs = 3000
@@ -50,7 +50,8 @@ export async function reachOwner(address: Address): Promise<RemoteOwner | undefi
     return undefined
   }
 
-  const headersOf = ({ token = address.token, agent }: Credentials) => headersFor(token, agent)
+  const headersOf = ({ token, agent, atWindow }: Credentials) =>
+    headersFor(token ?? (atWindow ? windowKeyOf(address.token) : address.token), agent)
 
   async function stayOn(path: string, credentials: Credentials, signal: AbortSignal) {
     const asking = request(address.url, { path, agent, headers: headersOf(credentials), signal })

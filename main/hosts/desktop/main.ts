@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { join } from 'node:path'
-import { app, dialog, ipcMain } from 'electron'
+import { app, dialog, ipcMain, powerMonitor } from 'electron'
 import { systemClock } from '../../base/clock.ts'
 import { toCroftError } from '../../base/failures.ts'
 import { findHome, type Home } from '../../base/home/index.ts'
@@ -10,7 +10,8 @@ import { describeFailure } from '../../contract/index.ts'
 import { connect, type Connection } from '../connection/index.ts'
 import { usualPort } from '../server/index.ts'
 import { answerCalls, channels } from './ipc-bridge.ts'
-import { showMenus } from './menus.ts'
+import { offerCommands, showMenus } from './menus.ts'
+import { createPersonAtWindow, lockWhenLeft } from './person-at-window.ts'
 import { confineSession, registerPageScheme } from './session.ts'
 import { openWindow } from './window.ts'
 
@@ -29,12 +30,13 @@ async function start(home: Home): Promise<void> {
   await Promise.all([connection.settle(waitForCommandMs), app.whenReady()])
 
   confineSession()
-  ipcMain.handle(channels.call, answerCalls(connection.call))
   const window = await openWindow(createLog(home.log, systemClock))
   showMenus(window)
   app.on('second-instance', window.show).on('activate', window.show)
 
-  await connection.follow(window.send)
+  const person = createPersonAtWindow({ connection, send: window.send, onOffers: offerCommands })
+  ipcMain.handle(channels.call, answerCalls(person.call))
+  lockWhenLeft(powerMonitor, window.frame, person.lock)
   await window.load()
 }
 

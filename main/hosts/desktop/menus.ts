@@ -7,7 +7,7 @@ import {
   nativeImage,
   Tray,
 } from 'electron'
-import { commands } from '../../contract/index.ts'
+import { commands, isOffered, type Offers } from '../../contract/index.ts'
 import { type AppWindow, iconPath } from './window.ts'
 
 const isMac = process.platform === 'darwin'
@@ -15,6 +15,7 @@ const separator: Item = { type: 'separator' }
 
 export function showMenus(window: AppWindow): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(menuBar(window)))
+  offerCommands({ company: false, passcode: false, terminal: false })
 
   window.frame.webContents.on('context-menu', (_event, target) => {
     const items = contextMenu(window, target)
@@ -23,6 +24,13 @@ export function showMenus(window: AppWindow): void {
 
   // On macOS the dock is the way back to a closed window, and out.
   if (!isMac) showTray(window)
+}
+
+export function offerCommands(offers: Offers): void {
+  for (const [id, command] of Object.entries(commands)) {
+    const item = Menu.getApplicationMenu()?.getMenuItemById(id)
+    if (item) item.visible = isOffered(command, offers)
+  }
 }
 
 function menuBar(window: AppWindow): Item[] {

@@ -12,6 +12,7 @@ import {
   type MethodName,
   methods,
 } from '../../contract/index.ts'
+import type { Sessions } from './sessions.ts'
 
 export interface Dispatcher {
   call: (caller: Visitor, method: string, input: unknown) => Promise<Envelope>
@@ -22,9 +23,29 @@ export interface Dispatcher {
 /** Throws if rules beyond the method's access, such as a child's, keep this caller from the call. */
 type Admit = (caller: Caller, method: MethodName, input: unknown) => void
 
-export function createDispatcher(handlers: Handlers, log: Log, admit: Admit): Dispatcher {
-  const underWay = new Set<Promise<Envelope>>()
+/** These may end the very token that they are called with, and are answered all the same. */
+const mayEndOwnToken = new Set<string>([
+  'people.signOut',
+  'people.setPasscode',
+  'people.recover',
+  'people.remove',
+])
+
+export function createDispatcher(
+  handlers: Handlers,
+  log: Log,
+  admit: Admit,
+  sessions: Sessions,
+): Dispatcher {
+  const underWay = new Set<Promise<unknown>>()
   let isClosed = false
+
+  function track<Value>(work: Promise<Value>): Promise<Value> {
+    const forget = () => underWay.delete(work)
+    underWay.add(work)
+    work.then(forget, forget)
+    return work
+  }
 
   async function handle(caller: Visitor, name: string, input: unknown): Promise<unknown> {
     if (isClosed)
@@ -39,8 +60,12 @@ export function createDispatcher(handlers: Handlers, log: Log, admit: Admit): Di
 
     // A listener may call from inside an event. The change that it heard of ends first.
     await setImmediate()
-    if (caller.person) admit(caller, name, parsed)
-    return handlers[name](parsed as never, caller as Caller)
+    const run = async () => handlers[name](parsed as never, caller as Caller)
+    if (!caller.person) return run()
+
+    sessions.require(caller)
+    admit(caller, name, parsed)
+    return mayEndOwnToken.has(name) ? run() : sessions.whileLive(caller, track(run()))
   }
 
   async function answer(caller: Visitor, name: string, input: unknown): Promise<Envelope> {
@@ -54,16 +79,10 @@ export function createDispatcher(handlers: Handlers, log: Log, admit: Admit): Di
   }
 
   return {
-    async call(caller, name, input) {
-      const answering = answer(caller, name, input)
-      underWay.add(answering)
-      const envelope = await answering
-      underWay.delete(answering)
-      return envelope
-    },
+    call: (caller, name, input) => track(answer(caller, name, input)),
     async close() {
       isClosed = true
-      await Promise.all(underWay)
+      while (underWay.size > 0) await Promise.allSettled(underWay)
     },
   }
 }

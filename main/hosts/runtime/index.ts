@@ -4,6 +4,7 @@ import { openFoundation } from '../../base/foundation.ts'
 import { createDispatcher, notForAgents } from './dispatcher.ts'
 import { type Features, wireFeatures } from './features.ts'
 import type { Runtime, RuntimeOptions } from './runtime.ts'
+import { createSessions } from './sessions.ts'
 
 export type { InsideServer, Runtime, RuntimeOptions } from './runtime.ts'
 
@@ -33,8 +34,10 @@ async function recover(features: Features): Promise<void> {
 }
 
 function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime {
-  const { people, agents, tokens, events, door, turns, wall } = features
-  const dispatcher = createDispatcher(features.handlers, features.log, features.childCare.admit)
+  const { people, agents, tokens, door, turns, wall } = features
+  const { handlers, log, childCare } = features
+  const sessions = createSessions(features)
+  const dispatcher = createDispatcher(handlers, log, childCare.admit, sessions)
 
   async function close(): Promise<void> {
     features.childCare.close()
@@ -47,6 +50,7 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     await features.fileTools.close()
     await door.close()
     await features.keywords.close()
+    sessions.close()
     features.store.close()
   }
 
@@ -56,7 +60,9 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     identify: tokens.identify,
     issueToken: tokens.issue,
     owner: people.owner,
-    narrow: agents.narrow,
+    unaskedOwner: tokens.unaskedOwner,
+    isLive: tokens.isLive,
+    narrow: (caller, agent) => ({ ...agents.narrow(caller, agent), session: caller.session }),
     shield: (port) => wall.shield(port),
     startUpkeep() {
       door.startUpkeep()
@@ -67,9 +73,9 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     idle: turns.idle,
     close: () => (closing ??= close()),
 
-    subscribe(caller, listener, after) {
+    subscribe(caller, listener, after, onEnd) {
       if (caller.agent) throw notForAgents('The event stream')
-      return events.subscribe(caller.person.id, listener, after)
+      return sessions.subscribe(caller, listener, after, onEnd)
     },
   }
 

@@ -22,11 +22,24 @@ export interface InsideServer {
 export interface Runtime {
   /** The one dispatcher. It never rejects. */
   call(caller: Visitor, method: string, input: unknown): Promise<Envelope>
-  /** Events that the caller may see; with `after`, replayed from that id. Refuses an agent. */
-  subscribe(caller: Caller, listener: (event: CroftEvent) => void, after?: number): () => void
+  /**
+   * Events that the caller may see; with `after`, replayed from that id. Refuses an agent.
+   * They stop when the caller's token ends, and `onEnd` is told.
+   */
+  subscribe(
+    caller: Caller,
+    listener: (event: CroftEvent) => void,
+    after?: number,
+    onEnd?: () => void,
+  ): () => void
   /** The holder of a token, or `unauthorized`. */
   identify(token: string): Caller
+  /** Whether the token that the caller came with still holds. */
+  isLive(caller: Caller): boolean
+  /** The owner, passcode or not. A host wants `unaskedOwner`. */
   owner(): Caller
+  /** The owner, for a process that can open the home. Undefined once they have a passcode. */
+  unaskedOwner(): Caller | undefined
   /** The caller with only that agent's rights. An agent's rights can never be traded for another's. */
   narrow(caller: Caller, agent: string): Caller
   /** A `lasting` token survives restarts; a `passing` one ends with this process. */

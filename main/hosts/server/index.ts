@@ -1,7 +1,14 @@
-export { agentHeader, callerOf, type Credentials, proofOfToken } from './credentials.ts'
+export {
+  agentHeader,
+  callerOf,
+  type Credentials,
+  proofOfToken,
+  visitorOf,
+  windowKeyOf,
+} from './credentials.ts'
 export { parseRequest } from './request-body.ts'
 export { type Server, startServer } from './server.ts'
 export { serveInside } from './inside-server.ts'
 
-/** Tried first each time: a browser keeps drafts per port, and MCP clients are given an address. */
+/** Tried first each time: a browser keeps its settings per port, and MCP clients are given an address. */
 export const usualPort = 27638

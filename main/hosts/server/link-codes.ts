@@ -1,4 +1,4 @@
-import type { Caller } from '../../base/caller.ts'
+import type { Caller, Visitor } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import { newSecret } from '../../base/ids.ts'
 import { CroftError } from '../../contract/index.ts'
@@ -7,13 +7,13 @@ const lifeMs = 10 * 60_000
 
 /** A link stays in shell and browser histories, so it holds a code that is soon worth nothing. */
 export interface LinkCodes {
-  issue(caller: Caller): string
-  /** Whose code it was. It works once. */
-  redeem(code: string): Caller
+  issue(caller: Visitor): string
+  /** Whose code it was. It works once, and no longer than the token that it was asked with. */
+  redeem(code: string): Visitor
 }
 
-export function createLinkCodes(clock: Clock): LinkCodes {
-  const open = new Map<string, { caller: Caller; expiresAt: number }>()
+export function createLinkCodes(clock: Clock, isLive: (caller: Caller) => boolean): LinkCodes {
+  const open = new Map<string, { caller: Visitor; expiresAt: number }>()
 
   function forgetExpired(): void {
     for (const [code, { expiresAt }] of open) {
@@ -32,7 +32,7 @@ export function createLinkCodes(clock: Clock): LinkCodes {
       forgetExpired()
       const caller = open.get(code)?.caller
       open.delete(code)
-      if (caller) return caller
+      if (caller && (!caller.person || isLive(caller))) return caller
 
       throw new CroftError('unauthorized', 'This link has been used or has expired.', {
         remedy: 'Run croft open for a new one.',

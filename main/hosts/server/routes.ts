@@ -3,13 +3,13 @@ import { getRequestListener, type HttpBindings, RequestError } from '@hono/node-
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { type Context, Hono } from 'hono'
 import { z } from 'zod'
-import type { Caller } from '../../base/caller.ts'
+import type { Caller, Visitor } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import { parseInput, toCroftError } from '../../base/failures.ts'
-import { CroftError, type Envelope, httpStatusOf } from '../../contract/index.ts'
+import { CroftError, type Envelope, httpStatusOf, signsIn } from '../../contract/index.ts'
 import { answerWithPageFile } from '../page/index.ts'
 import type { Runtime } from '../runtime/index.ts'
-import { callerOf, credentialsOf, proofOfToken } from './credentials.ts'
+import { callerOf, credentialsAtPort, proofOfToken, visitorOf, windowKeyOf } from './credentials.ts'
 import { parseLastEventId, streamEvents } from './event-stream.ts'
 import { createLinkCodes } from './link-codes.ts'
 import { discardRest, readRequest } from './request-body.ts'
@@ -19,7 +19,7 @@ export type Routes = { Bindings: HttpBindings }
 interface Parts {
   runtime: Runtime
   clock: Clock
-  /** The token that the home's address file holds. */
+  /** The key that the home's address file holds. */
   token: string
   /** Told of each response that has become an event stream, and so will not end by itself. */
   onStream: (response: ServerResponse) => void
@@ -28,9 +28,25 @@ interface Parts {
 }
 
 export function createRoutes({ runtime, clock, token, onStream, onHold }: Parts): Hono<Routes> {
-  const codes = createLinkCodes(clock)
-  const identify = ({ req }: Context<Routes>) => callerOf(runtime, credentialsOf(req.raw.headers))
+  const codes = createLinkCodes(clock, runtime.isLive)
+  const credentialsIn = ({ req }: Context<Routes>) => credentialsAtPort(req.raw.headers, token)
+  const identify = (context: Context<Routes>) => callerOf(runtime, credentialsIn(context))
   const app = new Hono<Routes>()
+
+  function admit(context: Context<Routes>, method: string): Visitor {
+    const isBare = context.req.header('Authorization') === undefined
+    if (isBare && signsIn(method)) return { atWindow: false }
+    return visitorOf(runtime, credentialsIn(context), method)
+  }
+
+  /** Whoever can open the home may start Croft and see its picker, passcode or not. */
+  function starterOf(context: Context<Routes>): Visitor {
+    const { token, agent, atWindow } = credentialsIn(context)
+    const hasHomeKey = token === undefined && agent === undefined && !atWindow
+    return hasHomeKey
+      ? (runtime.unaskedOwner() ?? { atWindow: true })
+      : personOnly(identify(context))
+  }
 
   app.use(async (context, next) => {
     refuseOtherSites(context)
@@ -44,23 +60,34 @@ export function createRoutes({ runtime, clock, token, onStream, onHold }: Parts)
   app.post('/api/session', async ({ env }) => {
     const input = await readRequest(env.incoming)
     const { code } = parseInput(z.object({ code: z.string() }), input, 'a session')
-    return succeed({ token: runtime.issueToken(codes.redeem(code), 'passing') })
+    codes.redeem(code)
+    return succeed({ token: windowKeyOf(token) })
+  })
+
+  // A page that was given a person's token needs this to show the picker once that has ended.
+  app.post('/api/window', (context) => {
+    personOnly(identify(context))
+    return succeed({ token: windowKeyOf(token) })
   })
 
   app.post('/api/link', (context) => {
-    const code = codes.issue(personOnly(identify(context)))
+    const code = codes.issue(starterOf(context))
     return succeed({ link: `http://127.0.0.1:${portOf(context)}/#code=${code}` })
   })
 
-  app.post('/api/token', (context) =>
-    succeed({ token: runtime.issueToken(personOnly(identify(context)), 'lasting') }),
-  )
+  // A token that never expires is only for an owner who could be anyone at this computer anyway.
+  app.post('/api/token', (context) => {
+    const owner = starterOf(context).person?.role === 'owner' ? runtime.unaskedOwner() : undefined
+    return succeed({ token: owner && runtime.issueToken(owner, 'lasting') })
+  })
 
   app.get('/api/events', (context) => {
     const caller = identify(context)
     const after = parseLastEventId(context.req.header('Last-Event-ID'))
-    streamEvents(context.env.outgoing, (listener) => runtime.subscribe(caller, listener, after))
-    onStream(context.env.outgoing)
+    const { outgoing } = context.env
+    const end = () => void outgoing.end()
+    streamEvents(outgoing, (listener) => runtime.subscribe(caller, listener, after, end))
+    onStream(outgoing)
     return RESPONSE_ALREADY_SENT
   })
 
@@ -72,7 +99,7 @@ export function createRoutes({ runtime, clock, token, onStream, onHold }: Parts)
     return RESPONSE_ALREADY_SENT
   })
 
-  addCalls(app, runtime, identify)
+  addCalls(app, runtime, identify, admit)
   app.get('*', ({ req }) => answerWithPageFile(req.url))
   app.all('*', refuseRoute)
   return app
@@ -83,11 +110,13 @@ export function addCalls(
   app: Hono<Routes>,
   runtime: Runtime,
   identify: (context: Context<Routes>) => Caller,
+  admit: (context: Context<Routes>, method: string) => Visitor = identify,
 ): void {
   app.post('/api/:method', async (context) => {
-    const caller = identify(context)
+    const method = context.req.param('method')
+    const visitor = admit(context, method)
     const input = await readRequest(context.env.incoming)
-    return reply(await runtime.call(caller, context.req.param('method'), input))
+    return reply(await runtime.call(visitor, method, input))
   })
 
   app.all('/mcp', async (context) => {

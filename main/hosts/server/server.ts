@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { systemClock } from '../../base/clock.ts'
 import { messageOf, systemCode } from '../../base/failures.ts'
+import { newSecret } from '../../base/ids.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Runtime } from '../runtime/index.ts'
 import { createRoutes, listenerOf } from './routes.ts'
@@ -13,7 +14,7 @@ const farewellMs = 2000
 
 export interface Server {
   url: string
-  /** The owner's token. It ends with this process. */
+  /** The home's key: see `Credentials`. It ends with this process. */
   token: string
   /** Whether a request has been taken and not yet answered. Event streams do not count. */
   isAnswering(): boolean
@@ -27,7 +28,7 @@ export interface Server {
 
 /** Listens on loopback, on the first of `ports` that is free. Port 0 is any free one. */
 export async function startServer(runtime: Runtime, ports: number[]): Promise<Server> {
-  const token = runtime.issueToken(runtime.owner(), 'passing')
+  const token = newSecret()
   const requests = trackRequests()
   const { toStream: onStream, toHold: onHold } = requests
   const answer = listenerOf(createRoutes({ runtime, clock: systemClock, token, onStream, onHold }))

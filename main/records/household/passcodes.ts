@@ -25,6 +25,8 @@ export interface Passcodes {
 /** 32 MiB and three passes, one of OWASP's settings. The hash names them, so they can be raised. */
 const cost = { N: 2 ** 15, r: 8, p: 3 }
 const keyBytes = 32
+/** Each try takes a good part of a second, and a stranger may send any number. */
+const mostWaitingTries = 64
 const slowing = { freeTries: 3, firstWaitSeconds: 5, longestWaitSeconds: 15 * 60 }
 
 const derive = promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt)
@@ -54,6 +56,13 @@ export function createPasscodes(
 ): Passcodes {
   // One at a time, or a burst of guesses would all be tried before the first was counted.
   const tries = createQueue()
+  let waitingTries = 0
+
+  async function tryInTurn(name: string, passcode: string, refusal: ErrorCode): Promise<Caller> {
+    if (waitingTries >= mostWaitingTries) throw tooManyTries(slowing.firstWaitSeconds)
+    waitingTries++
+    return tries.run(() => verify(name, passcode, refusal).finally(() => waitingTries--))
+  }
 
   function refuseIfSlowed(personId: string): void {
     const sql = 'SELECT wrong_tries AS wrong, last_try_at AS at FROM people WHERE id = ?'
@@ -63,10 +72,7 @@ export function createPasscodes(
     const { freeTries, firstWaitSeconds, longestWaitSeconds } = slowing
     const wait = Math.min(firstWaitSeconds * 2 ** (wrong - freeTries), longestWaitSeconds)
     const left = Math.ceil(wait - Math.abs(clock.now().getTime() - Date.parse(at)) / 1000)
-    if (left <= 0) return
-    throw new CroftError('too_many_tries', 'There have been too many wrong tries.', {
-      remedy: `Try again in ${plural(left, 'second')}.`,
-    })
+    if (left > 0) throw tooManyTries(left)
   }
 
   async function verify(name: string, passcode: string, refusal: ErrorCode): Promise<Caller> {
@@ -91,10 +97,10 @@ export function createPasscodes(
   }
 
   return {
-    verify: (name, passcode) => tries.run(() => verify(name, passcode, 'unauthorized')),
+    verify: (name, passcode) => tryInTurn(name, passcode, 'unauthorized'),
 
     async confirm({ person }, passcode) {
-      await tries.run(() => verify(person.name, passcode, 'forbidden'))
+      await tryInTurn(person.name, passcode, 'forbidden')
     },
 
     set: ({ person }, passcode) =>
@@ -119,11 +125,18 @@ export function createPasscodes(
     },
 
     async vouch({ name, passcode }) {
-      const caller = await tries.run(() => verify(name, passcode, 'forbidden'))
+      const caller = await tryInTurn(name, passcode, 'forbidden')
       if (isAdult(caller.person.role)) return caller
       throw new CroftError('forbidden', `${caller.person.name} is not an adult of this household.`)
     },
   }
+}
+
+/** The window reads the wait back with `secondsToWait`. */
+function tooManyTries(seconds: number): CroftError {
+  return new CroftError('too_many_tries', 'There have been too many wrong tries.', {
+    remedy: `Try again in ${plural(seconds, 'second')}.`,
+  })
 }
 
 /** Crockford's base 32, whose letters cannot be mistaken for one another on paper. */

@@ -2,6 +2,7 @@ import { type Caller, type Handlers, notSignedIn, type Visitor } from '../../bas
 import type { Foundation } from '../../base/foundation.ts'
 import { excerpt } from '../../base/text.ts'
 import { CroftError, isAdult, type Parsed, type peopleMethods } from '../../contract/index.ts'
+import { createDrafts } from './drafts.ts'
 import { hashOf, type Passcodes } from './passcodes.ts'
 import type { People } from './people.ts'
 import type { Tokens } from './tokens.ts'
@@ -39,6 +40,8 @@ export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof p
   }
 
   return {
+    ...createDrafts(needs),
+
     'people.list'(_input, visitor) {
       if (!isInTheHouse(visitor)) throw notSignedIn()
       return { people: people.all().map(({ id: _id, ...person }) => person) }
@@ -57,13 +60,15 @@ export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof p
 
     async 'people.signIn'(input, visitor) {
       const person = await whoSignsIn(input, visitor)
+      // Opened before anything else is awaited, so that a passcode set meanwhile ends it.
+      const token = tokens.openSession(person)
       await needs.welcome(person)
-      return { token: tokens.openSession(person) }
+      return { token }
     },
 
-    async 'people.signOut'(_input, caller) {
+    async 'people.signOut'({ lock }, caller) {
       tokens.endSession(caller)
-      if (caller.person.role === 'guest') await needs.endVisit(caller)
+      if (caller.person.role === 'guest' && !lock) await needs.endVisit(caller)
       return {}
     },
 

@@ -1,4 +1,4 @@
-import type { AgentCaller, Caller } from '../../base/caller.ts'
+import { type AgentCaller, type Caller, invalidToken } from '../../base/caller.ts'
 import { toCroftError } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { newId, newSecret, sha256 } from '../../base/ids.ts'
@@ -11,6 +11,10 @@ export interface Tokens {
   /** The token of someone who has signed in. It expires. */
   openSession(caller: Caller): string
   identify(token: string): Caller
+  /** The owner, for a process that can open the home. Undefined once they have a passcode. */
+  unaskedOwner(): Caller | undefined
+  /** Whether what the caller came with still holds. One that Croft made for itself always does. */
+  isLive(caller: Caller): boolean
   /** Ends the token that the caller came with. */
   endSession(caller: Caller): void
   /** Ends every token of a person, but for those that serve their agents' running processes. */
@@ -37,6 +41,9 @@ type Marks = Partial<Record<'id' | 'label' | 'expiresAt', string>>
 const dayMs = 24 * 60 * 60_000
 const sessionDays = { guest: 1, others: 30 }
 
+/** Stands where a token's hash would, for an owner who was asked for none. */
+const unasked = 'unasked'
+
 /** Noting every use would cost each call a write to the disk. */
 const useNotedEveryMs = 60_000
 
@@ -61,15 +68,29 @@ export function createTokens({ store, clock, events, log }: Foundation, people: 
     return { token, createdAt }
   }
 
-  function storedHolder(hash: string): Holder | undefined {
-    const stored = store.get<StoredToken>(
+  function issuePassing({ person, agent }: Caller): string {
+    const token = newSecret()
+    passing.set(sha256(token), { personId: person.id, agentId: agent?.id ?? null })
+    return token
+  }
+
+  function findStored(hash: string): StoredToken | undefined {
+    return store.get<StoredToken>(
       `SELECT id, person_id AS personId, agent_id AS agentId, last_used_at AS lastUsedAt
        FROM tokens WHERE hash = ? AND (expires_at IS NULL OR expires_at > ?)`,
       hash,
       clock.now().toISOString(),
     )
-    if (stored?.id) noteUse(stored)
-    return stored
+  }
+
+  function isHere({ personId, agentId }: Holder): boolean {
+    const sql = `SELECT 1 FROM people WHERE id = :personId AND NOT leaving AND (:agentId IS NULL
+                 OR EXISTS (SELECT 1 FROM agents WHERE id = :agentId))`
+    return store.get(sql, { personId, agentId }) !== undefined
+  }
+
+  function isOwnerUnguarded(): boolean {
+    return store.get("SELECT 1 FROM people WHERE role = 'owner' AND passcode IS NULL") !== undefined
   }
 
   function noteUse({ id, personId, lastUsedAt }: StoredToken): void {
@@ -90,20 +111,20 @@ export function createTokens({ store, clock, events, log }: Foundation, people: 
   }
 
   return {
-    issue(caller, life) {
-      if (life === 'lasting') return insert(caller).token
-
-      const token = newSecret()
-      passing.set(sha256(token), { personId: caller.person.id, agentId: caller.agent?.id ?? null })
-      return token
-    },
+    issue: (caller, life) => (life === 'lasting' ? insert(caller).token : issuePassing(caller)),
 
     openSession(caller) {
       const now = clock.now()
       const days = caller.person.role === 'guest' ? sessionDays.guest : sessionDays.others
-      store.run('DELETE FROM tokens WHERE expires_at <= ?', now.toISOString())
-      return insert(caller, { expiresAt: new Date(now.getTime() + days * dayMs).toISOString() })
-        .token
+      const expiresAt = new Date(now.getTime() + days * dayMs).toISOString()
+      try {
+        store.run('DELETE FROM tokens WHERE expires_at <= ?', now.toISOString())
+        return insert(caller, { expiresAt }).token
+      } catch (cause) {
+        // On a full disk, the window must still open on the notes.
+        if (toCroftError(cause).code !== 'disk_full') throw cause
+        return issuePassing(caller)
+      }
     },
 
     endSession({ person, session = '' }) {
@@ -123,14 +144,25 @@ export function createTokens({ store, clock, events, log }: Foundation, people: 
     },
 
     identify(token) {
-      const hash = sha256(token)
-      const holder = passing.get(hash) ?? storedHolder(hash)
-      if (holder?.agentId) return people.agentCaller(holder.personId, holder.agentId)
-      if (holder) return { ...people.callerOf(holder.personId), session: hash }
+      const session = sha256(token)
+      const stored = findStored(session)
+      const holder = stored ?? passing.get(session)
+      if (!holder || !isHere(holder)) throw invalidToken()
+      if (stored?.id) noteUse(stored)
 
-      throw new CroftError('unauthorized', 'That token is not valid for this home.', {
-        remedy: 'It may have expired or been revoked. Sign in again, or ask for a new one.',
-      })
+      const { personId, agentId } = holder
+      const caller = agentId ? people.agentCaller(personId, agentId) : people.callerOf(personId)
+      return { ...caller, session }
+    },
+
+    unaskedOwner: () => (isOwnerUnguarded() ? { ...people.owner(), session: unasked } : undefined),
+
+    isLive({ session }) {
+      if (session === undefined) return true
+      if (session === unasked) return isOwnerUnguarded()
+
+      const holder = passing.get(session) ?? findStored(session)
+      return holder !== undefined && isHere(holder)
     },
 
     issueLabelled: (caller, label) =>

@@ -1,5 +1,5 @@
-import { create } from 'zustand'
-import { remembered, withEntry } from '../../ui/remembered.ts'
+import { personalDrafts } from '../../ui/personal.ts'
+import { withEntry } from '../../ui/remembered.ts'
 import type { Attachment } from './attachments.ts'
 
 /** What stands in a composer. */
@@ -8,27 +8,30 @@ export interface Unsent {
   attached: Attachment[]
 }
 
-const useTexts = remembered<{ texts: Record<string, string> }>('unsent', { texts: {} })
-
-// Too large for the browser's storage, so they last only as long as the window.
-const useAttached = create<Record<string, Attachment[]>>(() => ({}))
+const useTexts = personalDrafts<string>('unsent')
+// Apart from the text, so that they are not saved again with every key.
+const useAttached = personalDrafts<Attachment[]>('attached')
 
 export function useUnsent(key: string): Unsent {
-  const text = useTexts(({ texts }) => texts[key])
-  const attached = useAttached((all) => all[key])
+  const text = useTexts(({ drafts }) => drafts[key])
+  const attached = useAttached(({ drafts }) => drafts[key])
   return { text: text ?? '', attached: attached ?? [] }
 }
 
 export function unsentOf(key: string): Unsent {
-  return { text: useTexts.getState().texts[key] ?? '', attached: useAttached.getState()[key] ?? [] }
+  return {
+    text: useTexts.getState().drafts[key] ?? '',
+    attached: useAttached.getState().drafts[key] ?? [],
+  }
 }
 
 export function setUnsentText(key: string, text: string): void {
-  useTexts.setState(({ texts }) => ({ texts: withEntry(texts, key, text || undefined) }))
+  useTexts.setState(({ drafts }) => ({ drafts: withEntry(drafts, key, text || undefined) }))
 }
 
 export function setAttached(key: string, attached: Attachment[]): void {
-  useAttached.setState({ [key]: attached })
+  const kept = attached.length > 0 ? attached : undefined
+  useAttached.setState(({ drafts }) => ({ drafts: withEntry(drafts, key, kept) }))
 }
 
 export function forgetUnsent(key: string): void {

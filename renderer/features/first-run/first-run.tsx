@@ -1,16 +1,24 @@
 import { Check } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { describePlace, limits, type Provider } from '../../../main/contract/index.ts'
+import {
+  describePlace,
+  isAdult,
+  limits,
+  type Me,
+  type Provider,
+} from '../../../main/contract/index.ts'
 import { refresh, useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Doorstep } from '../../shell/doorstep.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Form, TextField } from '../../ui/fields.tsx'
 import { ErrorNotice, Notice } from '../../ui/notice.tsx'
-import { remembered } from '../../ui/remembered.ts'
+import { personal } from '../../ui/personal.ts'
 import { Loaded, Loading } from '../../ui/states.tsx'
 import { NewAgentForm } from '../agents/new-agent.tsx'
 import { ModelChooser, wayOf } from '../models/model-chooser.tsx'
+import { PersonMenu } from '../people/person-menu.tsx'
+import { useMe } from '../people/use-people.ts'
 import './first-run.css'
 
 const steps = [
@@ -32,9 +40,44 @@ const steps = [
 ] as const
 
 /** A provider is stored before its test, so being stored does not show that it was chosen. */
-const useChosen = remembered<{ providerId: string | null }>('first-run', { providerId: null })
+const useChosen = personal<{ providerId: string | null }>('first-run', { providerId: null })
 
 export function FirstRun({ needsName }: { needsName: boolean }): ReactNode {
+  const me = useMe()
+  if (!me) return <Loading />
+  return me.role === 'owner' ? <Steps first={0} needsName={needsName} /> : <Newcomer me={me} />
+}
+
+/** Someone whom the household has added. They have a name, and as a rule a model too. */
+function Newcomer({ me }: { me: Me }): ReactNode {
+  const listed = useAnswer('providers.list', {})
+  const hasModel = listed.data && listed.data.providers.length > 0
+
+  // Once begun, the steps go on: the model that they are about to test is listed too.
+  const [isChoosing, setChoosing] = useState(false)
+  if (hasModel === false && isAdult(me.role) && !isChoosing) setChoosing(true)
+  if (isChoosing) return <Steps first={1} needsName={false} />
+
+  const lead = hasModel === false ? 'Your agents need a model to think with.' : steps[2].lead
+  return (
+    <Doorstep title={`Welcome, ${me.name}`} lead={lead} footer={<PersonMenu />}>
+      <Loaded query={listed}>
+        {() =>
+          hasModel ? (
+            <NewAgentForm />
+          ) : (
+            <Notice tone="plain">
+              <p>There is no model for you yet. Ask an adult to set one up, and then come back.</p>
+            </Notice>
+          )
+        }
+      </Loaded>
+    </Doorstep>
+  )
+}
+
+/** `first` is the earliest step that is this person's to take. */
+function Steps({ first, needsName }: { first: number; needsName: boolean }): ReactNode {
   const listed = useAnswer('providers.list', {})
   const chosenId = useChosen((chosen) => chosen.providerId)
   const chosen = listed.data?.providers.find(({ id }) => id === chosenId)
@@ -43,7 +86,12 @@ export function FirstRun({ needsName }: { needsName: boolean }): ReactNode {
   const { title, lead } = steps[current]
 
   return (
-    <Doorstep title={title} lead={lead} progress={<Progress current={current} />}>
+    <Doorstep
+      title={title}
+      lead={lead}
+      progress={<Progress first={first} current={current - first} />}
+      footer={<PersonMenu />}
+    >
       {current === 0 && <NameStep />}
       {current === 1 && (
         <Loaded query={listed}>
@@ -55,10 +103,10 @@ export function FirstRun({ needsName }: { needsName: boolean }): ReactNode {
   )
 }
 
-function Progress({ current }: { current: number }): ReactNode {
+function Progress({ first, current }: { first: number; current: number }): ReactNode {
   return (
     <ol className="first-run-steps stack tight" aria-label="Steps">
-      {steps.map(({ name }, index) => (
+      {steps.slice(first).map(({ name }, index) => (
         <li key={name} className="row" aria-current={index === current && 'step'}>
           <span>{index < current ? <Check role="img" aria-label="Done:" /> : index + 1}</span>
           {name}

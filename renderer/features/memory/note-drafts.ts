@@ -1,4 +1,5 @@
-import { remembered, withEntry } from '../../ui/remembered.ts'
+import { personalDrafts } from '../../ui/personal.ts'
+import { withEntry } from '../../ui/remembered.ts'
 
 /** A person's unsaved text. It stays, whatever happens to the note, until they save or discard it. */
 export interface NoteDraft {
@@ -7,9 +8,7 @@ export interface NoteDraft {
   base: string | null
 }
 
-export const useNoteDrafts = remembered<{ drafts: Record<string, NoteDraft> }>('note-drafts', {
-  drafts: {},
-})
+export const useNoteDrafts = personalDrafts<NoteDraft>('note-drafts')
 
 export function noteDraftOf(id: string): NoteDraft | undefined {
   return useNoteDrafts.getState().drafts[id]

@@ -1,8 +1,8 @@
 import { create } from 'zustand'
 import type { Client, TerminalTab } from '../../../main/contract/index.ts'
-import { remembered } from '../../ui/remembered.ts'
+import { personal } from '../../ui/personal.ts'
 
-export const usePane = remembered('terminal', {
+export const usePane = personal('terminal', {
   shown: false,
   height: 300,
   activityShown: false,

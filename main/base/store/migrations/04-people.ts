@@ -10,4 +10,12 @@ export const people = `
   ALTER TABLE people ADD COLUMN leaving INTEGER NOT NULL DEFAULT 0; -- their erasure has begun
 
   ALTER TABLE tokens ADD COLUMN expires_at TEXT;
+
+  -- Kept here since everyone at a window can read its own storage.
+  CREATE TABLE drafts (
+    person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (person_id, key)
+  ) STRICT;
 `

@@ -46,8 +46,10 @@ async function checkHome(call: Call): Promise<Checkup[]> {
   try {
     return (await call('home.check', {})).checks
   } catch (error) {
+    const { code, message, remedy } = toCroftError(error)
+    if (['unauthorized', 'forbidden', 'too_many_tries'].includes(code)) throw error
+
     // A home that does not open cannot check itself, and that is the finding.
-    const { message, remedy } = toCroftError(error)
     return [{ subject: 'Home', status: 'failed', detail: message, remedy }]
   }
 }

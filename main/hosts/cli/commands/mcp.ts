@@ -3,7 +3,8 @@ import { toCroftError } from '../../../base/failures.ts'
 import { findHome } from '../../../base/home/index.ts'
 import { describeFailure, type Envelope, unwrap } from '../../../contract/index.ts'
 import { connect, type Connection } from '../../connection/index.ts'
-import { credentialsFor, endingSignals } from '../connected.ts'
+import { createActing } from '../acting.ts'
+import { endingSignals } from '../connected.ts'
 import { asAgent, command, option, readable } from '../define.ts'
 import { complain, exit } from '../terminal.ts'
 
@@ -30,7 +31,7 @@ export const mcp = command({
       const { stdin: input, stdout: output } = process
       await serveMcpOnStreams(home.call, { input, output, withIdentity: identity })
     } finally {
-      await home.giveBack()
+      await home.leave()
     }
   },
 })
@@ -47,6 +48,7 @@ export const identity = readable({
  * so where no other process owns the home it is held only around calls.
  */
 function borrowHome(agent: string | undefined) {
+  const acting = createActing(agent)
   let connection: Connection | undefined
   let leaving = Promise.resolve()
   let underWay = 0
@@ -62,19 +64,25 @@ function borrowHome(agent: string | undefined) {
     ))
   }
 
-  async function call(method: string, input: unknown): Promise<Envelope> {
+  function borrow(): Connection {
     clearTimeout(linger)
-    connection ??= connect({
-      home: findHome(),
-      stay: 'passing',
-      credentials: credentialsFor(agent),
-    })
+    return (connection ??= connect({ home: findHome(), stay: 'passing' }))
+  }
 
+  async function signOut(): Promise<void> {
+    if (acting.hasSession()) await acting.end(borrow())
+  }
+
+  async function call(method: string, input: unknown): Promise<Envelope> {
     underWay++
-    const reply = await connection.call(method, input)
+    const reply = await acting.over(borrow()).call(method, input)
     if (--underWay === 0) linger = setTimeout(() => void giveBack(), lingerMs)
     return reply
   }
 
-  return { call, giveBack, stop: async () => connection?.close() }
+  return {
+    call,
+    leave: () => signOut().then(giveBack),
+    stop: () => signOut().then(() => connection?.close()),
+  }
 }

@@ -3,7 +3,8 @@ import { messageOf } from '../../../base/failures.ts'
 import { CroftError, unwrap } from '../../../contract/index.ts'
 import { type Address, connect, findOwner, reachOwner } from '../../connection/index.ts'
 import { usualPort } from '../../server/index.ts'
-import { credentialsFor, endingSignals } from '../connected.ts'
+import { givenCredentials } from '../acting.ts'
+import { endingSignals } from '../connected.ts'
 import { command, numberOption, option } from '../define.ts'
 import { complain, printJson, printLine } from '../terminal.ts'
 
@@ -16,7 +17,7 @@ interface Given {
 }
 
 const linkOptions = () => [
-  option('--json', "print the address and the owner's token, and open no browser"),
+  option('--json', "print the address, and the owner's token if they have no passcode"),
   option('--no-open', 'print the link without opening it'),
 ]
 
@@ -65,19 +66,20 @@ export const open = command({
 
 async function announce(address: Address, given: Given): Promise<void> {
   if (given.json) {
-    printJson({ url: address.url, token: await askFor('token', address) })
+    const { token } = await askFor<{ token?: string }>('token', address)
+    printJson({ url: address.url, token })
     return
   }
 
-  const link = await askFor('link', address)
+  const { link } = await askFor<{ link: string }>('link', address)
   printLine(`Croft is at ${link}\nThe link works once. For another, run croft open.`)
   if (given.open) await openBrowser(link)
 }
 
-async function askFor(what: 'link' | 'token', address: Address): Promise<string> {
-  const reply = await (await reachOwner(address))?.call(what, {}, credentialsFor())
+async function askFor<Value>(what: 'link' | 'token', address: Address): Promise<Value> {
+  const reply = await (await reachOwner(address))?.call(what, {}, givenCredentials())
   if (!reply) throw notRunning()
-  return (unwrap(reply) as Record<typeof what, string>)[what]
+  return unwrap(reply) as Value
 }
 
 async function openBrowser(link: string): Promise<void> {
