@@ -18,8 +18,15 @@ export type ToolToggle = z.infer<typeof toolToggle>
 
 const approvals = z.enum(['ask', 'workspace'])
 
+/** Which vaults an agent reaches. A steward also reads those granted to it; a guest writes only its own. */
+export const standing = z.enum(['member', 'steward', 'guest'])
+export type AgentStanding = z.infer<typeof standing>
+
 const agent = z.object({
   name: z.string(),
+  standing,
+  /** Set where it stands for a household agent: the name that everyone knows, and the common note. */
+  household: z.object({ name: z.string(), note: z.string(), forGuests: z.boolean() }).nullable(),
   vault: z.string(),
   workspace: z.string(),
   /** The id of the note that holds its voice. */
@@ -87,6 +94,7 @@ export const agentMethods = {
       name: displayName,
       providerId: z.string().nullish(),
       preset: z.string().optional(),
+      standing: standing.optional(),
     }),
     output: agent,
   },
@@ -101,6 +109,7 @@ export const agentMethods = {
     access: 'person',
     input: z.object({
       agent: z.string(),
+      standing: standing.optional(),
       providerId: z.string().nullish(),
       fallbacks: z.array(z.string()).max(10).optional(),
       backgroundProviderId: z.string().nullish(),

@@ -8,6 +8,13 @@ const id = z.string()
 const revision = z.string()
 const vault = z.string()
 
+export const sharedVault = 'shared'
+/** A guest agent's vault is named `guest-souls/<slug>`. No other name has a slash. */
+export const guestVaults = 'guest-souls'
+
+export const reachLevel = z.enum(['none', 'read', 'write'])
+export type ReachLevel = z.infer<typeof reachLevel>
+
 const noteSummary = z.object({ id, revision, description: z.string() })
 export type NoteSummary = z.infer<typeof noteSummary>
 
@@ -197,7 +204,7 @@ export const noteMethods = {
     output: vaultStatus,
   },
   'vaults.footprint': {
-    summary: "Where each vault's git working tree is.",
+    summary: 'Where the git working tree of each vault that you reach is.',
     access: 'owner',
     input: nothing,
     output: z.object({ vaults: z.array(z.object({ name: vault, path: z.string() })) }),

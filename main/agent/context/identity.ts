@@ -59,6 +59,8 @@ export async function loadIdentity(
   if (listed.length > 0)
     sections.push(pointerSection(listed, isComplete && listed.length === pointed.length))
 
+  if (actor.agent.standing === 'steward') sections.push(stewardSection(door, actor))
+
   const given = [
     ...carried.map(({ id, revision }) => ({ id, revision, as: 'text' as const })),
     ...listed.map(({ id, revision }) => ({ id, revision, as: 'pointer' as const })),
@@ -90,7 +92,9 @@ async function gather(door: Door, { caller, agent }: Actor, { preset, withShared
   const limit = defaults.notesPerFolder
   const places = [parseNoteId(agent.voice).path, instructionsPath, 'core/', 'index/']
   const own = await door.serve(caller, agent.vault, places, limit)
-  const shared = withShared ? await door.serve(caller, sharedVault, ['core/', 'index/'], limit) : []
+  const common = await door.serveCommon(caller)
+  const hasShared = withShared && door.reachedBy(caller).some(({ kind }) => kind === 'shared')
+  const shared = hasShared ? await door.serve(caller, sharedVault, ['core/', 'index/'], limit) : []
   const [voice = [], instructions = [], core = [], index = []] = own
   const [sharedCore = [], sharedIndex = []] = shared
 
@@ -110,7 +114,7 @@ async function gather(door: Door, { caller, agent }: Actor, { preset, withShared
     isCarriable: preset.carries.includes('index') && note.bytes <= defaults.largestIndexNoteBytes,
   })
   return {
-    required: [...voice, ...instructions],
+    required: [...voice, ...instructions, ...common],
     optional: [
       ...core.map(asCore),
       ...index.map(asIndex),
@@ -130,6 +134,20 @@ async function noteSection(note: ServedNote) {
   // A note must not be able to end its own section and pose as another.
   const body = (await note.readBody()).trim().replace(/<(?=\/?(note|facts)\b)/gi, '&lt;')
   return { kind: 'note' as const, label: note.id, text: `<note id="${note.id}">\n${body}\n</note>` }
+}
+
+function stewardSection(door: Door, { caller, agent }: Actor) {
+  const granted = door
+    .reachedBy(caller)
+    .filter(({ kind, name }) => kind === 'agent' && name !== agent.vault)
+  const lines =
+    granted.length === 0
+      ? ['You are a steward, and no vault is granted to you at present.']
+      : [
+          'You are a steward. With soul_vault you may read, list and search these vaults, and never change them:',
+          ...granted.map(({ name }) => `- soul://${name}/`),
+        ]
+  return { kind: 'pointers' as const, label: 'Vaults granted to it', text: lines.join('\n') }
 }
 
 function pointerLine({ id, description }: ServedNote): string {

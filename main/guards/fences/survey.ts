@@ -1,5 +1,5 @@
 import { lstatSync, realpathSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import { messageOf, systemCode } from '../../base/failures.ts'
 import { agentHomeOf, type Home, isWithin } from '../../base/home/index.ts'
 import { CroftError } from '../../contract/index.ts'
@@ -31,11 +31,13 @@ export async function survey({ home, footprint }: Grounds, workspace?: string): 
 async function openFolders(home: Home, workspace: string): Promise<string[]> {
   const name = basename(workspace)
   const parent = await locate(dirname(workspace))
-  if (!isWithin(parent, await locate(home.workspaces))) return []
+  const workspaces = await locate(home.workspaces)
+  if (!isWithin(parent, workspaces)) return []
 
   const agentHome = agentHomeOf(
     { ...home, agentHomes: await locate(home.agentHomes) },
-    { vault: name },
+    // A guest agent's name has two parts, and the last alone may be another agent's.
+    { vault: relative(workspaces, join(parent, name)) },
   )
   return [join(parent, name), agentHome]
 }

@@ -63,6 +63,8 @@ export interface Tool<Input = unknown> extends Action<Input> {
   description: string
   /** It is offered while any one of these toggles is on. Absent: always. */
   offeredWith?: ToolToggle[]
+  /** A guest agent is offered it whatever its toggles say. */
+  keptByGuests?: boolean
   /** The JSON Schema that models are shown, where it is not that of `input`. */
   parameters?: Record<string, unknown>
   /** Whether Croft's MCP server offers it too. */

@@ -242,11 +242,13 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
   }
 }
 
-export function offeredTo<Offered extends Action & Pick<Tool, 'offeredWith'>>(
+export function offeredTo<Offered extends Action & Pick<Tool, 'offeredWith' | 'keptByGuests'>>(
   { agent }: Actor,
   tools: Offered[],
 ): Offered[] {
   return tools.filter(
-    ({ offeredWith }) => offeredWith?.some((toggle) => agent.tools[toggle]) ?? true,
+    ({ offeredWith, keptByGuests = false }) =>
+      (keptByGuests && agent.standing === 'guest') ||
+      (offeredWith?.some((toggle) => agent.tools[toggle]) ?? true),
   )
 }

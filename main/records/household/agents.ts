@@ -5,13 +5,26 @@ import type { Foundation } from '../../base/foundation.ts'
 import { newId } from '../../base/ids.ts'
 import { createQueue } from '../../base/queue.ts'
 import { excerpt, foldCase } from '../../base/text.ts'
-import { type Agent, CroftError, type Parsed, toolToggles } from '../../contract/index.ts'
-import { type Door, fileNameFor, instructionsPath, noteId } from '../vault/index.ts'
+import {
+  type Agent,
+  CroftError,
+  type Parsed,
+  sharedVault,
+  toolToggles,
+} from '../../contract/index.ts'
+import {
+  type Door,
+  fileNameFor,
+  householdLinkOf,
+  instructionsPath,
+  noteId,
+} from '../vault/index.ts'
 import type { ChildRules } from './child-rules.ts'
 import type { Folders } from './folders.ts'
 import type { Keys } from './keys.ts'
 import type { People } from './people.ts'
 import { findPreset, firstNotes, presets } from './presets.ts'
+import { changeStanding, refuseStandingAtBirth } from './standing.ts'
 
 export interface Agents {
   handlers: Handlers<`agents.${string}`>
@@ -21,7 +34,15 @@ export interface Agents {
   each(caller: Caller): AgentCaller[]
   /** The agent's settings as they stand now. */
   settingsOf(caller: AgentCaller): Agent
+  /** Gives a person their own agent for a household agent, unless they have it. */
+  join(caller: Caller, common: HouseholdAgent): Promise<Agent>
   everyone(): { id: string; name: string }[]
+}
+
+export interface HouseholdAgent {
+  id: string
+  name: string
+  preset: string
 }
 
 interface AgentNeeds extends Foundation {
@@ -38,6 +59,7 @@ interface AgentRow {
   id: string
   personId: string
   name: string
+  standing: Agent['standing']
   voicePath: string
   providerId: string | null
   fallbacks: string
@@ -53,7 +75,8 @@ interface AgentRow {
 }
 
 const selectAgents = `
-  SELECT id, person_id AS personId, name, voice_path AS voicePath, provider_id AS providerId,
+  SELECT id, person_id AS personId, name, standing, voice_path AS voicePath,
+         provider_id AS providerId,
          fallbacks, background_provider_id AS backgroundProviderId, local_only AS localOnly,
          prompt_builder AS promptBuilder, prompt_preset AS promptPreset,
          approvals, network, private_hosts AS privateHosts, cadences, tools_off AS toolsOff
@@ -81,12 +104,23 @@ export function createAgents(needs: AgentNeeds): Agents {
     })
   }
 
-  function describe({ id, personId, voicePath, toolsOff, ...row }: AgentRow): Agent {
+  const describe = (row: AgentRow) => needs.childRules.restrict(row.personId, asChosen(row))
+
+  /** What its person has set, before any rule for a child narrows it. */
+  function asChosen({ id, personId, voicePath, toolsOff, ...row }: AgentRow): Agent {
     const vault = door.vaultOf(personId, id)
     const off = JSON.parse(toolsOff) as string[]
     const tools = Object.fromEntries(toolToggles.map((tool) => [tool, !off.includes(tool)]))
-    return needs.childRules.restrict(personId, {
+    const link = householdLinkOf(store, id)
+    return {
       ...row,
+      household: link
+        ? {
+            name: link.name,
+            note: noteId(sharedVault, link.notePath),
+            forGuests: link.forGuests === 1,
+          }
+        : null,
       vault,
       // A vault's name stands for one person and one agent, so the workspace is keyed by both.
       workspace: join(home.workspaces, vault),
@@ -99,11 +133,16 @@ export function createAgents(needs: AgentNeeds): Agents {
       cadences: row.cadences === 1,
       tools: tools as Agent['tools'],
       folders: folders.grantedTo(personId, id).map(({ role }) => role),
-    })
+    }
   }
 
-  async function create(input: Parsed<'agents.create'>, caller: Caller): Promise<Agent> {
-    const { name, providerId = null } = input
+  async function create(
+    input: Parsed<'agents.create'>,
+    caller: Caller,
+    common?: HouseholdAgent,
+  ): Promise<Agent> {
+    const { name, providerId = null, standing = 'member' } = input
+    refuseStandingAtBirth(caller, standing)
     const preset = findPreset(input.preset)
     if (providerId !== null) needs.requireProvider(caller, providerId)
     if (named(caller, name)) {
@@ -116,13 +155,15 @@ export function createAgents(needs: AgentNeeds): Agents {
     const recordKey = await keys.generate(id)
     await door.found({
       caller,
-      agent: { id, name },
-      notes: (vault) => firstNotes(preset, { name, voicePath, vault }),
+      agent: { id, name, standing },
+      notes: (vault) =>
+        firstNotes(preset, { name: common?.name ?? name, voicePath, vault, isHousehold: !!common }),
       together() {
         store.run(
-          `INSERT INTO agents (id, person_id, name, folded_name, voice_path, provider_id,
-                               approvals, cadences, tools_off, created_at)
-           VALUES (:id, :personId, :name, :folded, :voicePath, :providerId, 'ask', 0, '[]', :at)`,
+          `INSERT INTO agents (id, person_id, name, folded_name, voice_path, provider_id, standing,
+                               household_id, prompt_builder, approvals, cadences, tools_off, created_at)
+           VALUES (:id, :personId, :name, :folded, :voicePath, :providerId, :standing,
+                   :householdId, :builder, 'ask', 0, :toolsOff, :at)`,
           {
             id,
             personId,
@@ -130,11 +171,16 @@ export function createAgents(needs: AgentNeeds): Agents {
             folded: foldCase(name),
             voicePath,
             providerId,
+            standing,
+            householdId: common?.id ?? null,
+            builder: standing === 'guest' ? 'guest' : 'auto',
+            toolsOff: JSON.stringify(standing === 'guest' ? toolToggles : []),
             at: clock.now().toISOString(),
           },
         )
         recordKey()
         events.record(personId, { type: 'agents.changed' })
+        if (standing === 'steward') events.record(null, { type: 'access.changed' })
       },
     })
 
@@ -143,9 +189,21 @@ export function createAgents(needs: AgentNeeds): Agents {
     return agent
   }
 
+  async function joinHousehold(caller: Caller, common: HouseholdAgent): Promise<Agent> {
+    const sql = `${selectAgents} WHERE person_id = ? AND household_id = ?`
+    const existing = store.get<AgentRow>(sql, caller.person.id, common.id)
+    if (existing) return describe(existing)
+
+    // Only this person sees the longer name, so nobody else learns of the agent that had the short one.
+    let name = common.name
+    for (let count = 1; named(caller, name); count++)
+      name = `${common.name} (household${count === 1 ? '' : ` ${count}`})`
+    return create({ name, preset: common.preset }, caller, common)
+  }
+
   function update(input: Parsed<'agents.update'>, caller: Caller): Agent {
     const row = find(caller, input.agent)
-    const current = describe(row)
+    const current = asChosen(row)
     const { providerId = current.providerId, fallbacks = current.fallbacks } = input
     const { backgroundProviderId = current.backgroundProviderId } = input
     for (const id of [providerId, backgroundProviderId, ...fallbacks]) {
@@ -176,6 +234,7 @@ export function createAgents(needs: AgentNeeds): Agents {
           toolsOff: JSON.stringify(toolToggles.filter((tool) => !tools[tool])),
         },
       )
+      if (input.standing) changeStanding(needs, { ...current, id: row.id }, input.standing)
       if (input.folders) folders.setGrants(caller.person.id, row.id, input.folders)
       events.record(caller.person.id, { type: 'agents.changed' })
     })
@@ -190,6 +249,7 @@ export function createAgents(needs: AgentNeeds): Agents {
     each: (caller) =>
       visibleTo(caller).map(({ id, name }) => ({ person: caller.person, agent: { id, name } })),
     settingsOf: ({ agent }) => describe(byId(agent.id)),
+    join: (caller, common) => creations.run(() => joinHousehold(caller, common)),
     everyone: () => store.all('SELECT id, name FROM agents ORDER BY rowid'),
 
     handlers: {

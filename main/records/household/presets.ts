@@ -38,6 +38,10 @@ export const presets: Preset[] = [
   },
 ]
 
+const discretion =
+  'Others in the household talk to you too, but this vault is for this person alone, and you know ' +
+  'nothing of what the others said. Put what they tell you in the shared vault only if they ask.'
+
 export function findPreset(id: string | undefined): Preset {
   const preset = id === undefined ? companion : presets.find((each) => each.id === id)
   if (preset) return preset
@@ -49,7 +53,7 @@ export function findPreset(id: string | undefined): Preset {
 
 export function firstNotes(
   preset: Preset,
-  agent: { name: string; voicePath: string; vault: string },
+  agent: { name: string; voicePath: string; vault: string; isHousehold: boolean },
 ): Record<string, string> {
   const { name, voicePath, vault } = agent
   const instructions = [
@@ -58,6 +62,7 @@ export function firstNotes(
       `the person, append it to one, such as ${noteId(vault, 'core/person.md')}.`,
     'Put other things worth keeping under memory/, and search before you say that you do not know.',
     ...preset.duties,
+    ...(agent.isHousehold ? [discretion] : []),
     'If a tool fails or is refused, say so. Never report as done what was not.',
   ]
 

@@ -7,7 +7,7 @@ import type { TreeChange } from './git/trees.ts'
 import type { CommitRecord } from './history-index.ts'
 import { noteId } from './note-ids.ts'
 import type { VaultParts } from './parts.ts'
-import { audienceOf, type Vault } from './registry.ts'
+import type { Vault } from './registry.ts'
 import { obstacleTo, putWorkingFile, readWorkingFile, stampAt } from './working-files.ts'
 
 // The steps of a write. `writer.ts` orders them and recovers from a crash between any two.
@@ -100,7 +100,7 @@ export async function refreshWorkingFiles(
 
 /** Call it inside the transaction that accepts the commit. */
 export function indexCommit(
-  { store, notes, history, events }: VaultParts,
+  { store, notes, history, registry }: VaultParts,
   vault: Vault,
   record: CommitRecord,
   refreshed: Refreshed[],
@@ -114,7 +114,7 @@ export function indexCommit(
     else notes.put(vault, path, revision, bytes, stamp)
 
     const note = noteId(vault.name, path)
-    events.record(audienceOf(vault), {
+    registry.announce(vault, {
       type: 'note.changed',
       vault: vault.name,
       note,

@@ -1,7 +1,8 @@
 import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import type { Caller } from '../../base/caller.ts'
 import { makeFolder, replaceFile } from '../../base/durable-files.ts'
+import type { AgentStanding } from '../../contract/index.ts'
 import { authorOf } from './authors.ts'
 import { indexCommit, prepareCommit, refreshWorkingFiles, storeObjects } from './commit-steps.ts'
 import { branchRef } from './git/branch.ts'
@@ -14,7 +15,7 @@ export interface Founding {
   /** The person whose vault it is. */
   caller: Caller
   /** Absent for the shared vault. */
-  agent?: { id: string; name: string }
+  agent?: { id: string; name: string; standing: AgentStanding }
   /** The first notes by path, given the vault's name. */
   notes(vaultName: string): Record<string, string>
   /** Runs in the transaction that adds the vault, so that its agent and it appear together. */
@@ -30,7 +31,15 @@ const topFolders = {
 export async function foundVault(parts: VaultParts, founding: Founding): Promise<Vault> {
   const { caller, agent } = founding
   const kind = agent ? 'agent' : 'shared'
-  const { name, folder } = parts.registry.reserve(kind, agent?.name ?? '')
+  const { name, folder } = parts.registry.reserve(
+    agent
+      ? {
+          agentName: agent.name,
+          isGuestAgent: agent.standing === 'guest',
+          handle: parts.people.handleOf(caller.person.id),
+        }
+      : 'shared',
+  )
   const repository = repositoryAt(join(parts.home.vaults, folder))
 
   const request = {
@@ -45,7 +54,7 @@ export async function foundVault(parts: VaultParts, founding: Founding): Promise
 
   return reaching({ name, repository }, async () => {
     try {
-      await makeFolder(parts.home.vaults, 0o700)
+      await makeFolder(dirname(repository.folder), 0o700)
       await createRepository(repository)
       for (const top of topFolders[kind]) await makeFolder(join(repository.folder, top))
       const { record, objects } = await prepareCommit(repository, request, [], parts.clock.now())

@@ -1,8 +1,8 @@
-import type { Caller, Handlers } from '../../base/caller.ts'
+import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
 import { createQueue } from '../../base/queue.ts'
 import { decodeText } from '../../base/text.ts'
 import { createWorker } from '../../base/workers.ts'
-import type { Checkup, NoteSummary } from '../../contract/index.ts'
+import { type Checkup, type NoteSummary, sharedVault } from '../../contract/index.ts'
 import { createAccess } from './access.ts'
 import { checkVault } from './checkups.ts'
 import { createErasure, type Erasure } from './erasure.ts'
@@ -11,24 +11,28 @@ import { parseNote } from './frontmatter.ts'
 import { createHistoryIndex } from './history-index.ts'
 import { createIndexKeeper } from './index-keeper.ts'
 import { createLookout } from './lookout.ts'
-import { noteId } from './note-ids.ts'
+import { type NoteAddress, noteId } from './note-ids.ts'
 import { createNoteIndex, type IndexedNote } from './note-index.ts'
 import { createNoteReads } from './note-reads.ts'
 import { createNoteWrites, type NoteWrites } from './note-writes.ts'
 import { createOutsideEdits } from './outside-edits.ts'
 import type { VaultNeeds, VaultParts } from './parts.ts'
+import { everyPerson, householdLinkOf } from './readers.ts'
 import { createRegistry, type Vault } from './registry.ts'
 import { reaching } from './unavailable.ts'
 import { createUpkeep } from './upkeep.ts'
 import { createVaultMethods, footprintOf } from './vault-methods.ts'
+import { isInEveryPrompt, type Reach } from './visibility.ts'
 import { createWriter } from './writer.ts'
 
 export type { Signing } from './authors.ts'
-export { withFields } from './frontmatter.ts'
+export { parseNote, withFields } from './frontmatter.ts'
 export type { WriteMethod } from './note-edits.ts'
 export { fileNameFor, noteId, parseNoteId } from './note-ids.ts'
-export { instructionsPath } from './proposals.ts'
-export { firstFree, sharedVault, slugOf } from './registry.ts'
+export { householdLinkOf } from './readers.ts'
+export { firstFree, slugOf } from './registry.ts'
+export { householdNotes, instructionsPath } from './visibility.ts'
+export { sharedVault }
 
 /** A note on offer to a prompt. Its body is read only if it is wanted, and at this revision. */
 export interface ServedNote extends NoteSummary {
@@ -36,12 +40,25 @@ export interface ServedNote extends NoteSummary {
   readBody(): Promise<string>
 }
 
+export type ReachedVault = Pick<Vault, 'id' | 'name' | 'kind' | 'personId' | 'agentId'>
+
 /** The one way to any vault. */
 export interface Door {
   handlers: Handlers<`notes.${string}` | `vaults.${string}`>
   preview: NoteWrites['preview']
   /** For each place, the note at that path or, where it ends in a slash, the first notes under it. */
   serve(caller: Caller, vault: string, places: string[], limit: number): Promise<ServedNote[][]>
+  /**
+   * The note that a household agent has in common, if this agent stands for one. It is the one note
+   * of the shared vault that a guest's prompt can carry.
+   */
+  serveCommon(caller: AgentCaller): Promise<ServedNote[]>
+  /** The vaults that a caller reaches. */
+  reachedBy(caller: Caller): ReachedVault[]
+  /** How far another reaches a vault that the viewer reaches, by the rule that each call meets. */
+  reachOf(other: Caller, vault: string, viewer: Caller): Reach
+  /** Whether other people's prompts would carry a note at this address. */
+  isInOthersPrompts(note: NoteAddress): boolean
   /** Where the vaults' bytes are. The fences ask this instead of knowing. */
   footprint(): { name: string; path: string }[]
   /** The name of the vault that an agent keeps for a person. */
@@ -58,7 +75,7 @@ export interface Door {
 export function createDoor(needs: VaultNeeds): Door {
   const parts: VaultParts = {
     ...needs,
-    registry: createRegistry(needs, needs.people.isKnown),
+    registry: createRegistry(needs),
     notes: createNoteIndex(needs.store, needs.keywords),
     history: createHistoryIndex(needs.store),
     worker: createWorker('vault', import.meta.url, { idleMs: 5000 }),
@@ -99,7 +116,11 @@ export function createDoor(needs: VaultNeeds): Door {
     preview: writes.preview,
     found,
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
-    footprint: () => footprintOf(parts),
+    footprint: () => footprintOf(registry.all()),
+    reachedBy: (caller) => registry.visibleTo(caller),
+    reachOf: (other, name, viewer) => registry.reach(other, registry.find(viewer, name)),
+    isInOthersPrompts: ({ vault, path }) =>
+      vault === sharedVault && isInEveryPrompt(path) && everyPerson(store).length > 1,
     startUpkeep: upkeep.start,
 
     serve(caller, name, places, limit) {
@@ -111,6 +132,15 @@ export function createDoor(needs: VaultNeeds): Door {
       return access.consulting(vault, () =>
         places.map((place) => at(place).map((note) => served(vault, note))),
       )
+    },
+
+    async serveCommon({ agent }) {
+      const link = householdLinkOf(store, agent.id)
+      const vault = link && registry.all().find(({ kind }) => kind === 'shared')
+      if (!vault) return []
+
+      const note = await access.consulting(vault, () => notes.get(vault, link.notePath))
+      return note ? [served(vault, note)] : []
     },
 
     vaultOf(personId, agentId) {

@@ -45,7 +45,7 @@ export type Planners = {
 export function createPlanners(parts: VaultParts, edits: OutsideEdits): Planners {
   /** The note as it stands, if this caller may change it now. */
   async function open(id: string, caller: Caller, movingFrom?: string): Promise<Current> {
-    const { vault, path } = locate(parts, caller, id)
+    const { vault, path } = locate(parts, caller, id, 'write')
     if (!parts.notes.get(vault, path)) refuseClash(vault, path, movingFrom)
 
     // Where case is ignored, the target of a move that changes only case is its own source.

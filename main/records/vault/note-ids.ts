@@ -1,5 +1,5 @@
 import { excerpt } from '../../base/text.ts'
-import { CroftError, limits } from '../../contract/index.ts'
+import { CroftError, guestVaults, limits } from '../../contract/index.ts'
 
 export interface NoteAddress {
   vault: string
@@ -13,15 +13,17 @@ const deviceName = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\
 /** Also the short names that Windows gives them, such as GIT~1. */
 const gitName = /^(\.git(modules|attributes|ignore)?|[^.]{0,6}~\d+)$/i
 
+const idForm = new RegExp(`^soul://((?:${guestVaults}/)?[^/]+)/(.*)$`, 'is')
+
 export function noteId(vault: string, path: string): string {
   return `soul://${vault}/${path}`
 }
 
 export function parseNoteId(id: string): NoteAddress {
-  const [, vault, path] = /^soul:\/\/([^/]+)\/(.*)$/is.exec(id.normalize('NFC')) ?? []
+  const [, vault, path] = idForm.exec(id.normalize('NFC')) ?? []
   if (vault === undefined || path === undefined) throw badId(id, 'it is not of that form')
 
-  const fault = faultOfName(vault) ?? faultOfPath(path)
+  const fault = faultOfName(vault.slice(vault.indexOf('/') + 1)) ?? faultOfPath(path)
   if (fault) throw badId(id, fault)
   return { vault: vault.toLowerCase(), path }
 }

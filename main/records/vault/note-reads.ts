@@ -22,9 +22,10 @@ export function locate(
   { registry }: VaultParts,
   caller: Caller,
   id: string,
+  need?: 'read' | 'write',
 ): { vault: Vault; path: string; id: string } {
   const address = parseNoteId(id)
-  const vault = registry.find(caller, address.vault)
+  const vault = registry.find(caller, address.vault, need)
   return { vault, path: address.path, id: noteId(vault.name, address.path) }
 }
 

@@ -1,7 +1,7 @@
 import type { Caller, Handlers } from '../../base/caller.ts'
 import type { Parsed, Written } from '../../contract/index.ts'
 import type { Access } from './access.ts'
-import { authorOf } from './authors.ts'
+import { attributed } from './authors.ts'
 import { revisionOf } from './commit-steps.ts'
 import { createPlanners, diffOf, type Edit, type WriteMethod } from './note-edits.ts'
 import { noteId } from './note-ids.ts'
@@ -9,7 +9,7 @@ import { locate } from './note-reads.ts'
 import { refuseIfTooLarge } from './note-text.ts'
 import type { OutsideEdits } from './outside-edits.ts'
 import type { VaultParts } from './parts.ts'
-import { createProposals, isForPeopleOnly } from './proposals.ts'
+import { createProposals, firstReserved } from './proposals.ts'
 import type { Vault } from './registry.ts'
 import type { Writer } from './writer.ts'
 
@@ -34,7 +34,7 @@ export function createNoteWrites(
     [method, input, caller]: [Name, Parsed<Name>, Caller],
     use: (vault: Vault, edit: Edit) => Result | Promise<Result>,
   ): Promise<Result> {
-    const { vault, id } = locate(parts, caller, input.id)
+    const { vault, id } = locate(parts, caller, input.id, 'write')
     if ('text' in input) refuseIfTooLarge(id, input.text)
     return access.changing(vault, async () =>
       use(vault, await planners[method](vault, input, caller)),
@@ -46,13 +46,11 @@ export function createNoteWrites(
       const result = resultOf(vault, edit)
       if (edit.changes.every(({ previous, bytes }) => previous === revisionOf(bytes))) return result
 
-      const { person, agent } = caller
-      if (agent && edit.changes.some(({ path }) => isForPeopleOnly(path))) {
-        throw propose(vault, edit, { person, agent })
-      }
+      const reserved = firstReserved(caller, vault, edit.changes)
+      if (reserved) throw propose(vault, edit, caller, reserved)
 
-      const author = authorOf(parts.signing, caller)
-      const warnings = await writer.commit(vault, { ...edit, author })
+      const credit = attributed(parts, vault, caller, edit.summary)
+      const warnings = await writer.commit(vault, { ...edit, ...credit })
       return { ...result, warnings: [...result.warnings, ...warnings] }
     })
   }

@@ -15,8 +15,6 @@ export interface VaultNeeds extends Foundation {
   keywords: KeywordIndex
   signing: Signing
   people: {
-    /** An unknown caller reaches nothing. */
-    isKnown(caller: Caller): boolean
     handleOf(personId: string): string | null
     callerOf(personId: string): Caller
     agentCaller(personId: string, agentId: string): AgentCaller

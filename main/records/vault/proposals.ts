@@ -1,6 +1,5 @@
-import type { AgentCaller, Caller } from '../../base/caller.ts'
+import type { Caller } from '../../base/caller.ts'
 import { sha256 } from '../../base/ids.ts'
-import { foldCase } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Access } from './access.ts'
 import { authorOf } from './authors.ts'
@@ -10,16 +9,29 @@ import { noteId } from './note-ids.ts'
 import type { OutsideEdits } from './outside-edits.ts'
 import type { VaultParts } from './parts.ts'
 import type { Vault } from './registry.ts'
+import { reservedFor } from './visibility.ts'
 import type { Writer } from './writer.ts'
 
-export const instructionsPath = 'instructions.md'
-
-export function isForPeopleOnly(path: string): boolean {
-  return foldCase(path) === instructionsPath
+interface Reserved {
+  path: string
+  keepers: 'people' | 'adults'
 }
 
-/** Puts an agent's edit in the inbox, and returns the refusal that tells the agent so. */
-export type Propose = (vault: Vault, edit: Edit, caller: AgentCaller) => CroftError
+/** The first of these notes that the caller may only propose to change. */
+export function firstReserved(
+  { person, agent }: Caller,
+  vault: Vault,
+  changes: { path: string }[],
+): Reserved | undefined {
+  for (const { path } of changes) {
+    const keepers = reservedFor({ role: person.role, isAgent: agent !== undefined }, vault, path)
+    if (keepers) return { path, keepers }
+  }
+  return undefined
+}
+
+/** Puts an edit in the inbox of one who may make it, and returns the refusal that says so. */
+export type Propose = (vault: Vault, edit: Edit, caller: Caller, reserved: Reserved) => CroftError
 
 interface Proposal {
   vaultId: number
@@ -40,7 +52,7 @@ export function createProposals(
   parts: VaultParts,
   { access, writer, edits, planners }: Means,
 ): Propose {
-  const { inbox, notes } = parts
+  const { inbox, notes, registry } = parts
 
   /** Empty where the change is there already, as when an answer is applied again after a crash. */
   async function changesOf(vault: Vault, proposal: Proposal, person: Caller) {
@@ -72,7 +84,10 @@ export function createProposals(
     async apply({ answer, payload, person }) {
       if (answer !== 'accept') return
 
-      const vault = parts.registry.byId(payload.vaultId)
+      const vault = registry.find(person, registry.byId(payload.vaultId).name, 'write')
+      if (firstReserved(person, vault, payload.changes))
+        throw new CroftError('forbidden', 'Only an adult can accept that proposal.')
+
       await access.changing(vault, async () => {
         const changes = await changesOf(vault, payload, person)
         if (changes.length === 0) return
@@ -82,9 +97,14 @@ export function createProposals(
     },
   })
 
-  return (vault, edit, { person, agent }) => {
-    const { summary, appended } = edit
-    const id = noteId(vault.name, instructionsPath)
+  return (vault, edit, { person, agent }, { path: reservedPath, keepers }) => {
+    const { appended } = edit
+    const id = noteId(vault.name, reservedPath)
+    // The owner keeps the shared vault, and is not told what a child has named their agent.
+    const isOwn = keepers === 'people'
+    const addressee = isOwn ? person : parts.people.callerOf(vault.personId).person
+    const proposer = agent ? (isOwn ? agent.name : `${person.name}'s agent`) : person.name
+    const summary = isOwn ? edit.summary : `${edit.summary} (from ${proposer})`
     const changes = edit.changes.map(({ path, previous, bytes }) => ({
       path,
       previous,
@@ -92,27 +112,29 @@ export function createProposals(
     }))
 
     // Additions stand side by side. Of two rewrites only one could be accepted, so the newer stays.
-    const subject = `${agent.id}/${id}/${appended ? sha256(appended.text) : 'whole'}`
+    const subject = `${(agent ?? person).id}/${id}/${appended ? sha256(appended.text) : 'whole'}`
     const replaces = !appended && inbox.find('proposal', subject) !== undefined
     inbox.ask({
       kind: 'proposal',
-      personId: person.id,
+      personId: addressee.id,
       subject,
       revision: sha256(JSON.stringify(changes)),
       payload: { vaultId: vault.id, summary, changes, appended } satisfies Proposal,
       card: {
-        title: `${agent.name} proposes: ${summary}`,
-        reason: 'Only people change standing instructions.',
+        title: `${proposer} proposes: ${edit.summary}`,
+        reason: isOwn
+          ? 'Only people change standing instructions.'
+          : "Other people's agents are given this note, so only adults change it.",
         answers: ['accept', 'discard'],
-        agent: agent.name,
+        agent: isOwn ? proposer : undefined,
         target: id,
         diff: diffOf(edit),
       },
     })
 
     const place = replaces ? 'in place of the earlier one' : 'in the inbox'
-    return new CroftError('read_only', `Only people change ${id}, so it is unchanged.`, {
-      remedy: `The change became a proposal ${place}, for ${person.name} to accept or discard.`,
+    return new CroftError('read_only', `Only ${keepers} change ${id}, so it is unchanged.`, {
+      remedy: `The change became a proposal ${place}, for ${addressee.name} to accept or discard.`,
     })
   }
 }

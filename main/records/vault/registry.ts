@@ -4,9 +4,11 @@ import type { Caller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { createQueue, type Queue } from '../../base/queue.ts'
 import { excerpt, fold } from '../../base/text.ts'
-import { CroftError } from '../../contract/index.ts'
+import { CroftError, type CroftEvent, guestVaults, sharedVault } from '../../contract/index.ts'
 import { type Repository, repositoryAt } from './git/repository.ts'
 import { faultOfName } from './note-ids.ts'
+import { everyPerson, findReader } from './readers.ts'
+import { type Holding, type Reach, reachOf } from './visibility.ts'
 
 interface VaultRow {
   id: number
@@ -25,35 +27,36 @@ export interface Vault extends VaultRow {
   queue: Queue
 }
 
+/** Whose a new vault is. */
+export interface Naming {
+  agentName: string
+  isGuestAgent: boolean
+  /** Of its person. The owner has none. */
+  handle: string | null
+}
+
 export interface Registry {
   all(): Vault[]
   byId(id: number): Vault
+  reach(caller: Caller, vault: Vault): Reach
   visibleTo(caller: Caller): Vault[]
   /** A vault that the caller may not see is `not_found`, like one that does not exist. */
-  find(caller: Caller, name: string): Vault
+  find(caller: Caller, name: string, need?: 'read' | 'write'): Vault
+  /** Records an event for each person who reaches the vault. */
+  announce(vault: Vault, event: CroftEvent): void
   /** A name and a folder that no vault has. The caller must keep others out until `add`. */
-  reserve(kind: Vault['kind'], title: string): { name: string; folder: string }
+  reserve(naming: Naming | 'shared'): { name: string; folder: string }
   add(row: Omit<VaultRow, 'id'>, head: string): Vault
   /** The last accepted commit, which the indexes describe. */
   head(vault: Vault): string
   trustsEditor(vault: Vault): boolean
 }
 
-export const sharedVault = 'shared'
-const reservedNames = [sharedVault, 'guest-souls']
+const reservedNames = [sharedVault, guestVaults]
 const selectVaults =
   'SELECT id, name, folder, kind, person_id AS personId, agent_id AS agentId FROM vaults'
 
-/** The one rule of visibility. Whoever can see a vault can also write it. */
-export function canSee(caller: Caller, vault: VaultRow): boolean {
-  if (vault.kind === 'shared') return true
-  return vault.personId === caller.person.id && (!caller.agent || vault.agentId === caller.agent.id)
-}
-
-export function createRegistry(
-  { store, home }: Foundation,
-  isKnown: (caller: Caller) => boolean,
-): Registry {
+export function createRegistry({ store, home, events }: Foundation): Registry {
   const opened = new Map<number, Vault>()
 
   function open(row: VaultRow): Vault {
@@ -68,28 +71,57 @@ export function createRegistry(
 
   const all = () => store.all<VaultRow>(`${selectVaults} ORDER BY id`).map(open)
   const byId = (id: number) => open(store.one<VaultRow>(`${selectVaults} WHERE id = ?`, id))
-  const visibleTo = (caller: Caller) =>
-    isKnown(caller) ? all().filter((vault) => canSee(caller, vault)) : []
+  const readerOf = ({ person, agent }: Caller) => findReader(store, person.id, agent?.id)
+
+  function holdingOf(vault: Vault): Holding {
+    const sql = "SELECT 1 FROM agents WHERE id = ? AND standing = 'steward'"
+    return { ...vault, isHidden: store.get(sql, vault.agentId) !== undefined }
+  }
+
+  const reach = (caller: Caller, vault: Vault) => reachOf(readerOf(caller), holdingOf(vault))
+
+  function visibleTo(caller: Caller): Vault[] {
+    const reader = readerOf(caller)
+    return all().filter((vault) => reachOf(reader, holdingOf(vault)).level !== 'none')
+  }
+
+  function noSuchVault(caller: Caller, name: string): CroftError {
+    const names = visibleTo(caller).map((each) => each.name)
+    return new CroftError('not_found', `There is no vault named "${excerpt(name, 80)}".`, {
+      remedy: `You can reach: ${names.join(', ') || 'none'}.`,
+    })
+  }
 
   return {
     all,
     byId,
+    reach,
     visibleTo,
 
-    find(caller, name) {
-      const visible = visibleTo(caller)
-      const vault = visible.find((each) => each.name === name.normalize('NFC').toLowerCase())
-      if (vault) return vault
+    find(caller, name, need = 'read') {
+      const sql = `${selectVaults} WHERE name = ?`
+      const row = store.get<VaultRow>(sql, name.normalize('NFC').toLowerCase())
+      if (!row) throw noSuchVault(caller, name)
 
-      throw new CroftError('not_found', `There is no vault named "${excerpt(name, 80)}".`, {
-        remedy: `You can reach: ${visible.map((each) => each.name).join(', ') || 'none'}.`,
+      const vault = open(row)
+      const { level, reason } = reach(caller, vault)
+      if (level === 'none') throw noSuchVault(caller, name)
+      if (level === 'write' || need === 'read') return vault
+      throw new CroftError('read_only', `The vault "${vault.name}" is read-only for you.`, {
+        remedy: `${reason} Keep notes in your own vault.`,
       })
     },
 
-    reserve(kind, title) {
+    announce(vault, event) {
+      const holding = holdingOf(vault)
+      for (const person of everyPerson(store)) {
+        if (reachOf(person, holding).level !== 'none') events.record(person.personId, event)
+      }
+    },
+
+    reserve(naming) {
       const taken = new Set([...reservedNames, ...all().map((vault) => vault.name)])
-      const name =
-        kind === 'shared' ? sharedVault : firstFree(slugOf(title), (each) => !taken.has(each))
+      const name = naming === 'shared' ? sharedVault : nameFor(naming, taken)
 
       // A crash can leave a folder that no vault owns. It is never reused or removed.
       const folders = new Set(all().map((vault) => vault.folder))
@@ -115,6 +147,19 @@ export function createRegistry(
   }
 }
 
+/**
+ * No slug has a dot, so a handle after one gives each person names of their own: a "-2" only ever
+ * tells someone of a vault that is theirs.
+ */
+function nameFor({ agentName, isGuestAgent, handle }: Naming, taken: Set<string>): string {
+  const prefix = isGuestAgent ? `${guestVaults}/` : ''
+  const suffix = handle === null ? '' : `.${handle}`
+  const fits = !faultOfName(`${slugOf(agentName)}-9999${suffix}`)
+
+  const whole = (slug: string) => prefix + slug + suffix
+  return whole(firstFree(fits ? slugOf(agentName) : 'agent', (slug) => !taken.has(whole(slug))))
+}
+
 export function slugOf(title: string, fallback = 'agent'): string {
   const words = fold(title).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   const slug = Array.from(words.join('-')).slice(0, 40).join('').replace(/-$/, '')
@@ -126,9 +171,4 @@ export function firstFree(name: string, isFree: (candidate: string) => boolean):
     const candidate = count === 1 ? name : `${name}-${count}`
     if (isFree(candidate)) return candidate
   }
-}
-
-/** Who may hear of a change to the vault. */
-export function audienceOf(vault: Vault): string | null {
-  return vault.kind === 'shared' ? null : vault.personId
 }

@@ -5,17 +5,17 @@ import type { Access } from './access.ts'
 import type { Lookout } from './lookout.ts'
 import type { OutsideEdits } from './outside-edits.ts'
 import type { VaultParts } from './parts.ts'
-import { audienceOf, type Vault } from './registry.ts'
+import type { Vault } from './registry.ts'
 
-export function footprintOf({ registry }: VaultParts): { name: string; path: string }[] {
-  return registry.all().map(({ name, repository }) => ({ name, path: repository.folder }))
+export function footprintOf(vaults: Vault[]): { name: string; path: string }[] {
+  return vaults.map(({ name, repository }) => ({ name, path: repository.folder }))
 }
 
 export function createVaultMethods(
   parts: VaultParts,
   { access, edits, lookout }: { access: Access; edits: OutsideEdits; lookout: Lookout },
 ): Handlers<`vaults.${string}`> {
-  const { registry, notes, history, store, events, worker } = parts
+  const { registry, notes, history, store, worker } = parts
 
   function summaryOf(vault: Vault): VaultSummary {
     const agent =
@@ -35,7 +35,7 @@ export function createVaultMethods(
   }
 
   const announce = (vault: Vault) =>
-    events.record(audienceOf(vault), { type: 'vault.changed', vault: vault.name })
+    registry.announce(vault, { type: 'vault.changed', vault: vault.name })
   const atHead = (vault: Vault) => ({ folder: vault.repository.folder, head: registry.head(vault) })
 
   async function rebuildIndexes(vault: Vault): Promise<void> {
@@ -54,7 +54,7 @@ export function createVaultMethods(
   return {
     'vaults.list': (_input, caller) => ({ vaults: registry.visibleTo(caller).map(summaryOf) }),
 
-    'vaults.footprint': () => ({ vaults: footprintOf(parts) }),
+    'vaults.footprint': (_input, caller) => ({ vaults: footprintOf(registry.visibleTo(caller)) }),
 
     async 'vaults.status'(input, caller) {
       const vault = registry.find(caller, input.vault)
@@ -100,7 +100,7 @@ export function createVaultMethods(
     },
 
     async 'vaults.reindex'(input, caller) {
-      const vault = registry.find(caller, input.vault)
+      const vault = registry.find(caller, input.vault, 'write')
       await access.changing(vault, () => rebuildIndexes(vault))
       await lookout.scan(vault)
       return statusOf(vault)

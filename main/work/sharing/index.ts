@@ -1,6 +1,9 @@
 import type { Caller, Handlers } from '../../base/caller.ts'
 import type { sharingMethods } from '../../contract/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
+import { createAccessMethods } from './access.ts'
+import { createHouseholdAgents } from './household-agents.ts'
+import { createShares } from './shares.ts'
 
 export interface Sharing {
   handlers: Handlers<keyof typeof sharingMethods>
@@ -8,6 +11,10 @@ export interface Sharing {
   welcome: (person: Caller) => Promise<void>
 }
 
-export function createSharing(_needs: HouseholdNeeds): Sharing {
-  return { handlers: {}, welcome: () => Promise.resolve() }
+export function createSharing(needs: HouseholdNeeds): Sharing {
+  const { handlers, welcome } = createHouseholdAgents(needs)
+  return {
+    handlers: { ...handlers, ...createShares(needs), ...createAccessMethods(needs) },
+    welcome,
+  }
 }

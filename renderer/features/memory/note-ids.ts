@@ -1,3 +1,5 @@
+import { guestVaults } from '../../../main/contract/index.ts'
+
 interface NoteAddress {
   vault: string
   path: string
@@ -7,7 +9,8 @@ interface NoteAddress {
 }
 
 export function splitNoteId(id: string): NoteAddress {
-  const [vault = '', ...steps] = id.replace(/^soul:\/\//, '').split('/')
+  const steps = id.replace(/^soul:\/\//, '').split('/')
+  const vault = steps.splice(0, steps[0] === guestVaults ? 2 : 1).join('/')
   const folder = steps.slice(0, -1).join('/')
   return { vault, path: steps.join('/'), folder, name: steps.at(-1) ?? '' }
 }

@@ -1,6 +1,14 @@
 import type { Caller, Handler, Handlers } from '../../../base/caller.ts'
 import { excerpt } from '../../../base/text.ts'
-import { CroftError, methods, type Output, type Parsed } from '../../../contract/index.ts'
+import {
+  type Agent,
+  CroftError,
+  methods,
+  type Output,
+  type Parsed,
+  sharedVault,
+  type ToolToggle,
+} from '../../../contract/index.ts'
 import type { Action, Actor, Pipeline, Plan } from '../../../guards/pipeline/index.ts'
 import { type Door, noteId, parseNoteId, type WriteMethod } from '../../../records/vault/index.ts'
 
@@ -58,7 +66,7 @@ export function planDoorCall<Name extends DoorMethod>(
     const effect = { kind: 'note', access: 'read', vault: note?.vault ?? vault } as const
     return {
       summary: `${verbs[method]} ${place}${sought}`,
-      admittedBy: ['Read'],
+      admittedBy: togglesFor(agent, ['Read']),
       effects: [effect],
       perform,
     }
@@ -71,13 +79,31 @@ export function planDoorCall<Name extends DoorMethod>(
       remedy: 'Rewrite it in place instead.',
     })
   }
+
+  const touched = to === undefined ? [note] : [note, parseNoteId(to)]
+  const asksEachTime =
+    touched.some((each) => door.isInOthersPrompts(each)) ||
+    (note.vault === sharedVault && holdsConfidences(agent))
   return {
     summary: `${verbs[method]} ${nameOf(note, agent.vault)}${destination}`,
-    admittedBy: ['Write', 'Edit'],
-    effects: [{ kind: 'note', access: 'write', vault: note.vault, id: target }],
+    admittedBy: togglesFor(agent, ['Write', 'Edit']),
+    // A grant is for a named vault, so none covers an effect that names none, and none is offered.
+    effects: [
+      { kind: 'note', access: 'write', vault: asksEachTime ? null : note.vault, id: target },
+    ],
     preview: () => door.preview(method, input as never, caller),
     perform,
   }
+}
+
+/** A guest starts with every toggle off, and its memory is all that it has. */
+function togglesFor({ standing }: Agent, toggles: ToolToggle[]): ToolToggle[] | undefined {
+  return standing === 'guest' ? undefined : toggles
+}
+
+/** These agents were told things on the understanding that the household would not learn them. */
+function holdsConfidences({ standing, household }: Agent): boolean {
+  return standing === 'steward' || household !== null
 }
 
 function isWrite(method: DoorMethod): method is WriteMethod {

@@ -55,6 +55,7 @@ export function createSoulVault(door: Door): Tool<Arguments> {
       'to them. I append to remember something. To replace, move or delete a note I read it first ' +
       'and pass its revision; on a conflict I read it again.',
     offeredWith: ['Read', 'Write', 'Edit'],
+    keptByGuests: true,
     overMcp: true,
     input,
     plan: (given, actor) => planners(door, given, actor)[given.action](),

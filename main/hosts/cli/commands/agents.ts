@@ -7,6 +7,7 @@ import {
   CroftError,
   promptPreset,
   type RouteStop,
+  standing,
   toolToggles,
 } from '../../../contract/index.ts'
 import type { Call } from '../connected.ts'
@@ -17,6 +18,7 @@ import { findProviderId } from './providers.ts'
 
 interface Settings {
   name: string
+  standing?: Agent['standing']
   provider?: string
   approvals?: Agent['approvals']
   fallbacks?: string[]
@@ -34,6 +36,9 @@ interface Settings {
 
 const provider = () => option('--provider <name>', 'the model that it thinks with')
 
+const standingOption = () =>
+  option('--standing <kind>', 'which vaults it reaches').choices(standing.options)
+
 export const agents = group('agents', 'List, make and change agents', [
   readable({
     usage: 'list',
@@ -41,17 +46,31 @@ export const agents = group('agents', 'List, make and change agents', [
     run: (call) => call('agents.list', {}),
     show: ({ agents }) =>
       table(
-        agents.map(({ name, vault, badge }) => [name, `soul://${vault}`, badge]),
+        agents.map((agent) => [
+          agent.name,
+          `soul://${agent.vault}`,
+          agent.badge,
+          agent.household || agent.standing !== 'member' ? showStanding(agent) : '',
+        ]),
         'No agents yet. Make one with croft agents create NAME.',
       ),
   }),
   readable({
     usage: 'create <name>',
     summary: 'Make an agent, with its own vault, key and workspace',
-    options: [provider(), option('--preset <id>', 'a starting point from croft agents presets')],
-    async run(call, given: { name: string; provider?: string; preset?: string }) {
+    options: [
+      provider(),
+      standingOption(),
+      option('--preset <id>', 'a starting point from croft agents presets'),
+    ],
+    async run(call, given: Pick<Settings, 'name' | 'provider' | 'standing'> & { preset?: string }) {
       const providerId = given.provider && (await findProviderId(call, given.provider))
-      return call('agents.create', { name: given.name, providerId, preset: given.preset })
+      return call('agents.create', {
+        name: given.name,
+        providerId,
+        preset: given.preset,
+        standing: given.standing,
+      })
     },
     show: showAgent,
   }),
@@ -66,6 +85,7 @@ export const agents = group('agents', 'List, make and change agents', [
     summary: "Change an agent's settings",
     options: [
       provider(),
+      standingOption(),
       listOption('--fallbacks <names>', 'the models to try in turn when that fails; "" for none'),
       orNone(option('--background <name>', 'a cheaper model for background work')),
       switchOption('--local-only', 'whether its words must stay on this computer and network'),
@@ -88,6 +108,7 @@ export const agents = group('agents', 'List, make and change agents', [
       call('agents.update', {
         agent: given.name,
         ...(await modelIdsOf(call, given)),
+        standing: given.standing,
         localOnly: given.localOnly,
         promptBuilder: given.builder,
         promptPreset: given.promptPreset,
@@ -168,6 +189,7 @@ async function showAgent(agent: Agent, call: Call): Promise<string> {
   return table([
     ['Name', agent.name],
     ['Badge', agent.badge],
+    ['Standing', showStanding(agent)],
     ['Vault', agent.vault],
     ['Voice', agent.voice],
     ['Workspace', agent.workspace],
@@ -183,6 +205,10 @@ async function showAgent(agent: Agent, call: Call): Promise<string> {
     ['Tools', toolToggles.filter((tool) => agent.tools[tool]).join(', ') || 'none'],
     ['Folders', agent.folders.join(', ') || 'none'],
   ])
+}
+
+function showStanding({ standing, household }: Agent): string {
+  return household ? `the household's, with ${household.note} in common` : standing
 }
 
 function showStop({ name, locality, barred }: RouteStop): string {
