@@ -48,12 +48,13 @@ export function describeRoute({ route, background }: Route): RouteWords {
   const barred = new Set(stops.filter((stop) => stop.barred).map((stop) => stop.providerId)).size
   const barredWords = barred === 0 ? [] : [`${barred} ${barred === 1 ? 'model' : 'models'} barred`]
 
-  const locality = route.find((stop) => !stop.barred)?.locality
-  if (!locality) {
+  const next = route.find((stop) => !stop.barred)
+  if (!next) {
     const headline = route.length === 0 ? 'No model' : 'Nothing is sent'
     return { locality: null, headline, caveats: barredWords }
   }
 
+  const { locality, sharedBy } = next
   const further = stops
     .filter(({ barred, locality: other }) => !barred && other.name !== locality.name)
     .filter(({ locality: other }) => distances[other.place] >= distances[locality.place])
@@ -63,6 +64,10 @@ export function describeRoute({ route, background }: Route): RouteWords {
   return {
     locality,
     headline: locality.place === 'internet' ? `Goes to ${locality.name}` : `On ${locality.name}`,
-    caveats: [...(further.length > 0 ? [`may go to ${furtherWords}`] : []), ...barredWords],
+    caveats: [
+      ...(sharedBy ? [`${sharedBy}’s model`] : []),
+      ...(further.length > 0 ? [`may go to ${furtherWords}`] : []),
+      ...barredWords,
+    ],
   }
 }

@@ -78,7 +78,8 @@ function RouteDialog({ route, background, onClose }: Route & { onClose: () => vo
   )
 }
 
-function Stop({ stop: { name, locality, barred }, duty }: { stop: RouteStop; duty: string }) {
+function Stop({ stop, duty }: { stop: RouteStop; duty: string }) {
+  const { name, locality, sharedBy, barred } = stop
   const Icon = icons[barred ? 'nowhere' : locality.place]
 
   return (
@@ -87,6 +88,12 @@ function Stop({ stop: { name, locality, barred }, duty }: { stop: RouteStop; dut
       <div className="grow">
         <strong>{name}</strong> {describePlace(locality)}{' '}
         {barred && <Tag tone="attention">Barred</Tag>}
+        {sharedBy && (
+          <p className="hint">
+            It is {sharedBy}’s. Croft shows them none of your words, but the model’s own records
+            may.
+          </p>
+        )}
         {barred && <p className="hint">{barred.message}</p>}
       </div>
       <span className="hint">{duty}</span>

@@ -6,10 +6,12 @@ import '../../ui/menu.css'
 
 interface GrantMenuProps {
   grants: { id: string; scope: string }[]
+  /** The tab of Settings that lists it afterwards. */
+  keptUnder: string
   onChoose: (id: string) => void
 }
 
-export function GrantMenu({ grants, onChoose }: GrantMenuProps): ReactNode {
+export function GrantMenu({ grants, keptUnder, onChoose }: GrantMenuProps): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
@@ -30,7 +32,7 @@ export function GrantMenu({ grants, onChoose }: GrantMenuProps): ReactNode {
             </DropdownMenu.Item>
           ))}
           <DropdownMenu.Label className="hint">
-            You can take this back in Settings, under Agents.
+            You can take this back in Settings, under {keptUnder}.
           </DropdownMenu.Label>
         </DropdownMenu.Content>
       </DropdownMenu.Portal>

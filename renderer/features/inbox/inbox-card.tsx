@@ -1,30 +1,20 @@
 import { FilePenLine, Hand, Lightbulb } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
-import type { InboxAnswer, InboxItem } from '../../../main/contract/index.ts'
-import { refresh, useAction, useAnswer } from '../../client/queries.ts'
-import { call } from '../../client/runtime.ts'
+import type { ReactNode } from 'react'
+import type { InboxItem } from '../../../main/contract/index.ts'
+import { useAnswer } from '../../client/queries.ts'
 import { openConversation } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Diff, DiffSize } from '../../ui/diff.tsx'
-import { TextField } from '../../ui/fields.tsx'
 import { Fold, Verbatim } from '../../ui/fold.tsx'
 import { Time } from '../../ui/marks.tsx'
-import { ErrorNotice } from '../../ui/notice.tsx'
 import { Loaded } from '../../ui/states.tsx'
-import { GrantMenu } from './grant-menu.tsx'
+import { Answers } from './answers.tsx'
 import './inbox-card.css'
 
 const kinds = {
   approval: { icon: Hand, says: (agent = 'An agent') => `${agent} asks first` },
   proposal: { icon: Lightbulb, says: (agent = 'An agent') => `${agent} proposes a change` },
   held_edit: { icon: FilePenLine, says: () => 'Changed outside Croft' },
-}
-
-const verbs: Record<InboxAnswer, string> = {
-  allow: 'Allow',
-  deny: 'Deny',
-  accept: 'Accept',
-  discard: 'Discard',
 }
 
 interface InboxCardProps {
@@ -35,14 +25,14 @@ interface InboxCardProps {
 /** The one card for whatever waits for a person. It never takes the focus. */
 export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNode {
   const { icon: Icon, says } = kinds[item.kind]
-  const { agent, conversationId } = item
+  const { agent, person, conversationId } = item
 
   return (
     <article className="inbox-card" aria-label={item.title}>
       <header className="row">
         <Icon />
         <span className="grow">
-          {says(agent)}
+          {says(person && agent ? `${person}’s agent ${agent}` : agent)}
           {item.via && `, through ${item.via}`}
         </span>
         {!inItsConversation && agent && conversationId && (
@@ -113,58 +103,4 @@ function WholeDiff({ id }: { id: string }): ReactNode {
 function Arguments({ id }: { id: string }): ReactNode {
   const read = useAnswer('inbox.read', { id })
   return <Loaded query={read}>{({ input }) => <Verbatim value={input} />}</Loaded>
-}
-
-function Answers({ item: { id, answers, grants = [] } }: { item: InboxItem }): ReactNode {
-  const [note, setNote] = useState<string | null>(null)
-
-  const answering = useAction(
-    async ({ answer, grant }: { answer: InboxAnswer; grant?: string }) => {
-      await call('inbox.answer', {
-        id,
-        answer,
-        grant,
-        note: answer === 'deny' && note ? note : undefined,
-      })
-      await refresh('inbox.list')
-    },
-  )
-
-  return (
-    <footer className="stack tight">
-      {note !== null && (
-        <TextField
-          label="A note to go with Deny"
-          autoFocus
-          maxLength={4000}
-          value={note}
-          onText={setNote}
-        />
-      )}
-      <ErrorNotice error={answering.error} />
-      <div className="row">
-        {answers.map((answer, index) => (
-          <Button
-            key={answer}
-            look={index === 0 ? 'primary' : 'plain'}
-            busy={answering.isPending && answering.variables.answer === answer}
-            onClick={() => answering.mutate({ answer })}
-          >
-            {verbs[answer]}
-          </Button>
-        ))}
-        {grants.length > 0 && (
-          <GrantMenu
-            grants={grants}
-            onChoose={(grant) => answering.mutate({ answer: 'allow', grant })}
-          />
-        )}
-        {answers.includes('deny') && note === null && (
-          <Button look="quiet" onClick={() => setNote('')}>
-            Add a note
-          </Button>
-        )}
-      </div>
-    </footer>
-  )
 }

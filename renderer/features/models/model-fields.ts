@@ -25,6 +25,7 @@ export interface ModelFields {
   /** Undefined leaves it to what is usual for the kind. */
   vision: boolean | undefined
   tools: boolean
+  private: boolean
 }
 
 export interface FieldsProps {
@@ -45,6 +46,7 @@ export function fieldsOf(provider: Provider | undefined): ModelFields {
     apiKey: '',
     vision: provider?.vision,
     tools: provider?.tools ?? true,
+    private: provider?.private ?? false,
     ...figuresOf(provider),
   }
 }
@@ -77,15 +79,19 @@ export function fieldsForModel(
 }
 
 /** The settings that every provider has, built in or not. */
-export function commonSettingsOf({ name, model, contextWindow, tools }: ModelFields): {
+export function commonSettingsOf(fields: ModelFields): {
   name: string
   contextWindow: number | null
   tools: boolean
+  private: boolean
 } {
+  const { name, model, contextWindow, tools } = fields
+
   return {
     name: name.trim() || model.trim().slice(0, limits.nameCharacters),
     contextWindow: contextWindow === '' ? null : Number(contextWindow),
     tools,
+    private: fields.private,
   }
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { limits } from '../../../main/contract/index.ts'
 import { Switch, TextField } from '../../ui/fields.tsx'
+import { useMe, usePeople } from '../people/use-people.ts'
 import type { FieldsProps } from './model-fields.ts'
 import './models.css'
 
@@ -41,6 +42,21 @@ export function ModelOptions(props: FieldsProps & { builtIn?: boolean }): ReactN
         />
       )}
     </div>
+  )
+}
+
+/** Only the owner's models serve others, and a household of one has no others. */
+export function PrivateField({ fields, change }: FieldsProps): ReactNode {
+  const [me, people = []] = [useMe(), usePeople()]
+  if (me?.role !== 'owner' || (people.length < 2 && !fields.private)) return null
+
+  return (
+    <Switch
+      label="Keep it private"
+      hint="Otherwise everyone in the household can use it, on your key. They never see the key."
+      on={fields.private}
+      onSwitch={(on) => change({ private: on })}
+    />
   )
 }
 

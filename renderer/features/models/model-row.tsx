@@ -16,8 +16,9 @@ import { Tag } from '../../ui/marks.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { usePeople } from '../people/use-people.ts'
 import { commonSettingsOf, fieldsOf } from './model-fields.ts'
-import { ModelOptions } from './model-options.tsx'
+import { ModelOptions, PrivateField } from './model-options.tsx'
 import { ServerForm } from './server-form.tsx'
 import { TestFindings } from './test-findings.tsx'
 
@@ -27,8 +28,33 @@ const keyPlaces = {
   none: 'It uses no key.',
 }
 
-export function ModelRow(props: { provider: Provider; isDefault: boolean }): ReactNode {
-  const { provider, isDefault } = props
+interface RowProps {
+  provider: Provider
+  isDefault: boolean
+}
+
+export function ModelRow(props: RowProps): ReactNode {
+  return props.provider.sharedBy === null ? <OwnRow {...props} /> : <SharedRow {...props} />
+}
+
+function SharedRow({ provider, isDefault }: RowProps): ReactNode {
+  const { name, sharedBy } = provider
+
+  return (
+    <li>
+      <strong>{name}</strong> {isDefault && <Tag>Default</Tag>} <Tag>Shared by {sharedBy}</Tag>
+      <p className="hint">{factsOf(provider)}</p>
+      <p className="hint">
+        {provider.kind === 'built-in'
+          ? 'Croft runs it.'
+          : `Your words go to a server or an account that ${sharedBy} chose, and its records may show them.`}
+      </p>
+    </li>
+  )
+}
+
+function OwnRow({ provider, isDefault }: RowProps): ReactNode {
+  const hasCompany = (usePeople()?.length ?? 0) > 1
   const { id, name } = provider
   const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null)
   const close = () => setDialog(null)
@@ -43,7 +69,8 @@ export function ModelRow(props: { provider: Provider; isDefault: boolean }): Rea
     <li className="stack tight">
       <div className="row">
         <div className="grow">
-          <strong>{name}</strong> {isDefault && <Tag>Default</Tag>}
+          <strong>{name}</strong> {isDefault && <Tag>Default</Tag>}{' '}
+          {hasCompany && <Tag>{provider.private ? 'Private' : 'Shared with the household'}</Tag>}
           <p className="hint">{factsOf(provider)}</p>
           <p className="hint">
             {provider.kind === 'built-in' ? (
@@ -111,6 +138,7 @@ function EditDialog({ provider, onClose }: DialogProps): ReactNode {
 
 function EditBuiltIn({ provider, onClose }: DialogProps<BuiltInProvider>): ReactNode {
   const [fields, setFields] = useState(() => fieldsOf(provider))
+  const change = (changed: Partial<typeof fields>) => setFields({ ...fields, ...changed })
 
   return (
     <ActionDialog
@@ -119,11 +147,8 @@ function EditBuiltIn({ provider, onClose }: DialogProps<BuiltInProvider>): React
       action={() => call('providers.update', { id: provider.id, ...commonSettingsOf(fields) })}
       onClose={onClose}
     >
-      <ModelOptions
-        builtIn
-        fields={fields}
-        change={(changed) => setFields({ ...fields, ...changed })}
-      />
+      <ModelOptions builtIn fields={fields} change={change} />
+      <PrivateField fields={fields} change={change} />
       <p className="hint">
         A larger window takes more memory. The file is <code>{provider.file}</code>.
       </p>
@@ -132,6 +157,8 @@ function EditBuiltIn({ provider, onClose }: DialogProps<BuiltInProvider>): React
 }
 
 function RemoveDialog({ provider, onClose }: DialogProps): ReactNode {
+  const servesOthers = (usePeople()?.length ?? 0) > 1 && !provider.private
+
   return (
     <ActionDialog
       title={`Remove ${provider.name}?`}
@@ -145,6 +172,7 @@ function RemoveDialog({ provider, onClose }: DialogProps): ReactNode {
       ) : (
         <p>Croft forgets its address and its key.</p>
       )}
+      {servesOthers && <p>Anyone else whose agent uses it will be told to choose another.</p>}
       <p>Conversations and memory stay.</p>
     </ActionDialog>
   )

@@ -1,10 +1,12 @@
 import { Cpu, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { isAdult } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
+import { useMe } from '../people/use-people.ts'
 import { DownloadProgress } from './download-progress.tsx'
 import { ModelChooser } from './model-chooser.tsx'
 import { ModelRow } from './model-row.tsx'
@@ -14,19 +16,24 @@ export function ModelSettings(): ReactNode {
   const [adding, setAdding] = useState(false)
   const close = () => setAdding(false)
 
-  const add = (
+  const role = useMe()?.role
+  const mayAdd = role !== undefined && isAdult(role)
+
+  const add = mayAdd && (
     <Button icon={Plus} onClick={() => setAdding(true)}>
       Add a model
     </Button>
   )
   return (
     <Section title="Models" hint="What your agents think with." action={add}>
-      <Downloads />
+      {role === 'owner' && <Downloads />}
       <Loaded query={listed}>
         {({ providers }) =>
           providers.length === 0 ? (
             <Empty icon={Cpu} title="No model yet">
-              Download one to this computer, or connect a server or a company.
+              {mayAdd
+                ? 'Download one to this computer, or connect a server or a company.'
+                : 'Ask an adult to let you use one.'}
             </Empty>
           ) : (
             <ul className="card divided">
@@ -40,7 +47,11 @@ export function ModelSettings(): ReactNode {
 
       {adding && (
         <Dialog title="Add a model" onClose={close}>
-          <ModelChooser verb="Done" onChosen={close} />
+          <ModelChooser
+            firstWay={role === 'owner' ? 'computer' : 'server'}
+            verb="Done"
+            onChosen={close}
+          />
         </Dialog>
       )}
     </Section>

@@ -16,7 +16,7 @@ import {
   priceOf,
 } from './model-fields.ts'
 import { ModelNameField } from './model-name-field.tsx'
-import { ModelOptions } from './model-options.tsx'
+import { ModelOptions, PrivateField } from './model-options.tsx'
 import { ServerSearch } from './server-search.tsx'
 
 interface ServerFormProps {
@@ -75,6 +75,7 @@ function Fields(props: ServerFormProps & { presets: ServerPreset[] }): ReactNode
           <ModelOptions {...form} />
         </Fold>
       )}
+      <PrivateField {...form} />
       <ErrorNotice error={saving.error} />
       <div className="row end">
         <Button type="submit" look="primary" busy={saving.isPending}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Agent, WallState } from '../../../main/contract/index.ts'
+import { type Agent, isAdult, type WallState } from '../../../main/contract/index.ts'
 import { useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
@@ -10,6 +10,7 @@ import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { counted } from '../../ui/wording.ts'
 import { updateAgent } from '../agents/update-agent.ts'
+import { useMe } from '../people/use-people.ts'
 import { PrivateHosts } from './private-hosts.tsx'
 import { WallBadge } from './wall-badge.tsx'
 import { whatItMeans } from './wording.ts'
@@ -59,6 +60,7 @@ function Standing({ state, agent }: { state: WallState; agent: Agent }): ReactNo
 }
 
 function Network({ agent }: { agent: Agent }): ReactNode {
+  const role = useMe()?.role
   const hint = agent.localOnly
     ? `${agent.name} is local only, so even with this on it reaches only its private hosts.`
     : 'Lets its commands reach the internet, and so send out whatever they can read.'
@@ -73,7 +75,7 @@ function Network({ agent }: { agent: Agent }): ReactNode {
           onSwitch={(network) => updateAgent(agent, { network })}
         />
       </div>
-      <PrivateHosts agent={agent} />
+      {role && isAdult(role) && <PrivateHosts agent={agent} />}
       <Refusals agent={agent} />
     </div>
   )

@@ -35,7 +35,10 @@ import {
 } from './provider-settings.ts'
 
 type NewProvider = GivenServer &
-  Pick<Input<'providers.add'>, 'name' | 'model' | 'contextWindow' | 'vision' | 'tools' | 'price'>
+  Pick<
+    Input<'providers.add'>,
+    'name' | 'model' | 'contextWindow' | 'vision' | 'tools' | 'price' | 'private'
+  >
 
 interface Changes extends GivenServer {
   name: string
@@ -46,6 +49,7 @@ interface Changes extends GivenServer {
   price?: Price | 'none'
   vision?: boolean
   tools?: boolean
+  private?: boolean
 }
 
 const modelOption = () => option('--model <model>', "the model's name on that server")
@@ -109,17 +113,19 @@ export const providers = group('providers', 'Connect models', [
       priceOption(),
       toolsOption(),
       option('--vision', 'the model can see images'),
+      option('--private', "keep one of the owner's from the rest of the household"),
     ],
     async run(call, given: NewProvider) {
       const { name, model, contextWindow, vision, tools, price } = given
       const server = await serverOf(call, given)
-      return call('providers.add', { ...server, name, model, contextWindow, vision, tools, price })
+      const settings = { name, model, contextWindow, vision, tools, price, private: given.private }
+      return call('providers.add', { ...server, ...settings })
     },
     show: ({ name }) => `Added ${name}. Try it with croft providers test.`,
   }),
   readable({
     usage: 'update <name>',
-    summary: 'Change a provider. A built-in one takes only a name, a window and tools',
+    summary: 'Change a provider. A built-in one takes only a name, a window, tools and --private',
     options: [
       option('--rename <name>', 'its new name'),
       ...serverOptions(),
@@ -129,6 +135,10 @@ export const providers = group('providers', 'Connect models', [
       orNone(priceOption()),
       toolsOption(),
       switchOption('--vision', 'whether images are sent to it'),
+      switchOption(
+        '--private',
+        "whether one of the owner's is kept from the rest of the household",
+      ),
     ],
     run: update,
     show: (provider) => table([providerRow(provider)]),
@@ -179,12 +189,15 @@ async function update(call: Call, given: Changes): Promise<Provider> {
     apiKey: given.removeKey ? null : await keyOf(given),
     contextWindow: noneAsNull(given.contextWindow),
     price: noneAsNull(given.price),
+    private: given.private,
   })
 }
 
 function providerRow(provider: Provider): string[] {
-  const { name, model, locality, price, id } = provider
-  return [name, model, locality.name, describeWindow(windowOf(provider)), describePrice(price), id]
+  const { name, model, locality, price, id, sharedBy } = provider
+  const facts = [locality.name, describeWindow(windowOf(provider)), describePrice(price)]
+  const whose = sharedBy ? [`shared by ${sharedBy}`] : provider.private ? ['private'] : []
+  return [name, model, ...facts, id, ...whose]
 }
 
 function showModels(models: ListedModel[]): string {

@@ -1,0 +1,16 @@
+import { Eye } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useAnswer } from '../../client/queries.ts'
+import './children.css'
+
+/** Stands where a child chats, for as long as adults can read it. Others see nothing. */
+export function ReadingNotice(): ReactNode {
+  const { data } = useAnswer('children.ownRules', {})
+  if (!data?.rules?.adultsRead) return null
+
+  return (
+    <p className="reading-notice row hint" role="status">
+      <Eye /> The adults in your household can read what you say here.
+    </p>
+  )
+}

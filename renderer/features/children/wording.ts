@@ -1,0 +1,35 @@
+import {
+  describeCost,
+  describeDollars,
+  describeTokens,
+  type Rules,
+  type ToolToggle,
+  type Usage,
+} from '../../../main/contract/index.ts'
+import { counted } from '../../ui/wording.ts'
+
+/** Each completes "Your agents can…". */
+export const toolWords: Record<ToolToggle, string> = {
+  Read: 'read files and notes',
+  Write: 'write files and notes',
+  Edit: 'edit files and notes',
+  MultiEdit: 'make several edits at once',
+  NotebookEdit: 'edit notebooks',
+  Glob: 'find files by name',
+  Grep: 'find words in files',
+  Bash: 'run commands',
+}
+
+export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1)
+
+export function describeBudget({ dailyTokens, dailyCost }: Rules): string {
+  const caps = [
+    ...(dailyTokens === null ? [] : [counted(dailyTokens, 'token')]),
+    ...(dailyCost === null ? [] : [describeDollars(dailyCost)]),
+  ]
+  return caps.length === 0 ? 'No limit' : `Up to ${caps.join(' and ')}`
+}
+
+export function describeToday(today: Usage): string {
+  return `Used today: ${describeTokens(today)}, ${describeCost(today)}.`
+}
