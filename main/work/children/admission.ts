@@ -79,6 +79,9 @@ const decisions: Decisions = {
   conversations: open,
   notes: open,
   vaults: open,
+  // The rule of visibility knows what a child or a guest may give and be given.
+  shares: open,
+  access: open,
   usage: open,
   // Their own caps count on top of an adult's.
   budgets: open,

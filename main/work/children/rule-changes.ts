@@ -1,5 +1,5 @@
 import type { Caller } from '../../base/caller.ts'
-import { CroftError, type Parsed, toolToggles } from '../../contract/index.ts'
+import { CroftError, type Parsed } from '../../contract/index.ts'
 import type { StoredRules } from '../../records/household/index.ts'
 import { closeTerminals, endWork } from '../end-work.ts'
 import type { HouseholdNeeds } from '../needs.ts'
@@ -47,22 +47,21 @@ function requireShared({ models }: HouseholdNeeds, ward: Caller, providerIds: st
   })
 }
 
-/** An agent's own switch may be off only because the rule was, so allowing a thing switches it on. */
+/** These two start off for every agent, so allowing them would otherwise seem to do nothing. */
 async function switchOnWhatIsNew(
   needs: HouseholdNeeds,
   ward: Caller,
   before: StoredRules,
   after: StoredRules,
 ): Promise<void> {
-  const tools = toolToggles.filter((tool) => after.tools[tool] && !before.tools[tool])
   const settings = {
-    ...(tools.length > 0 && { tools: Object.fromEntries(tools.map((tool) => [tool, true])) }),
     ...(after.network && !before.network && { network: true }),
     ...(after.unasked && !before.unasked && { approvals: 'workspace' as const }),
   }
   if (Object.keys(settings).length === 0) return
 
-  const sql = 'SELECT name FROM agents WHERE person_id = ?'
-  for (const { name } of needs.store.all<{ name: string }>(sql, ward.person.id))
-    await needs.handlers()['agents.update']({ agent: name, ...settings }, ward)
+  const handlers = needs.handlers()
+  for (const { name } of (await handlers['agents.list']({}, ward)).agents) {
+    await handlers['agents.update']({ agent: name, ...settings }, ward)
+  }
 }

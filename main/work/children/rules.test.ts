@@ -57,6 +57,18 @@ test('a tool that is allowed later takes effect, and taking it away ends the tur
   expect((await chat.wait()).state).toBe('stopped')
 })
 
+test('taking the terminal away closes its tabs', async () => {
+  const { kim, setRules } = await startFamily()
+  await setRules({ terminal: true, network: true })
+  expect((await kim.call('agents.list')).agents).toMatchObject([{ network: true }])
+  expect(await kim.call('terminals.open', { agent: 'Pip' })).toMatchObject({ walled: true })
+
+  await setRules({ terminal: false, network: false })
+  await setRules({ terminal: true })
+  expect(await kim.call('terminals.list')).toEqual({ tabs: [] })
+  expect((await kim.call('agents.list')).agents).toMatchObject([{ network: false }])
+})
+
 test('a barred model fails by name, and nothing falls back to it', async () => {
   const { kim, model, addModel, call, setRules } = await startFamily()
   const [{ id: first }] = (await call('providers.list')).providers

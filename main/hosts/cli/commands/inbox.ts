@@ -1,7 +1,10 @@
 import type { InboxItem, Input, Output } from '../../../contract/index.ts'
 import { allPages, type Call } from '../connected.ts'
 import { group, option, readable } from '../define.ts'
+import { withAnswers } from '../questions.ts'
 import { table } from '../terminal.ts'
+
+type Answering = Omit<Input<'inbox.answer'>, 'adult'> & { adult?: string }
 
 export const inbox = group('inbox', 'See and answer what waits for you', [
   readable({
@@ -10,7 +13,7 @@ export const inbox = group('inbox', 'See and answer what waits for you', [
     run: async (call) => ({ items: await openItems(call) }),
     show: ({ items }) =>
       table(
-        items.map(({ id, answers, title }) => [id, answers.join('/'), title]),
+        items.map((item) => [item.id, item.answers.join('/'), titleOf(item)]),
         'Nothing waits for you.',
       ),
   }),
@@ -31,12 +34,26 @@ export const inbox = group('inbox', 'See and answer what waits for you', [
     options: [
       option('--note <text>', 'tell the agent why'),
       option('--grant <id>', 'with allow: one of the wider yeses that inbox show lists'),
+      option(
+        '--adult <name>',
+        'for a child or a guest: the adult who answers, with their passcode',
+      ),
     ],
-    run: (call, { id, answer, note, grant }: Input<'inbox.answer'>) =>
-      call('inbox.answer', { id, answer, note, grant }),
+    async run(call, { id, answer, note, grant, adult: name }: Answering) {
+      const adult = name === undefined ? undefined : { name, passcode: await askPasscode(name) }
+      return call('inbox.answer', { id, answer, note, grant, adult })
+    },
     show: () => 'Answered.',
   }),
 ])
+
+function askPasscode(name: string): Promise<string> {
+  return withAnswers((questions) => questions.askSecret(`${name}'s passcode: `))
+}
+
+function titleOf({ person, title }: InboxItem): string {
+  return person === undefined ? title : `For ${person}: ${title}`
+}
 
 export function openItems(call: Call): Promise<InboxItem[]> {
   return allPages(async (cursor) => {
@@ -46,8 +63,12 @@ export function openItems(call: Call): Promise<InboxItem[]> {
 }
 
 export function describeItem(item: Output<'inbox.read'>): string {
-  const { title, reason, target, command, diff, input } = item
+  const { id, reason, target, command, diff, input, needsAdult, person } = item
   const detail =
     command ?? diff ?? (input === undefined ? undefined : JSON.stringify(input, null, 2))
-  return [title, reason, target, detail].filter(Boolean).join('\n')
+  const forAdults =
+    needsAdult &&
+    person === undefined &&
+    `Adults see this too. One of them can allow it: croft inbox answer ${id} allow --adult NAME`
+  return [titleOf(item), reason, target, detail, forAdults].filter(Boolean).join('\n')
 }
