@@ -13,7 +13,7 @@ test('the owner exports her things, keeps a visit and removes a person', async (
   await home.call('people.add', { name: 'Ben', role: 'adult' })
   await home.call('people.add', { name: 'Gus', role: 'guest' })
   await home.call('people.signIn', { name: 'Gus' })
-  await button(page, 'Settings').click()
+  await button(page, /^Settings/).click()
   await page.getByRole('tab', { name: 'People' }).click()
 
   const downloading = page.waitForEvent('download')
