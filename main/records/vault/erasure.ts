@@ -82,6 +82,8 @@ export function createErasure(parts: VaultParts, means: Means): Erasure {
     forget(personId) {
       for (const vault of vaultsOf(personId)) {
         notes.clear(vault)
+        // Someone whose steward could read the vault has been told the names of its notes.
+        store.run("DELETE FROM events WHERE event ->> 'vault' = ?", vault.name)
         store.run('DELETE FROM vaults WHERE id = ?', vault.id)
       }
     },

@@ -28,6 +28,7 @@ async function startVisit() {
 test('signing out erases the visit, and a sign-in meanwhile sees nothing old and loses nothing new', async () => {
   const { call, gus, addPerson, hasTraces, signIn, nextEvent } = await startVisit()
   await addPerson('Ben')
+  await call('householdAgents.create', { name: 'Butler', forGuests: true })
   const before = await call('people.list')
   await call('children.setRules', { name: 'Gus', dailyTokens: 5000 })
 
@@ -36,6 +37,7 @@ test('signing out erases the visit, and a sign-in meanwhile sees nothing old and
   await begun
   const again = await signIn()
   expect(await again('conversations.list')).toMatchObject({ conversations: [] })
+  expect(await again('agents.list')).toMatchObject({ agents: [{ name: 'Butler' }] })
   const { voice } = await again('agents.create', { name: 'Moss' })
   await again('notes.append', { id: voice, text: 'The second visit.' })
   await leaving

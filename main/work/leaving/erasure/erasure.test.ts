@@ -59,7 +59,12 @@ test('removing a person leaves no byte of their things, and everything of the ot
   await household.write('memory/mine.md', 'gooseberries')
   createLog(home.log, { now: () => new Date(0) }).failure('long ago', 'before Ben came')
   const ben = await household.addPerson('Ben')
-  const { agent, conversationId } = await plantCanaries(household, ben, canary)
+  const { agent, conversationId, noteId } = await plantCanaries(household, ben, canary)
+  await household.set({ standing: 'steward' })
+  await ben.call('access.grant', { vault: agent.vault, steward: 'Fern', person: 'Ada' })
+  await ben.call('notes.append', { id: noteId, text: 'While Fern may read it.' })
+  await ben.call('shares.create', { kind: 'conversation', id: conversationId, to: ['Ada'] })
+  await ben.call('people.keepDraft', { key: 'new', text: canary })
 
   const server = { kind: 'openai-compatible', model: canary, baseUrl: model.baseUrl }
   const provider = await ben.call('providers.add', {

@@ -33,8 +33,12 @@ test('an export holds everything of one person, no secret, and nothing of anyone
   const household = await startHousehold({ provider: { vision: true } })
   const { home, model, call } = household
   const ben = await household.addPerson('Bén')
-  const { agent, conversationId } = await plantCanaries(household, ben, mine)
-  await plantCanaries(household, household, theirs)
+  const { agent, conversationId, noteId } = await plantCanaries(household, ben, mine)
+  const hers = await plantCanaries(household, household, theirs)
+  await call('shares.create', { kind: 'note', id: hers.noteId, to: ['Bén'] })
+  const share = await ben.call('shares.create', { kind: 'note', id: noteId, to: ['Ada'] })
+  await ben.call('agents.create', { name: 'Butler', standing: 'steward' })
+  await call('access.grant', { vault: hers.agent.vault, steward: 'Butler', person: 'Bén' })
   await call('notes.write', { id: `soul://shared/${theirs}.md`, text: '.', expectedRevision: null })
   await ben.call('notes.write', { id: 'soul://shared/list.md', text: '.', expectedRevision: null })
 
@@ -68,9 +72,13 @@ test('an export holds everything of one person, no secret, and nothing of anyone
   expect(text('conversations', talk, 'images/1.png')).toBe('pixels')
   expect(json('conversations', talk, 'conversation.json').messages).toHaveLength(4)
   expect(json('settings.json')).toMatchObject({
-    agents: [{ name: 'Moss' }],
+    agents: [{ name: 'Moss' }, { name: 'Butler' }],
     providers: [{ name: 'Own' }],
     toolServers: [{ name: 'notes' }],
+  })
+  expect(json(`shares/${share.id}.json`)).toMatchObject({
+    to: ['Ada'],
+    text: expect.stringContaining(mine),
   })
   expect(json('household-changes.json')).toMatchObject([
     { author: 'Bén', summary: expect.stringContaining('list.md') },

@@ -10,6 +10,7 @@ import { folderEntries } from './folder-entries.ts'
 import type { ExportPlan } from './plan.ts'
 import { readmeOf } from './readme.ts'
 import { recordEntries } from './record-entries.ts'
+import { shareEntries } from './share-entries.ts'
 
 const pieceBytes = 2 * 1024 * 1024
 const omissionsInSummary = 20
@@ -26,6 +27,7 @@ function* entries(): Generator<Entry> {
   const reader = openReader(plan.database)
   try {
     yield* conversationEntries(reader, plan.person)
+    yield* shareEntries(reader, plan.person.id)
     yield* recordEntries(reader, plan.person.id)
   } finally {
     reader.close()
