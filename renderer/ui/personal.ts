@@ -35,8 +35,8 @@ export function personal<State extends Entries>(
 export function personalDrafts<Draft>(
   name: string,
 ): UseBoundStore<StoreApi<{ drafts: Record<string, Draft> }>> {
-  const store = create(() => ({ drafts: {} as Record<string, Draft> }))
-  fillers.set(name, (drafts) => store.setState({ drafts: drafts as Record<string, Draft> }))
+  const store = create(() => ({ drafts: {} }))
+  fillers.set(name, (drafts) => store.setState({ drafts: drafts }))
   store.subscribe((now, before) => noteChanges(name, now.drafts, before.drafts))
   return store
 }
@@ -76,7 +76,7 @@ async function saveEach(): Promise<boolean> {
     // One that has changed meanwhile goes to the end of the line.
     const latest = unsaved.get(key)
     unsaved.delete(key)
-    if (latest !== value) unsaved.set(key, latest)
+    if (isLoaded && latest !== value) unsaved.set(key, latest)
   }
   return true
 }
@@ -103,8 +103,10 @@ export async function loadPersonal(isOwner: boolean): Promise<void> {
   else if (isOwner) for (const name of fillers.keys()) localStorage.removeItem(`croft.${name}`)
 }
 
-/** For a tab that has passed to someone else. */
+/** For when their person has gone: a later call might be made as someone else. */
 export function forgetUnsaved(): void {
+  isLoaded = false
+  unsaved.clear()
   sessionStorage.removeItem(unsavedKey)
 }
 

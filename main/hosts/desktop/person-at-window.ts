@@ -98,18 +98,21 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
   }
 }
 
-interface Emitter<Name> {
-  on(name: Name, listener: () => void): unknown
+interface Emitter<Name, Given extends unknown[] = []> {
+  on(name: Name, listener: (...given: Given) => void): unknown
 }
 
 /** Linux reports no locked screen, so there the idle lock has to do. */
 export function lockWhenLeft(
   power: Emitter<'lock-screen'> & Emitter<'suspend'>,
-  frame: Emitter<'close'>,
+  frame: Emitter<'close', [{ defaultPrevented: boolean }]>,
   lock: () => Promise<void>,
 ): void {
   const onLeft = () => void lock()
   power.on('lock-screen', onLeft)
   power.on('suspend', onLeft)
-  frame.on('close', onLeft)
+  // A close that is prevented hides the window. Any other is a quit, which a reload would upset.
+  frame.on('close', ({ defaultPrevented }) => {
+    if (defaultPrevented) onLeft()
+  })
 }

@@ -18,8 +18,12 @@ export interface Passcodes {
   vouch(adult: Vouching): Promise<Caller>
   /** Ends the person's tokens with it. Gives an adult's new recovery code. */
   set(person: Caller, passcode: string | null): Promise<string | undefined>
-  /** Who has that name and recovery code. */
-  redeem(name: string, recoveryCode: string): Caller
+  /** Like `set`, for whoever has that name and recovery code. */
+  recover(
+    name: string,
+    recoveryCode: string,
+    passcode: string,
+  ): Promise<{ person: Caller; newCode?: string }>
 }
 
 /** 32 MiB and three passes, one of OWASP's settings. The hash names them, so they can be raised. */
@@ -96,6 +100,25 @@ export function createPasscodes(
     return people.callerOf(id)
   }
 
+  async function replace({ person }: Caller, passcode: string | null): Promise<string | undefined> {
+    const hash = passcode === null ? null : await hashOf(passcode)
+    const code = hash !== null && isAdult(person.role) ? newRecoveryCode() : undefined
+    store.transaction(() => {
+      const sql = 'UPDATE people SET passcode = ?, recovery_code = ?, wrong_tries = 0 WHERE id = ?'
+      store.run(sql, hash, code === undefined ? null : hashOfCode(code), person.id)
+      tokens.revokeAll(person.id)
+      events.record(null, { type: 'people.changed' })
+    })
+    return code
+  }
+
+  function redeem(name: string, recoveryCode: string): Caller {
+    const caller = people.named(name)
+    const sql = 'SELECT 1 FROM people WHERE id = ? AND recovery_code = ?'
+    if (caller && store.get(sql, caller.person.id, hashOfCode(recoveryCode))) return caller
+    throw new CroftError('unauthorized', 'That name and recovery code do not go together.')
+  }
+
   return {
     verify: (name, passcode) => tryInTurn(name, passcode, 'unauthorized'),
 
@@ -103,26 +126,14 @@ export function createPasscodes(
       await tryInTurn(person.name, passcode, 'forbidden')
     },
 
-    set: ({ person }, passcode) =>
-      tries.run(async () => {
-        const hash = passcode === null ? null : await hashOf(passcode)
-        const code = hash !== null && isAdult(person.role) ? newRecoveryCode() : undefined
-        store.transaction(() => {
-          const sql =
-            'UPDATE people SET passcode = ?, recovery_code = ?, wrong_tries = 0 WHERE id = ?'
-          store.run(sql, hash, code === undefined ? null : hashOfCode(code), person.id)
-          tokens.revokeAll(person.id)
-          events.record(null, { type: 'people.changed' })
-        })
-        return code
-      }),
+    set: (person, passcode) => tries.run(() => replace(person, passcode)),
 
-    redeem(name, recoveryCode) {
-      const caller = people.named(name)
-      const sql = 'SELECT 1 FROM people WHERE id = ? AND recovery_code = ?'
-      if (caller && store.get(sql, caller.person.id, hashOfCode(recoveryCode))) return caller
-      throw new CroftError('unauthorized', 'That name and recovery code do not go together.')
-    },
+    // Checked in its turn, or two calls at once could both spend one code.
+    recover: (name, recoveryCode, passcode) =>
+      tries.run(async () => {
+        const person = redeem(name, recoveryCode)
+        return { person, newCode: await replace(person, passcode) }
+      }),
 
     async vouch({ name, passcode }) {
       const caller = await tryInTurn(name, passcode, 'forbidden')

@@ -34,11 +34,6 @@ export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof p
     )
   }
 
-  async function replacePasscode(caller: Caller, passcode: string | null) {
-    const recoveryCode = await passcodes.set(caller, passcode)
-    return { token: tokens.openSession(caller), recoveryCode }
-  }
-
   return {
     ...createDrafts(needs),
 
@@ -74,7 +69,8 @@ export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof p
 
     async 'people.setPasscode'({ passcode, current = '' }, caller) {
       if (hasPasscode(caller)) await passcodes.confirm(caller, current)
-      return replacePasscode(caller, passcode)
+      const recoveryCode = await passcodes.set(caller, passcode)
+      return { token: tokens.openSession(caller), recoveryCode }
     },
 
     async 'people.resetPasscode'({ name, passcode }) {
@@ -89,8 +85,10 @@ export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof p
       return {}
     },
 
-    'people.recover': ({ name, recoveryCode, passcode }) =>
-      replacePasscode(passcodes.redeem(name, recoveryCode), passcode),
+    async 'people.recover'({ name, recoveryCode, passcode }) {
+      const { person, newCode } = await passcodes.recover(name, recoveryCode, passcode)
+      return { token: tokens.openSession(person), recoveryCode: newCode }
+    },
 
     'people.update'(input, { person }) {
       const current = people.me(person.id)

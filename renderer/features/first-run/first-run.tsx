@@ -144,12 +144,14 @@ function NameStep(): ReactNode {
 /** Opens on an unfinished download, or else on the way that was last tried. */
 function ModelStep({ resumed }: { resumed: Provider | undefined }): ReactNode {
   const listed = useAnswer('models.list', {}, { once: true })
+  // Only the owner can install a model on this computer.
+  const mayInstall = useMe()?.role === 'owner'
   if (!listed.isFetched) return <Loading />
 
   const isDownloading = listed.data?.offers.some(({ download }) => download)
   return (
     <ModelChooser
-      firstWay={isDownloading ? 'computer' : wayOf(resumed)}
+      firstWay={isDownloading ? 'computer' : resumed || mayInstall ? wayOf(resumed) : 'server'}
       resumed={resumed}
       verb="Continue"
       onChosen={(providerId) => useChosen.setState({ providerId })}

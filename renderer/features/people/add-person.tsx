@@ -12,10 +12,10 @@ const roles: { value: NewRole; title: string; summary: string }[] = [
   {
     value: 'adult',
     title: 'Adult',
-    summary: 'Their things are closed to everyone else, you included.',
+    summary: 'Private, from you too.',
   },
-  { value: 'child', title: 'Child', summary: 'Adults set their models, tools, hours and budget.' },
-  { value: 'guest', title: 'Guest', summary: 'What they make is erased when they leave.' },
+  { value: 'child', title: 'Child', summary: 'Adults set their rules.' },
+  { value: 'guest', title: 'Guest', summary: 'Erased when they leave.' },
 ]
 
 interface AddPersonProps {
@@ -51,7 +51,11 @@ export function AddPersonDialog({ me, onAdded, onClose }: AddPersonProps): React
         value={name}
         onText={setName}
       />
-      {isOwner && <RadioCards label="They are" value={role} options={roles} onChoose={setRole} />}
+      {isOwner && (
+        <div className="role-choices">
+          <RadioCards label="They are" value={role} options={roles} onChoose={setRole} />
+        </div>
+      )}
       <AvatarField name={name} value={avatar} onChoose={setAvatar} />
       <NewPasscodeField
         label="Their passcode (optional)"

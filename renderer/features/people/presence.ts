@@ -112,6 +112,7 @@ export async function leave({ next, lock }: { next?: string; lock?: boolean }): 
     show({ stage: 'leaving', error: draftsWait })
     await new Promise((resolve) => setTimeout(resolve, retryMs))
   }
+  forgetUnsaved()
 
   try {
     await call('people.signOut', { lock }).catch(unlessSignedOut)
@@ -134,6 +135,7 @@ function clearWindow(next = ''): void {
 
 function startOver(next?: string): void {
   clearWindow(next)
+  forgetUnsaved()
   location.reload()
 }
 
