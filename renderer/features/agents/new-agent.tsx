@@ -1,14 +1,29 @@
 import { type ReactNode, useState } from 'react'
-import { type AgentPreset, limits } from '../../../main/contract/index.ts'
+import { type AgentPreset, isAdult, limits } from '../../../main/contract/index.ts'
 import { refresh, useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { newConversation } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Form, RadioCards, TextField } from '../../ui/fields.tsx'
+import { Form, RadioCards, SelectField, Switch, TextField } from '../../ui/fields.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { useMe } from '../people/use-people.ts'
+import { useOthers } from '../sharing/use-others.ts'
 import './new-agent.css'
+
+const kinds = {
+  member: { title: 'Your own', hint: 'It reaches its own memory and the shared memory.' },
+  household: {
+    title: 'The household’s',
+    hint: 'Everyone talks to it. What each person tells it stays with them.',
+  },
+  guest: {
+    title: 'A guest agent',
+    hint: 'It writes only its own memory, and starts with no file tools or shell.',
+  },
+}
+type Kind = keyof typeof kinds
 
 interface NewAgentProps {
   providerId?: string
@@ -34,6 +49,8 @@ function Fields(props: NewAgentProps & { presets: AgentPreset[] }): ReactNode {
   const taken = useAnswer('agents.list', {}).data?.agents.map(({ name }) => name)
   const [presetId, setPresetId] = useState<string>()
   const [typedName, setTypedName] = useState<string>()
+  const [kind, setKind] = useState<Kind>('member')
+  const [forGuests, setForGuests] = useState(false)
 
   const preset = presets.find(({ id }) => id === presetId) ?? presets[0]
   const suggested = preset?.suggestedName ?? ''
@@ -41,8 +58,12 @@ function Fields(props: NewAgentProps & { presets: AgentPreset[] }): ReactNode {
 
   const create = useAction(async () => {
     setTypedName(name)
-    const agent = await call('agents.create', { name, providerId, preset: preset?.id })
-    newConversation(agent.name)
+    const given = { name, preset: preset?.id }
+    newConversation(
+      kind === 'household'
+        ? (await call('householdAgents.create', { ...given, forGuests })).agent
+        : (await call('agents.create', { ...given, providerId, standing: kind })).name,
+    )
     await refresh('agents.list')
     onCreated?.()
   })
@@ -65,6 +86,10 @@ function Fields(props: NewAgentProps & { presets: AgentPreset[] }): ReactNode {
         value={name}
         onText={setTypedName}
       />
+      {taken && taken.length > 0 && <KindField kind={kind} onChoose={setKind} />}
+      {kind === 'household' && (
+        <Switch label="Offer it to guests" on={forGuests} onSwitch={setForGuests} />
+      )}
       <ErrorNotice error={create.error} />
       <div className="row end">
         <Button type="submit" look="primary" busy={create.isPending}>
@@ -72,5 +97,24 @@ function Fields(props: NewAgentProps & { presets: AgentPreset[] }): ReactNode {
         </Button>
       </div>
     </Form>
+  )
+}
+
+/** Adults choose, from their second agent on. */
+function KindField({ kind, onChoose }: { kind: Kind; onChoose: (kind: Kind) => void }): ReactNode {
+  const me = useMe()
+  const offered: Kind[] =
+    useOthers().length > 0 ? ['member', 'household', 'guest'] : ['member', 'guest']
+  if (!me || !isAdult(me.role)) return null
+
+  const options = offered.map((value) => ({ value, title: kinds[value].title }))
+  return (
+    <SelectField
+      label="Kind"
+      hint={kinds[kind].hint}
+      value={kind}
+      options={options}
+      onChoose={onChoose}
+    />
   )
 }

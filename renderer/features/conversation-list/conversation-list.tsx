@@ -34,7 +34,7 @@ export function ConversationList(props: { agents: Agent[]; currentAgent: Agent }
       <SearchBox label="Search conversations" value={typed} onText={setTyped} />
 
       <ul className="conversation-list-agents stack tight">
-        {agents.map(({ name }) => (
+        {agents.map(({ name, household }) => (
           <li key={name}>
             <ListItem
               current={atNew && name === currentAgent.name}
@@ -46,6 +46,11 @@ export function ConversationList(props: { agents: Agent[]; currentAgent: Agent }
               <strong className="grow truncate">{name}</strong>
               <SquarePen />
             </ListItem>
+            {household && (
+              <p className="conversation-list-remark hint">
+                The household’s agent. What you tell it stays with you.
+              </p>
+            )}
             <Conversations agent={name} query={query} />
           </li>
         ))}

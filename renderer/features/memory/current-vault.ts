@@ -9,7 +9,7 @@ export function useCurrentVault(agent: Agent): string {
   )
 }
 
-export function vaultTitle({ agent }: VaultSummary): string {
+export function vaultTitle({ agent }: Pick<VaultSummary, 'agent'>): string {
   return agent === null ? 'Shared memory' : `${agent}’s memory`
 }
 

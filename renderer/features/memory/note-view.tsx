@@ -1,6 +1,6 @@
-import { FileX, FolderInput, Trash2 } from 'lucide-react'
+import { Copy, FileX, FolderInput, Share2, Trash2 } from 'lucide-react'
 import { type KeyboardEvent, lazy, type ReactNode, Suspense, useState } from 'react'
-import type { Note } from '../../../main/contract/index.ts'
+import { type Note, sharedVault } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
@@ -11,6 +11,9 @@ import { Menu } from '../../ui/menu.tsx'
 import { Empty, Loaded, Loading } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
+import { useMe } from '../people/use-people.ts'
+import { CopyToHouseholdDialog, ShareDialog } from '../sharing/share-dialogs.tsx'
+import { useOthers } from '../sharing/use-others.ts'
 import { NoteHistory } from './changes.tsx'
 import { DeleteNoteDialog, MoveNoteDialog } from './note-dialogs.tsx'
 import { splitNoteId } from './note-ids.ts'
@@ -76,8 +79,13 @@ function OpenNote({ id, note }: { id: string; note: Note | null }): ReactNode {
 }
 
 function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
-  const [dialog, setDialog] = useState<'move' | 'delete' | null>(null)
+  const [dialog, setDialog] = useState<'move' | 'share' | 'copy' | 'delete' | null>(null)
   const close = () => setDialog(null)
+
+  const hasOthers = useOthers().length > 0
+  const canCopy = useMe()?.role !== 'guest' && hasOthers && splitNoteId(id).vault !== sharedVault
+  const share = { title: 'Share', icon: Share2, run: () => setDialog('share') }
+  const copy = { title: 'Copy to shared memory', icon: Copy, run: () => setDialog('copy') }
 
   return (
     <header className="memory-heading column">
@@ -88,6 +96,8 @@ function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
             label="This note"
             items={[
               { title: 'Move or rename', icon: FolderInput, run: () => setDialog('move') },
+              ...(hasOthers ? [share] : []),
+              ...(canCopy ? [copy] : []),
               { title: 'Delete', icon: Trash2, danger: true, run: () => setDialog('delete') },
             ]}
           />
@@ -102,6 +112,8 @@ function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
       </div>
 
       {note && dialog === 'move' && <MoveNoteDialog note={note} onClose={close} />}
+      {dialog === 'share' && <ShareDialog source={{ kind: 'note', id }} onClose={close} />}
+      {dialog === 'copy' && <CopyToHouseholdDialog id={id} onClose={close} />}
       {note && dialog === 'delete' && <DeleteNoteDialog note={note} onClose={close} />}
     </header>
   )

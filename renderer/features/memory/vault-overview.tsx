@@ -8,6 +8,8 @@ import { ErrorNotice, Notice } from '../../ui/notice.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { counted } from '../../ui/wording.ts'
+import { useMe } from '../people/use-people.ts'
+import { useOthers } from '../sharing/use-others.ts'
 import { RecentChanges } from './changes.tsx'
 import { vaultTitle } from './current-vault.ts'
 
@@ -16,6 +18,10 @@ const titles = { changes: 'Recent changes', care: 'Upkeep' }
 export function VaultOverview({ vault }: { vault: string }): ReactNode {
   const summary = useAnswer('vaults.list', {}).data?.vaults.find(({ name }) => name === vault)
   const [tab, setTab] = useState<keyof typeof titles>('changes')
+  const aboutShared =
+    useOthers().length > 0
+      ? 'Notes that everyone but guests can read and change, each under their own name.'
+      : 'Notes that every agent can read.'
 
   return (
     <>
@@ -23,7 +29,7 @@ export function VaultOverview({ vault }: { vault: string }): ReactNode {
         <h2 className="truncate">{summary ? vaultTitle(summary) : vault}</h2>
         <p className="hint">
           {summary?.kind === 'shared'
-            ? 'Notes that every agent can read.'
+            ? aboutShared
             : 'Its voice, its instructions and what it has learned.'}
         </p>
       </header>
@@ -35,20 +41,23 @@ export function VaultOverview({ vault }: { vault: string }): ReactNode {
   )
 }
 
-function Upkeep({ name: vault, trustEditor }: VaultSummary): ReactNode {
+function Upkeep({ name: vault, kind, trustEditor }: VaultSummary): ReactNode {
+  const isKeeper = useMe()?.role === 'owner' || kind === 'agent'
   const audit = useAction(() => call('vaults.audit', { vault }))
   const reindex = useAction(() => call('vaults.reindex', { vault }))
 
   return (
     <div className="card divided">
-      <Switch
-        label="Trust my editor"
-        hint="Changes that other programs make to these files are accepted at once, under your name, instead of waiting in the inbox."
-        on={trustEditor}
-        onSwitch={(on) =>
-          void call('vaults.update', { vault, trustEditor: on }).catch(toastFailure)
-        }
-      />
+      {isKeeper && (
+        <Switch
+          label="Trust my editor"
+          hint="Changes that other programs make to these files are accepted at once, under your name, instead of waiting in the inbox."
+          on={trustEditor}
+          onSwitch={(on) =>
+            void call('vaults.update', { vault, trustEditor: on }).catch(toastFailure)
+          }
+        />
+      )}
 
       <div className="stack tight">
         <div className="row">
