@@ -5,14 +5,15 @@ import { button, expect, test } from './support/fixtures.ts'
 
 const namesIn = (archive) => execFileSync('tar', ['-tzf', archive], { encoding: 'utf8' })
 
-test('the owner exports her things, keeps a visit and removes a person', async ({
+test('the owner exports her things and removes a person, and a guest leaves nothing', async ({
   page,
   home,
   croft,
 }) => {
   await home.call('people.add', { name: 'Ben', role: 'adult' })
   await home.call('people.add', { name: 'Gus', role: 'guest' })
-  await home.call('people.signIn', { name: 'Gus' })
+  await home.call('people.add', { name: 'Cleo', role: 'adult', passcode: 'open sesame' })
+  const guest = await home.call('people.signIn', { name: 'Gus' })
   await button(page, /^Settings/).click()
   await page.getByRole('tab', { name: 'People' }).click()
 
@@ -37,4 +38,19 @@ test('the owner exports her things, keeps a visit and removes a person', async (
   expect(await croft.run(['export', 'mine.tar.gz'])).toMatchObject({ status: 0 })
   expect(namesIn(join(croft.folder, 'mine.tar.gz'))).toContain('/left-out.json')
   expect(readdirSync(croft.folder)).toEqual(['home', 'mine.tar.gz'])
+
+  await page.goto('about:blank')
+  await page.goto(`${home.url}/#token=${guest.token}`)
+  await button(page, /^Gus: switch/).click()
+  await page.getByRole('menuitem', { name: 'End my visit' }).click()
+  await button(page, 'Stop keeping it').click()
+  await button(page, 'Keep it').click()
+  await page.getByLabel('Their passcode').fill('open sesame')
+  await button(page, 'Keep it').click()
+  await expect(page.getByRole('dialog')).toContainText('Cleo has kept what you made')
+  await button(page, 'Stop keeping it').click()
+  await button(page, 'Leave and erase').click()
+  await expect(button(page, /Cleo/)).toBeVisible()
+  await expect(button(page, /Gus/)).toBeVisible()
+  await expect.poll(() => home.call('visits.list')).toEqual({ visits: [] })
 })
