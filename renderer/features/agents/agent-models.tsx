@@ -40,7 +40,13 @@ function replyingIds(agent: Agent, providers: Provider[]): (string | undefined)[
 }
 
 function Choices({ agent, providers }: ModelsProps): ReactNode {
-  const options = providers.map(optionOf)
+  // Without an option of its own, a model that is out of reach would look like the first option.
+  const optionsWith = (chosenId: string | null) => [
+    ...providers.map(optionOf),
+    ...(chosenId === null || providers.some(({ id }) => id === chosenId)
+      ? []
+      : [{ value: chosenId, title: 'A model that you can no longer use' }]),
+  ]
 
   return (
     <div className="field-grid">
@@ -50,7 +56,7 @@ function Choices({ agent, providers }: ModelsProps): ReactNode {
         value={agent.providerId ?? ''}
         options={[
           { value: '', title: `The default (${providers[0]?.name ?? 'none yet'})` },
-          ...options,
+          ...optionsWith(agent.providerId),
         ]}
         onChoose={(id) => updateAgent(agent, { providerId: id || null })}
       />
@@ -58,7 +64,7 @@ function Choices({ agent, providers }: ModelsProps): ReactNode {
         label="Background model"
         hint="A cheaper one, for chores such as titles."
         value={agent.backgroundProviderId ?? ''}
-        options={[{ value: '', title: 'None' }, ...options]}
+        options={[{ value: '', title: 'None' }, ...optionsWith(agent.backgroundProviderId)]}
         onChoose={(id) => updateAgent(agent, { backgroundProviderId: id || null })}
       />
     </div>
