@@ -129,6 +129,38 @@ describe.skipIf(!electronBinary)('a window beside croft serve', () => {
     desktop = await openDesktop(croft)
     expect(await onFrame('getSize')).toEqual([900, 600])
   })
+
+  test('with a passcode, a locked screen and a closed window each lock it', async () => {
+    const { app, page } = desktop
+    const passcode = page.getByLabel('Passcode', { exact: true })
+    const draft = page.getByRole('textbox', { name: 'Message Fern' })
+    const lockItem = () =>
+      app.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('person.lock').visible)
+
+    async function unlock() {
+      await passcode.fill('sesame')
+      await passcode.press('Enter')
+      await draft.waitFor()
+    }
+
+    await served.call('home.setUp', { name: 'Ada' })
+    await served.call('agents.create', { name: 'Fern' })
+    await draft.waitFor()
+    expect(await lockItem()).toBe(false)
+    await served.call('people.setPasscode', { passcode: 'sesame' })
+    await unlock()
+    await eventually(lockItem).toBe(true)
+
+    await draft.fill('half a thought')
+    await app.evaluate(({ powerMonitor }) => powerMonitor.emit('lock-screen'))
+    await unlock()
+    expect(await draft.inputValue()).toBe('half a thought')
+
+    await onFrame('close')
+    await passcode.waitFor({ state: 'attached' })
+    const reply = await page.evaluate(() => window.croft.call('agents.list', {}))
+    expect(reply.error.code).toBe('unauthorized')
+  })
 })
 
 describe.skipIf(!electronBinary)('a window on its own', () => {

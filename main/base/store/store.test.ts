@@ -29,7 +29,7 @@ test('a database from a newer Croft is refused and left as it was', () => {
 test('a migration takes a snapshot first, and one that fails changes nothing', () => {
   const home = scratchHome()
   const store = openStore(home)
-  store.run("INSERT INTO people VALUES ('a', 'Ada', 'owner', '')")
+  store.run("INSERT INTO people (id, name, role, created_at) VALUES ('a', 'Ada', 'owner', '')")
   store.close()
 
   expect(() => openStore(home, [...nextFormat, 'not SQL'])).toThrow()
