@@ -159,6 +159,8 @@ export function createAgents(needs: AgentNeeds): Agents {
       notes: (vault) =>
         firstNotes(preset, { name: common?.name ?? name, voicePath, vault, isHousehold: !!common }),
       together() {
+        // It throws if the person's erasure began while the vault was being made.
+        needs.people.callerOf(personId)
         store.run(
           `INSERT INTO agents (id, person_id, name, folded_name, voice_path, provider_id, standing,
                                household_id, prompt_builder, approvals, cadences, tools_off, created_at)

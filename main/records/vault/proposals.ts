@@ -112,7 +112,7 @@ export function createProposals(
     }))
 
     // Additions stand side by side. Of two rewrites only one could be accepted, so the newer stays.
-    const subject = `${(agent ?? person).id}/${id}/${appended ? sha256(appended.text) : 'whole'}`
+    const subject = `${person.id}/${agent?.id ?? ''}/${id}/${appended ? sha256(appended.text) : 'whole'}`
     const replaces = !appended && inbox.find('proposal', subject) !== undefined
     inbox.ask({
       kind: 'proposal',

@@ -49,7 +49,8 @@ export function reachOf(reader: Reader | undefined, vault: Holding): Reach {
 function reachOfShared({ role, agent }: Reader): Reach {
   if (role === 'guest') return reach('none', 'Guests and their agents do not reach it.')
   if (agent?.standing === 'guest') return reach('read', 'A guest agent writes only its own vault.')
-  if (!isAdult(role)) return reach('write', 'A change to what prompts carry waits for an adult.')
+  if (!isAdult(role))
+    return reach('write', 'Changes to what all agents are told wait for an adult.')
   return agent
     ? reach('write', "A change needs its person's yes.")
     : reach('write', 'It belongs to the household.')

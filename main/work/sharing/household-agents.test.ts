@@ -115,3 +115,20 @@ test('an agent that could not be made arrives with the next sign-in, once', asyn
   await Promise.all([1, 2, 3].map(() => ada.call('people.signIn', { name: 'Bob' })))
   expect(await namesOf(bob)).toEqual(['Hearth'])
 })
+
+test('a guest who comes back meets it afresh, and what they shared left with them', async () => {
+  const ada = await startHousehold()
+  await ada.call('householdAgents.create', { name: 'Hearth', forGuests: true })
+  const gil = await ada.addPerson('Gil', 'guest')
+  const { id } = await gil.call('notes.append', { id: 'soul://hearth.gil/core/a.md', text: 'tea' })
+  await gil.call('shares.create', { kind: 'note', id, to: 'everyone' })
+  expect((await ada.call('shares.list')).received).toHaveLength(1)
+
+  await gil.call('people.signOut')
+  const { token } = await ada.call('people.signIn', { name: 'Gil' })
+  const again = (method, input) => ada.runtime().call(ada.runtime().identify(token), method, input)
+
+  expect((await again('agents.list')).value.agents).toMatchObject([{ vault: 'hearth.gil' }])
+  expect((await again('notes.read', { id })).error.code).toBe('not_found')
+  expect((await ada.call('shares.list')).received).toEqual([])
+})

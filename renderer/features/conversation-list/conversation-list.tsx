@@ -10,6 +10,7 @@ import { Avatar } from '../../ui/marks.tsx'
 import { Spinner } from '../../ui/spinner.tsx'
 import { Loaded, ShowMore } from '../../ui/states.tsx'
 import { useSettled } from '../../ui/use-settled.ts'
+import { useDiscretion } from '../sharing/use-discretion.ts'
 import './conversation-list.css'
 import { ConversationMenu } from './conversation-menu.tsx'
 
@@ -23,6 +24,7 @@ export function ConversationList(props: { agents: Agent[]; currentAgent: Agent }
   const { agents, currentAgent } = props
   const [typed, setTyped] = useState('')
   const query = useSettled(typed.trim())
+  const discretion = useDiscretion()
   const atNew = usePlace((place) => place.screen === 'conversation' && !place.conversationId)
 
   return (
@@ -47,9 +49,7 @@ export function ConversationList(props: { agents: Agent[]; currentAgent: Agent }
               <SquarePen />
             </ListItem>
             {household && (
-              <p className="conversation-list-remark hint">
-                The household’s agent. What you tell it stays with you.
-              </p>
+              <p className="conversation-list-remark hint">The household’s agent. {discretion}</p>
             )}
             <Conversations agent={name} query={query} />
           </li>

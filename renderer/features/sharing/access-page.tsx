@@ -30,7 +30,7 @@ export function AccessPage(): ReactNode {
       {({ vaults }) => (
         <>
           <p className="soft">
-            Who can read and write each memory, by the rule that every call meets.
+            Who can read and write each memory, exactly as Croft enforces it.
             {hasOthers &&
               ' Other people’s private agents are not listed. They reach none of your agents’ memory, and the shared memory no further than their person does.'}
           </p>

@@ -8,6 +8,7 @@ import { RadioCards, Switch } from '../../ui/fields.tsx'
 import { Section } from '../../ui/section.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { useMe } from '../people/use-people.ts'
+import { useDiscretion } from './use-discretion.ts'
 import { useOthers } from './use-others.ts'
 
 type Changeable = Exclude<Agent['standing'], 'guest'>
@@ -78,6 +79,7 @@ function Choice({ agent: { name }, standing }: { agent: Agent; standing: Changea
 
 function OfTheHousehold({ name, note, forGuests }: NonNullable<Agent['household']>): ReactNode {
   const role = useMe()?.role
+  const discretion = useDiscretion()
   const [retiring, setRetiring] = useState(false)
   const offer = (on: boolean) =>
     void call('householdAgents.update', { name, forGuests: on }).catch(toastFailure)
@@ -88,8 +90,8 @@ function OfTheHousehold({ name, note, forGuests }: NonNullable<Agent['household'
         <div className="grow">
           <strong>The household’s agent</strong>
           <p className="hint">
-            Everyone talks to {name}. What you tell it stays with you, as do these settings. One
-            note, which adults edit, is all that it has in common.
+            Everyone talks to {name}. {discretion} These settings are yours alone. One note, which
+            adults edit, is all that it has in common.
           </p>
         </div>
         {role !== 'guest' && <Button onClick={() => openNote(note)}>Open the common note</Button>}
