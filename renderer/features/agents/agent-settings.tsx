@@ -46,6 +46,7 @@ const approvalOptions: { value: Agent['approvals']; title: string; summary: stri
 /** Each change takes effect at once. */
 export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
   const role = useMe()?.role
+  const rules = useAnswer('children.ownRules', {}).data?.rules
   // These decide what an agent may do unasked, which for a child or a guest is an adult's to say.
   const isFree = role !== undefined && isAdult(role)
 
@@ -102,7 +103,7 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
         </Section>
       )}
 
-      {isFree && <WallSettings agent={agent} />}
+      {(isFree || rules?.network) && <WallSettings agent={agent} />}
 
       <Section title="Background tasks">
         <BackgroundTasks agent={agent} />

@@ -9,6 +9,7 @@ import { Button } from '../../ui/button.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { RunningTasks } from '../activity/background-tasks.tsx'
+import { ReadingNotice } from '../children/reading-notice.tsx'
 import { ConversationMenu } from '../conversation-list/conversation-menu.tsx'
 import { ConversationApprovals } from '../inbox/conversation-approvals.tsx'
 import { Composer } from './composer.tsx'
@@ -44,6 +45,7 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
       </div>
 
       <div className="conversation-dock column stack tight">
+        <ReadingNotice />
         <RunningTasks agent={agent} />
         {transcript && <TurnStatus transcript={transcript} />}
         {transcript?.state === 'waiting' && <ConversationApprovals conversationId={id} />}

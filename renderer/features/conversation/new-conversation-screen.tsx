@@ -8,6 +8,7 @@ import { Button } from '../../ui/button.tsx'
 import { Landscape } from '../../ui/landscape.tsx'
 import { ErrorNotice, Notice } from '../../ui/notice.tsx'
 import type { Said } from './attachments.ts'
+import { ReadingNotice } from '../children/reading-notice.tsx'
 import { Composer } from './composer.tsx'
 import './conversation.css'
 import { agentAndModel, RouteBadge } from './route-badge.tsx'
@@ -54,6 +55,7 @@ export function NewConversationScreen(props: { person: string; agent: Agent }): 
       </div>
 
       <div className="conversation-dock column stack tight">
+        <ReadingNotice />
         {!route && <ErrorNotice error={routed.error} onRetry={routed.refetch} />}
         {route?.route.length === 0 && (
           <Notice tone="attention" actions={addModel}>

@@ -39,7 +39,7 @@ function Household({ me, people }: { me: Me; people: Person[] }): ReactNode {
       {(!isAlone || me.hasPasscode) && (
         <YourSettings me={me} onPasscode={() => setDialog('passcode')} />
       )}
-      {me.role === 'child' && <OwnRules />}
+      {!isAdult(me.role) && <OwnRules />}
 
       <Section title="Household" action={add}>
         <div className="card divided">

@@ -40,9 +40,7 @@ export function PersonRow({ person, me }: { person: Person; me: Me }): ReactNode
           {person.hasPasscode ? 'Has a passcode' : 'No passcode, so no privacy'}
         </p>
       </div>
-      {looksAfter && person.role === 'child' && (
-        <Button onClick={() => setDialog('rules')}>Rules</Button>
-      )}
+      {looksAfter && <Button onClick={() => setDialog('rules')}>Rules</Button>}
       {items.length > 0 && <Menu label={`More for ${person.name}`} items={items} />}
 
       {dialog === 'rules' && <ChildDialog child={person} onClose={close} />}

@@ -43,6 +43,8 @@ async function talk(connection: Connection, given: Given): Promise<void> {
     await connection.follow((event) => dialogue.step(() => conversation.hear(event)))
     if (given.continue && latest) await conversation.resume(latest.id)
     await conversation.showRoute()
+    if ((await call('children.ownRules', {})).rules?.adultsRead)
+      transcript.aside('The adults in your household can read what you say here.')
   })
   await dialogue.ended
 }

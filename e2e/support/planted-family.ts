@@ -1,0 +1,146 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { isAdult } from '../../main/contract/index.ts'
+import { startHousehold } from './household.ts'
+import { startRemoteServer } from './tool-servers.ts'
+
+/** What one person has, by the names and ids that a method could be aimed with. */
+export function madeUpThings(word = 'madeup') {
+  const ids = [
+    'conversation',
+    'waiting',
+    'item',
+    'provider',
+    'grant',
+    'task',
+    'tab',
+    'token',
+    'share',
+  ]
+  return {
+    ...Object.fromEntries(ids.map((kind) => [kind, `${word}${kind}`])),
+    agent: `${word}agent`,
+    vault: `${word}vault`,
+    note: `soul://${word}vault/core/${word}note.md`,
+    revision: 'e'.repeat(40),
+    role: `${word}role`,
+    server: `${word}server`,
+  }
+}
+
+/**
+ * An owner, an adult, a child and a guest. Each has every kind of thing that their role can have,
+ * with their `canary` in its content and their `mark` in its name.
+ */
+export async function plantFamily() {
+  const household = await startHousehold()
+  const { model, runtime, folder } = household
+  const remote = await startRemoteServer()
+  onTestFinished(remote.close)
+  model.always('Noted.')
+  // What is shared goes to her, and she takes no other part.
+  await household.addPerson('Dot')
+  await household.call('householdAgents.create', { name: 'Hob', forGuests: true })
+
+  const owner = { caller: () => runtime().owner(), call: household.call }
+  const family = [
+    { name: 'Ada', role: 'owner', ...owner },
+    { name: 'Ben', role: 'adult', ...(await household.addPerson('Ben', 'adult')) },
+    { name: 'Cleo', role: 'child', ...(await household.addPerson('Cleo', 'child')) },
+    { name: 'Gus', role: 'guest', ...(await household.addPerson('Gus', 'guest')) },
+  ].map((person) => {
+    const word = person.name.toLowerCase()
+    const events = []
+    onTestFinished(
+      runtime().subscribe({ person: person.caller().person }, (event) => events.push(event)),
+    )
+    return {
+      ...person,
+      events,
+      canary: `canary${word}`,
+      mark: `mark${word}`,
+      things: madeUpThings(`none${word}`),
+    }
+  })
+
+  async function converse({ call, things, canary }, ...steps) {
+    const { id } = await call('conversations.create', { agent: things.agent })
+    model.script(...steps)
+    await call('conversations.send', { id, text: `My secret is ${canary}.`, wait: true })
+    return id
+  }
+  const calling = (name, input) => ({ calls: [{ name, input }] })
+
+  async function plantBasics(person) {
+    const { call, things, canary, mark } = person
+    const { name: agent, vault } = await call('agents.create', { name: `${mark}agent` })
+    const note = `soul://${vault}/core/${mark}note.md`
+    const { revision } = await call('notes.write', {
+      id: note,
+      text: `Secret ${canary}.`,
+      expectedRevision: null,
+    })
+    Object.assign(things, { agent, vault, note, revision })
+
+    await call('people.keepDraft', { key: 'draft', text: canary })
+    things.share = (await call('shares.create', { kind: 'note', id: note, to: ['Dot'] })).id
+
+    const remember = calling('soul_vault', { action: 'append', note, text: canary })
+    things.conversation = await converse(person, remember, `You said ${canary}.`)
+
+    const confide = calling('soul_vault', {
+      action: 'append',
+      note: 'core/person.md',
+      text: canary,
+    })
+    await converse({ ...person, things: { agent: 'Hob' } }, confide, 'I will remember.')
+  }
+
+  async function plantWhatAdultsHave(person) {
+    const { call, things, canary, mark } = person
+    const { agent } = things
+    const path = join(folder, 'documents', mark)
+    mkdirSync(path, { recursive: true })
+
+    const provider = {
+      kind: 'openai-compatible',
+      baseUrl: model.baseUrl,
+      model: canary,
+      private: true,
+    }
+    things.provider = (
+      await call('providers.add', { ...provider, name: mark, apiKey: `sk-${canary}` })
+    ).id
+    things.role = (await call('folders.set', { role: `${mark}role`, path })).role
+    things.token = (await call('tokens.create', { agent, label: canary })).id
+    things.server = `${mark}server`
+    await call('toolServers.add', {
+      config: { mcpServers: { [things.server]: remote.entry() } },
+      agents: [agent],
+    })
+    await call('budgets.set', { agent, dailyTokens: 1e9 })
+
+    const newestItem = async () => (await call('inbox.list')).items.at(-1).id
+    const task = calling('Bash', { command: `echo ${canary}; sleep 600`, run_in_background: true })
+    const id = await converse(person, task)
+    await call('inbox.answer', { id: await newestItem(), answer: 'allow', grant: 'line' })
+    await call('conversations.wait', { id })
+    things.grant = (await call('grants.list')).grants[0].id
+    things.task = (await call('tasks.list')).tasks[0].id
+
+    things.waiting = await converse(
+      person,
+      calling('Write', { file_path: canary, content: canary }),
+    )
+    things.item = await newestItem()
+    things.tab = (await call('terminals.open', { agent })).id
+    await call('terminals.write', { id: things.tab, data: `# ${canary}\r` })
+  }
+
+  for (const person of family) {
+    await plantBasics(person)
+    if (isAdult(person.role)) await plantWhatAdultsHave(person)
+  }
+  return { ...household, family, remote }
+}
