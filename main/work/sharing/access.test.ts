@@ -61,9 +61,7 @@ test('the access page and the door agree for every person, agent and vault', asy
     const { vaults } = await call('access.read')
     if (viewer !== 'Bob') expect(JSON.stringify(vaults)).not.toMatch(/unspoken|\.bob/i)
 
-    for (const { name, entries } of vaults.filter(
-      ({ name }) => name !== 'shared' || viewer !== 'Kit',
-    )) {
+    for (const { name, entries } of vaults) {
       for (const party of parties) {
         const entry = entries.find(
           ({ person, agent }) => person === party.person && agent === party.agent,
@@ -86,6 +84,7 @@ test('the access page and the door agree for every person, agent and vault', asy
     shared: { 'Kit/': 'write', 'Ada/Visitor': 'read', 'Bob/Fern': 'write' },
   })
   expect(reached['shared']).not.toHaveProperty(['Gil/'])
+  expect(await doorsAnswer({ call: gil.as('Fern') }, 'shared')).toBe('none')
   expect(reached['fern']).toEqual({ 'Ada/': 'write', 'Ada/Fern': 'write', 'Ada/Keeper': 'read' })
   expect(reached['fern.bob']).toEqual({
     'Bob/': 'write',
