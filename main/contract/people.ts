@@ -3,8 +3,6 @@ import type { Failure } from './errors.ts'
 import { role } from './home.ts'
 import { displayName, type Method, nothing } from './method.ts'
 
-export * from './window-session.ts'
-
 export const avatars = [
   'initial',
   'bird',

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { createEventLog } from '../../../e2e/support/event-log.ts'
 import { scratchFolder } from '../../../e2e/support/household.ts'
 import { homeAt } from '../../base/home/index.ts'
@@ -22,7 +22,8 @@ test.each(['owns the home', 'is attached to its owner'])(
     const page = createEventLog()
     const window = createPersonAtWindow({ connection, send: page.add, grace: async () => {} })
     const call = async (method, input = {}) => unwrap(await window.call(method, input))
-    const [power, frame] = [new EventEmitter(), new EventEmitter()]
+    const power = Object.assign(new EventEmitter(), { getSystemIdleState: () => 'active' })
+    const frame = new EventEmitter()
     const locks = []
     lockWhenLeft(power, frame, async () => void locks.push(window.lock()))
     const refusals = () => page.events.filter(({ error }) => error?.code === 'unauthorized')
@@ -53,3 +54,18 @@ test.each(['owns the home', 'is attached to its owner'])(
     expect((await call('agents.list')).agents).toEqual([])
   },
 )
+
+test('a locked screen that is never announced locks the window too', () => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  let state = 'idle'
+  const power = Object.assign(new EventEmitter(), { getSystemIdleState: () => state })
+  const lock = vi.fn(async () => {})
+  lockWhenLeft(power, new EventEmitter(), lock)
+
+  vi.advanceTimersByTime(10_000)
+  expect(lock).not.toHaveBeenCalled()
+  state = 'locked'
+  vi.advanceTimersByTime(2000)
+  expect(lock).toHaveBeenCalledOnce()
+})

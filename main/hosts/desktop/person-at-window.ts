@@ -102,15 +102,21 @@ interface Emitter<Name, Given extends unknown[] = []> {
   on(name: Name, listener: (...given: Given) => void): unknown
 }
 
-/** Linux reports no locked screen, so there the idle lock has to do. */
+const screenLookMs = 2000
+
 export function lockWhenLeft(
-  power: Emitter<'lock-screen'> & Emitter<'suspend'>,
+  power: Emitter<'lock-screen'> &
+    Emitter<'suspend'> & { getSystemIdleState(seconds: number): string },
   frame: Emitter<'close', [{ defaultPrevented: boolean }]>,
   lock: () => Promise<void>,
 ): void {
   const onLeft = () => void lock()
   power.on('lock-screen', onLeft)
   power.on('suspend', onLeft)
+  // Linux announces no locked screen, but some of its desktops tell when asked.
+  setInterval(() => {
+    if (power.getSystemIdleState(1) === 'locked') onLeft()
+  }, screenLookMs).unref()
   // A close that is prevented hides the window. Any other is a quit, which a reload would upset.
   frame.on('close', ({ defaultPrevented }) => {
     if (defaultPrevented) onLeft()

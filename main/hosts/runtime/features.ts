@@ -86,7 +86,12 @@ export function wireFeatures(foundation: Foundation) {
   const leaving = createLeaving(household)
 
   const handlers: Handlers = {
-    ...createPeopleMethods({ ...records, welcome: sharing.welcome, endVisit: leaving.endVisit }),
+    ...createPeopleMethods({
+      ...records,
+      welcome: sharing.welcome,
+      endVisit: leaving.endVisit,
+      endLapsedVisits: leaving.endLapsedVisits,
+    }),
     ...sharing.handlers,
     ...childCare.handlers,
     ...leaving.handlers,

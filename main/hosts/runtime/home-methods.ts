@@ -90,6 +90,7 @@ async function checkHome(needs: HomeNeeds, caller: Caller): Promise<Checkup[]> {
     ...[{ id: null, name: 'this machine' }, ...own].map(checkKey),
     Promise.all(others.map(checkKey)).then((found) => discreetly("Other people's keys", found)),
     checkVaults(needs, caller),
+    checkErasures(needs),
     checkVoices(needs, caller),
     ...folders
       .of(caller.person.id)
@@ -122,6 +123,16 @@ function discreetly(subject: string, found: Checkup[]): Checkup[] {
 
   const detail = 'One has a fault. Its person is shown the cause when they use it.'
   return faults.map(({ status, remedy }) => ({ subject, status, detail, remedy }))
+}
+
+function checkErasures({ store }: Foundation): Promise<Checkup[]> {
+  const unfinished = store.all('SELECT 1 FROM people WHERE leaving').map(() => ({
+    subject: 'Erasure',
+    status: 'warning' as const,
+    detail: "A person's things are not yet fully erased. Nobody can open them through Croft.",
+    remedy: 'Start Croft again. If this stays, croft.log has the cause.',
+  }))
+  return Promise.resolve(unfinished)
 }
 
 /** Only a missing voice is told here. A vault that cannot be reached has its own line. */

@@ -15,6 +15,8 @@ export interface PeopleNeeds extends Foundation {
   welcome: (person: Caller) => Promise<void>
   /** Called when a guest's visit is over. It erases what they made, unless an adult has kept it. */
   endVisit: (guest: Caller) => Promise<void>
+  /** Ends the visits whose tokens have expired, so that a new sign-in cannot revive one. */
+  endLapsedVisits: () => void
 }
 
 export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof peopleMethods> {
@@ -54,6 +56,7 @@ export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof p
     },
 
     async 'people.signIn'(input, visitor) {
+      needs.endLapsedVisits()
       const person = await whoSignsIn(input, visitor)
       // Opened before anything else is awaited, so that a passcode set meanwhile ends it.
       const token = tokens.openSession(person)

@@ -73,6 +73,13 @@ test('a visit ends when its last token has expired', async () => {
   expect(hasTraces()).toBe(false)
 })
 
+test('the next guest does not revive a visit that has expired', async () => {
+  const { time, signIn } = await startVisit()
+  time.passedMs = 2 * dayMs
+
+  expect((await (await signIn()).call('conversations.list')).conversations).toEqual([])
+})
+
 test('a running Croft notices that by itself', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
   onTestFinished(() => void vi.useRealTimers())

@@ -12,7 +12,7 @@ Exported from Croft at ${at.toISOString()}.
 - \`discarded/\`: the edits made outside Croft that you discarded
 - \`settings.json\`: you, your agents, models, tool servers, folders, grants and budgets
 - \`shares/\`: what you have shared, and with whom
-- \`records/\`: usage, inbox items, actions and background tasks, as one JSON object to a line
+- \`records/\`: usage, inbox items, actions, unsent drafts and background tasks, as one JSON object to a line
 - \`household-changes.json\`: what you and your agents changed in the household's vault
 - \`left-out.json\`: each file that could not be taken, and why. It is written last, so an archive
   that has it is whole.

@@ -21,6 +21,7 @@ const records = {
     fields: `'at', created_at, 'agent', ${agentName}, 'conversation', conversation_id, 'via', via,
              'name', name, 'summary', summary, 'state', state, 'error', json(error)`,
   },
+  drafts: { table: 'drafts', fields: `'key', key, 'text', text` },
   tasks: {
     table: 'tasks',
     fields: `'at', started_at, 'agent', ${agentName}, 'command', command, 'state', state,
