@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
@@ -5,8 +6,8 @@ export default defineConfig({
     // Tests use real processes and real fsync, and a busy machine must not fail them.
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    // By default one core is left idle, which on two cores doubles the time.
-    maxWorkers: '100%',
+    // Tests often wait for a process or the disk, so there are more workers than cores.
+    maxWorkers: availableParallelism() + 1,
     // No test may touch the keychain of whoever runs it.
     env: { CROFT_KEYCHAIN: 'off' },
     projects: [

@@ -204,7 +204,7 @@ export const noteMethods = {
     output: vaultStatus,
   },
   'vaults.footprint': {
-    summary: 'Where the git working tree of each vault that you reach is.',
+    summary: 'Where every vault’s git working tree is, for backups. It opens none of them.',
     access: 'owner',
     input: nothing,
     output: z.object({ vaults: z.array(z.object({ name: vault, path: z.string() })) }),

@@ -41,11 +41,11 @@ const runners = {
 
 /** Runs every step even after a failure, so that one run shows all that is wrong. */
 export async function test() {
-  const failedSteps = []
-  for (const [name, check] of Object.entries(checks)) {
-    say(`Running ${name}.`)
-    if ((await check()) !== 0) failedSteps.push(name)
-  }
+  // Each keeps to one core and prints only its faults, so they run side by side.
+  const names = Object.keys(checks)
+  say(`Running ${names.join(', ')}.`)
+  const statuses = await Promise.all(names.map((name) => checks[name]()))
+  const failedSteps = names.filter((_name, index) => statuses[index] !== 0)
 
   await build()
 

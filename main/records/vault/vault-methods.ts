@@ -54,7 +54,7 @@ export function createVaultMethods(
   return {
     'vaults.list': (_input, caller) => ({ vaults: registry.visibleTo(caller).map(summaryOf) }),
 
-    'vaults.footprint': (_input, caller) => ({ vaults: footprintOf(registry.visibleTo(caller)) }),
+    'vaults.footprint': () => ({ vaults: footprintOf(registry.all()) }),
 
     async 'vaults.status'(input, caller) {
       const vault = registry.find(caller, input.vault)

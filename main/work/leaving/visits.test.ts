@@ -77,7 +77,8 @@ test('the next guest does not revive a visit that has expired', async () => {
   const { time, signIn } = await startVisit()
   time.passedMs = 2 * dayMs
 
-  expect((await (await signIn()).call('conversations.list')).conversations).toEqual([])
+  const asGus = await signIn()
+  expect((await asGus('conversations.list')).conversations).toEqual([])
 })
 
 test('a running Croft notices that by itself', async () => {

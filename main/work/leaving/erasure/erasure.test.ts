@@ -221,6 +221,18 @@ test('the owner removes anyone else, and another adult only guests and themselve
   expect((await call('people.list')).people).toMatchObject([{ name: 'Ada' }])
 })
 
+test("a child's proposal leaves the owner's inbox with the child", async () => {
+  const { addPerson, call, inbox, home } = await startHousehold()
+  const cleo = await addPerson('Cleo', 'child')
+  const proposing = cleo.call('notes.append', { id: 'soul://shared/core/wish.md', text: canary })
+  await expect(proposing).rejects.toMatchObject({ code: 'read_only' })
+  expect(await inbox()).toHaveLength(1)
+
+  await call('people.remove', { name: 'Cleo' })
+  expect(await inbox()).toEqual([])
+  expect(placesHolding(home.root, canary)).toEqual([])
+})
+
 test('an erasure that fails says where, keeps the person out, and is finished at the next start', async () => {
   const household = await startHousehold()
   const { call, home } = household
@@ -240,6 +252,9 @@ test('an erasure that fails says where, keeps the person out, and is finished at
   })
   await household.restart()
   expect((await call('people.list')).people).toHaveLength(1)
+  expect((await call('home.check')).checks).toContainEqual(
+    expect.objectContaining({ subject: 'Erasure' }),
+  )
 
   // The next attempt gets as far as the last step, as if the power had failed there.
   const { exec } = Database.prototype

@@ -42,6 +42,9 @@ export function markLeaving(needs: HouseholdNeeds, personId: string): void {
 export function dropQuestions({ store, events }: Foundation, personId: string): void {
   store.transaction(() => {
     store.run('DELETE FROM inbox_items WHERE person_id = ?', personId)
+    // A child's changes to shared notes wait in an adult's inbox.
+    const proposed = "kind = 'proposal' AND subject LIKE ? || '/%'"
+    store.run(`DELETE FROM inbox_items WHERE ${proposed}`, personId)
     store.run('DELETE FROM actions WHERE person_id = ?', personId)
     // Adults are shown what a child's or a guest's agents ask.
     events.record(null, { type: 'inbox.changed' })

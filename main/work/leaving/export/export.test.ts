@@ -37,6 +37,7 @@ test('an export holds everything of one person, no secret, and nothing of anyone
   const hers = await plantCanaries(household, household, theirs)
   await call('shares.create', { kind: 'note', id: hers.noteId, to: ['Bén'] })
   const share = await ben.call('shares.create', { kind: 'note', id: noteId, to: ['Ada'] })
+  await ben.call('people.keepDraft', { key: 'unsent', text: 'Dear Ada' })
   await ben.call('agents.create', { name: 'Butler', standing: 'steward' })
   await call('access.grant', { vault: hers.agent.vault, steward: 'Butler', person: 'Bén' })
   await call('notes.write', { id: `soul://shared/${theirs}.md`, text: '.', expectedRevision: null })
@@ -60,6 +61,7 @@ test('an export holds everything of one person, no secret, and nothing of anyone
   execFileSync('mkfifo', [inWorkspace('pipe')])
 
   const { folder, text, json, summary, fileName } = await exported(ben)
+  expect(text('records', 'drafts-1.jsonl')).toContain('Dear Ada')
 
   expect(fileName).toMatch(/^croft-ben-\d{4}-\d\d-\d\d\.tar\.gz$/)
   const vault = join(folder, 'vaults', agent.vault)
