@@ -40,7 +40,7 @@ export const methodRules = {
   'people.resetPasscode': ['adult', fixed({ name: 'Ben', passcode: null })],
   'people.recover': ['anyone', fixed({ name: 'Ben', recoveryCode: '', passcode: 'stolen' })],
   'people.update': ['person', fixed({ avatar: 'cat' })],
-  'people.rename': ['person', fixed({ name: 'Ben' })],
+  'people.rename': ['adult', fixed({ name: 'Ben' }, { name: 'Ada', person: 'Ben' })],
 
   'people.drafts': ['person', none],
   'people.keepDraft': ['person', fixed({ key: 'other', text: null })],

@@ -33,7 +33,7 @@ export async function openBuiltIn(options: Options = {}) {
   foundation.events.subscribe(owner.person.id, log.add)
 
   const hub = await startScriptedHub()
-  const providers = createProviders(foundation)
+  const providers = createProviders(foundation, () => true)
   const start = () =>
     createBuiltIn({
       ...foundation,

@@ -131,9 +131,9 @@ export const peopleMethods = {
     output: me,
   },
   'people.rename': {
-    summary: 'Changes your own name.',
-    access: 'person',
-    input: z.object({ name: displayName }),
+    summary: "Changes your own name or, with `person`, a child's or a guest's.",
+    access: 'adult',
+    input: z.object({ name: displayName, person: z.string().optional() }),
     output: z.object({ name: z.string() }),
   },
   'people.drafts': {

@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import { createJSONStorage, persist } from 'zustand/middleware'
+import { personal } from '../ui/personal.ts'
 import { remembered } from '../ui/remembered.ts'
 
 export type SettingsSection =
@@ -35,8 +36,15 @@ export const usePlace = create<Place>()(
   persist(() => start, { name: 'croft.place', storage: createJSONStorage(() => sessionStorage) }),
 )
 
-export function forgetPlace(): void {
-  usePlace.setState(start)
+/** Kept with the person, so that after a lock they find their unsent words where they left them. */
+const useLeft = personal('left', { place: start })
+
+export function notePlace(): void {
+  useLeft.setState({ place: usePlace.getState() })
+}
+
+export function returnToPlace(): void {
+  usePlace.setState({ ...start, ...useLeft.getState().place })
 }
 
 export function goTo(screen: Place['screen']): void {

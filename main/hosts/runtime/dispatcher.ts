@@ -64,6 +64,7 @@ export function createDispatcher(
     if (!caller.person) return run()
 
     sessions.require(caller)
+    refuseForgedAuthor(caller, input)
     admit(caller, name, parsed)
     return mayEndOwnToken.has(name) ? run() : sessions.whileLive(caller, track(run()))
   }
@@ -85,6 +86,16 @@ export function createDispatcher(
       while (underWay.size > 0) await Promise.allSettled(underWay)
     },
   }
+}
+
+/** No method reads the field. It is refused so that its sender does not believe that it worked. */
+function refuseForgedAuthor({ person, agent }: Caller, input: unknown): void {
+  const { author } = Object(input) as { author?: unknown }
+  if (author === undefined || author === (agent ?? person).name) return
+
+  throw new CroftError('forbidden', 'A change is made under the name of whoever calls.', {
+    remedy: 'Leave out "author".',
+  })
 }
 
 function refuseUnlessAllowed(caller: Visitor, what: string, access: Access): void {

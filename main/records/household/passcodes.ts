@@ -4,7 +4,7 @@ import type { Caller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { sha256 } from '../../base/ids.ts'
 import { createQueue } from '../../base/queue.ts'
-import { plural } from '../../base/text.ts'
+import { foldCase, plural } from '../../base/text.ts'
 import { CroftError, type ErrorCode, isAdult, type Vouching } from '../../contract/index.ts'
 import type { People } from './people.ts'
 import type { Tokens } from './tokens.ts'
@@ -33,6 +33,13 @@ const keyBytes = 32
 const mostWaitingTries = 64
 const slowing = { freeTries: 3, firstWaitSeconds: 5, longestWaitSeconds: 15 * 60 }
 
+const mostUnknownNames = 10_000
+
+interface Tries {
+  wrong: number
+  at: string | null
+}
+
 const derive = promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt)
 
 /** One passcode may be typed with composed accents on one keyboard and decomposed ones on another. */
@@ -60,6 +67,7 @@ export function createPasscodes(
 ): Passcodes {
   // One at a time, or a burst of guesses would all be tried before the first was counted.
   const tries = createQueue()
+  const triesOnUnknown = new Map<string, Tries>()
   let waitingTries = 0
 
   async function tryInTurn(name: string, passcode: string, refusal: ErrorCode): Promise<Caller> {
@@ -68,9 +76,17 @@ export function createPasscodes(
     return tries.run(() => verify(name, passcode, refusal).finally(() => waitingTries--))
   }
 
-  function refuseIfSlowed(personId: string): void {
-    const sql = 'SELECT wrong_tries AS wrong, last_try_at AS at FROM people WHERE id = ?'
-    const { wrong, at } = store.one<{ wrong: number; at: string | null }>(sql, personId)
+  /** A name that is nobody's is slowed too, or the slowing would tell which names are somebody's. */
+  function countUnknown(name: string): void {
+    const key = sha256(foldCase(name.trim()))
+    const before = triesOnUnknown.get(key) ?? { wrong: 0, at: null }
+    refuseIfSlowed(before)
+
+    if (triesOnUnknown.size >= mostUnknownNames) triesOnUnknown.clear()
+    triesOnUnknown.set(key, { wrong: before.wrong + 1, at: clock.now().toISOString() })
+  }
+
+  function refuseIfSlowed({ wrong, at }: Tries): void {
     if (wrong < slowing.freeTries || at === null) return
 
     const { freeTries, firstWaitSeconds, longestWaitSeconds } = slowing
@@ -87,11 +103,13 @@ export function createPasscodes(
     const sql = 'SELECT passcode AS hash FROM people WHERE id = ? AND passcode IS NOT NULL'
     const hash = store.get<{ hash: string }>(sql, id)?.hash
     if (hash === undefined) {
+      countUnknown(name)
       await hashOf(passcode)
       throw wrongPasscode()
     }
 
-    refuseIfSlowed(id)
+    const soFar = 'SELECT wrong_tries AS wrong, last_try_at AS at FROM people WHERE id = ?'
+    refuseIfSlowed(store.one<Tries>(soFar, id))
     const count = 'UPDATE people SET wrong_tries = wrong_tries + 1, last_try_at = ? WHERE id = ?'
     store.run(count, clock.now().toISOString(), id)
     if (!(await matches(passcode, hash))) throw wrongPasscode()

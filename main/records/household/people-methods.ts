@@ -100,8 +100,17 @@ export function createPeopleMethods(needs: PeopleNeeds): Handlers<keyof typeof p
       return people.me(person.id)
     },
 
-    'people.rename'({ name }, caller) {
-      people.rename(caller.person.id, name)
+    'people.rename'({ name, person }, caller) {
+      const named = person === undefined ? caller : people.named(person)
+      const isTheirs =
+        named && (named.person.id === caller.person.id || !isAdult(named.person.role))
+      if (!isTheirs) {
+        throw new CroftError(
+          'not_found',
+          `No child or guest is called "${excerpt(person ?? '', 60)}".`,
+        )
+      }
+      people.rename(named.person.id, name)
       return { name }
     },
   }

@@ -48,6 +48,9 @@ test('wrong tries are slowed, in a burst and across a restart, until the right o
   const burst = await Promise.all(['a', 'b', 'c', 'right'].map((each) => failureOf(attempt(each))))
   expect(burst.map(secondsToWait)).toEqual([undefined, undefined, undefined, 5])
 
+  const nobody = () => failureOf(stranger('people.signIn', { name: 'Zed', passcode: 'a' }))
+  expect(await Promise.all(burst.map(nobody))).toEqual(burst)
+
   pass(5000)
   expect(await failureOf(attempt('d'))).toEqual(burst[0])
   await restart()
@@ -57,6 +60,25 @@ test('wrong tries are slowed, in a burst and across a restart, until the right o
   pass(7000)
   await attempt('right')
   expect(await failureOf(attempt('e'))).toEqual(burst[0])
+})
+
+test("nobody can write under another person's name", async () => {
+  const { addPerson, call } = await start()
+  const [ben, cleo] = [await addPerson('Ben'), await addPerson('Cleo', 'child')]
+  const codeOf = async (attempt) => (await failureOf(attempt)).code
+
+  for (const name of ['ADA', 'Ada\u200b', 'Ａｄａ'])
+    expect(await codeOf(ben.call('people.rename', { name }))).toBe('already_exists')
+  expect(await codeOf(cleo.call('people.rename', { name: 'Dad' }))).toBe('forbidden')
+  expect(await codeOf(call('people.rename', { name: 'Dad', person: 'Ben' }))).toBe('not_found')
+  await ben.call('people.rename', { name: 'Clea', person: 'Cleo' })
+
+  const addition = { id: 'soul://shared/list.md', text: 'Sweets' }
+  expect(await codeOf(cleo.call('notes.append', { ...addition, author: 'Ada' }))).toBe('forbidden')
+  await cleo.call('notes.append', addition)
+  expect((await call('notes.history', { id: addition.id })).entries).toMatchObject([
+    { author: 'Clea' },
+  ])
 })
 
 test('a passcode ends earlier tokens, and its recovery code works once', async () => {

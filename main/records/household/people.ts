@@ -69,7 +69,7 @@ export function createPeople({ store, events, clock }: Foundation): People {
   }
 
   function named(name: string): Caller | undefined {
-    const member = all().find((each) => foldCase(each.name) === foldCase(name.trim()))
+    const member = all().find((each) => asSeen(each.name) === asSeen(name))
     return member && callerOf(member.id)
   }
 
@@ -139,6 +139,17 @@ export function createPeople({ store, events, clock }: Foundation): People {
       })
     },
   }
+}
+
+/** Equal for names that a reader could not tell apart but by their case. */
+function asSeen(name: string): string {
+  return foldCase(
+    name
+      .normalize('NFKC')
+      .replace(/\p{DI}/gu, '')
+      .replace(/\s+/g, ' ')
+      .trim(),
+  )
 }
 
 function unknownCaller(): CroftError {

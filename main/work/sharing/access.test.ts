@@ -192,11 +192,9 @@ test('nothing enters other people’s prompts without an adult, and guests hear 
   ada.runtime().subscribe(bob.caller(), (event) => heard.bob.push(event))
   ada.runtime().subscribe(gil.caller(), (event) => heard.gil.push(event))
 
-  const list = await kit.call('notes.write', {
-    id: 'soul://shared/list.md',
-    text: 'SWEETS',
-    author: 'Ada',
-  })
+  const sweets = { id: 'soul://shared/list.md', text: 'SWEETS' }
+  expect(await codeOf(kit.call('notes.write', { ...sweets, author: 'Ada' }))).toBe('forbidden')
+  const list = await kit.call('notes.write', sweets)
   const move = { id: list.id, to: 'soul://shared/index/list.md', expectedRevision: list.revision }
   expect(await codeOf(kit.call('notes.move', move))).toBe('read_only')
   expect(

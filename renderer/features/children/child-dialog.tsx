@@ -1,10 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import {
-  isAdult,
-  type Person,
-  type Rules,
-  type RulesInForce,
-} from '../../../main/contract/index.ts'
+import { type Person, type Rules, type RulesInForce } from '../../../main/contract/index.ts'
 import { useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
@@ -67,7 +62,7 @@ function RuleForm({ child, stored, onClose }: ChildDialogProps & { stored: Rules
   }
   return (
     <Form onSubmit={() => saving.mutate(undefined, { onSuccess: onClose })}>
-      <OpenAdults name={child.name} />
+      <WaysRound name={child.name} />
       <div className="child-rules">
         <Tabs<Tab>
           label="Rules"
@@ -90,16 +85,16 @@ function RuleForm({ child, stored, onClose }: ChildDialogProps & { stored: Rules
   )
 }
 
-function OpenAdults({ name }: { name: string }): ReactNode {
+function WaysRound({ name }: { name: string }): ReactNode {
   const open = (usePeople() ?? [])
-    .filter(({ role, hasPasscode }) => isAdult(role) && !hasPasscode)
-    .map((adult) => adult.name)
+    .filter((person) => person.name !== name && !person.hasPasscode)
+    .map((person) => person.name)
   if (open.length === 0) return null
 
   return (
     <Notice tone="attention">
       {name} could switch to {new Intl.ListFormat('en', { type: 'disjunction' }).format(open)} and
-      change these rules. Every adult needs a passcode.
+      be free of these rules. Give everyone else a passcode, guests too.
     </Notice>
   )
 }

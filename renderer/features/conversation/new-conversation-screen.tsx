@@ -1,5 +1,5 @@
 import { type ReactNode, useRef } from 'react'
-import { type Agent, type Conversation } from '../../../main/contract/index.ts'
+import { type Agent, type Conversation, isAdult } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { openConversation, openSettings } from '../../shell/navigation.ts'
@@ -9,6 +9,7 @@ import { Landscape } from '../../ui/landscape.tsx'
 import { ErrorNotice, Notice } from '../../ui/notice.tsx'
 import type { Said } from './attachments.ts'
 import { ReadingNotice } from '../children/reading-notice.tsx'
+import { useMe } from '../people/use-people.ts'
 import { Composer } from './composer.tsx'
 import './conversation.css'
 import { agentAndModel, RouteBadge } from './route-badge.tsx'
@@ -18,6 +19,8 @@ export function NewConversationScreen(props: { person: string; agent: Agent }): 
   const { person, agent } = props
   const routed = useAnswer('routes.read', { agent: agent.name })
   const route = routed.data
+  const role = useMe()?.role
+  const mayAddModel = role !== undefined && isAdult(role)
   const draftKey = `new:${agent.name}`
 
   // Kept, so that sending again after a failure leaves no empty conversation behind.
@@ -56,10 +59,15 @@ export function NewConversationScreen(props: { person: string; agent: Agent }): 
 
       <div className="conversation-dock column stack tight">
         <ReadingNotice />
+        {role === 'guest' && (
+          <p className="hint">
+            As a guest, all that you do here is erased when you leave, unless an adult keeps it.
+          </p>
+        )}
         {!route && <ErrorNotice error={routed.error} onRetry={routed.refetch} />}
         {route?.route.length === 0 && (
-          <Notice tone="attention" actions={addModel}>
-            {agent.name} has no model to think with yet.
+          <Notice tone="attention" actions={mayAddModel && addModel}>
+            {agent.name} has no model to think with yet.{!mayAddModel && ' Ask an adult for one.'}
           </Notice>
         )}
         <Composer draftKey={draftKey} agent={agent.name} onSend={start} />

@@ -45,7 +45,7 @@ function Words({ transcript }: { transcript: Transcript }): ReactNode {
     )
   }
   if (state === 'running') return `${agent} is working…`
-  if (state === 'waiting') return `${agent} is waiting for your answer.`
+  if (state === 'waiting') return `${agent} is waiting for an answer.`
   if (state === 'stopped') return 'Stopped.'
   if (state === 'failed') return endsInNotice(transcript) ? null : 'The turn did not finish.'
 

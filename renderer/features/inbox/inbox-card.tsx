@@ -13,7 +13,10 @@ import './inbox-card.css'
 
 const kinds = {
   approval: { icon: Hand, says: (agent = 'An agent') => `${agent} asks first` },
-  proposal: { icon: Lightbulb, says: (agent = 'An agent') => `${agent} proposes a change` },
+  proposal: {
+    icon: Lightbulb,
+    says: (agent?: string) => (agent ? `${agent} proposes a change` : 'A proposed change'),
+  },
   held_edit: { icon: FilePenLine, says: () => 'Changed outside Croft' },
 }
 

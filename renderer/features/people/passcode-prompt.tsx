@@ -39,7 +39,7 @@ export function PasscodePrompt({ person, onBack }: PromptProps): ReactNode {
   return (
     <Doorstep
       title="Croft is locked"
-      lead="Your agents go on with their work, and what you had typed is kept."
+      lead="Agents go on with their work, and anything that was typed is kept."
     >
       <div className="passcode-prompt">
         <Form onSubmit={signingIn.mutate}>

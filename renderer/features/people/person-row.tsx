@@ -1,7 +1,10 @@
-import { KeyRound, UserMinus } from 'lucide-react'
+import { KeyRound, Pencil, UserMinus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { isAdult, type Me, type Person, type Role } from '../../../main/contract/index.ts'
+import { isAdult, limits, type Me, type Person, type Role } from '../../../main/contract/index.ts'
+import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
+import { ActionDialog } from '../../ui/dialog.tsx'
+import { TextField } from '../../ui/fields.tsx'
 import { Menu, type MenuItem } from '../../ui/menu.tsx'
 import { ChildDialog } from '../children/child-dialog.tsx'
 import { RemoveDialog } from '../leaving/remove-dialog.tsx'
@@ -16,12 +19,13 @@ const roleTitles: Record<Role, string> = {
 }
 
 export function PersonRow({ person, me }: { person: Person; me: Me }): ReactNode {
-  const [dialog, setDialog] = useState<'rules' | 'passcode' | 'remove' | null>(null)
+  const [dialog, setDialog] = useState<'rules' | 'rename' | 'passcode' | 'remove' | null>(null)
   const close = () => setDialog(null)
   const isMe = person.name === me.name
   const looksAfter = isAdult(me.role) && !isAdult(person.role)
 
   const items: MenuItem[] = []
+  if (looksAfter) items.push({ title: 'Rename', icon: Pencil, run: () => setDialog('rename') })
   if (looksAfter)
     items.push({ title: 'Set passcode', icon: KeyRound, run: () => setDialog('passcode') })
   if (!isMe && (me.role === 'owner' || (looksAfter && person.role === 'guest')))
@@ -44,8 +48,27 @@ export function PersonRow({ person, me }: { person: Person; me: Me }): ReactNode
       {items.length > 0 && <Menu label={`More for ${person.name}`} items={items} />}
 
       {dialog === 'rules' && <ChildDialog child={person} onClose={close} />}
+      {dialog === 'rename' && <RenameDialog person={person} onClose={close} />}
       {dialog === 'passcode' && <ResetPasscodeDialog person={person} onClose={close} />}
       {dialog === 'remove' && <RemoveDialog person={person} onClose={close} />}
     </div>
+  )
+}
+
+function RenameDialog({ person, onClose }: { person: Person; onClose: () => void }): ReactNode {
+  const [name, setName] = useState(person.name)
+  const rename = () => call('people.rename', { name, person: person.name })
+
+  return (
+    <ActionDialog title={`Rename ${person.name}`} verb="Rename" action={rename} onClose={onClose}>
+      <TextField
+        label="Name"
+        required
+        autoFocus
+        maxLength={limits.nameCharacters}
+        value={name}
+        onText={setName}
+      />
+    </ActionDialog>
   )
 }

@@ -3,7 +3,7 @@ import { CroftError, type Me } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
 import { queryClient } from '../../client/queries.ts'
 import { call, onEvent, useConnection } from '../../client/runtime.ts'
-import { forgetPlace } from '../../shell/navigation.ts'
+import { notePlace, returnToPlace } from '../../shell/navigation.ts'
 import {
   forgetUnsaved,
   keepPersonalOutOfStorage,
@@ -32,6 +32,8 @@ const show = (presence: Presence) => usePresence.setState(presence, true)
 const personKey = 'croft.person'
 const nextKey = 'croft.next'
 const retryMs = 1000
+/** Whoever locks or switches means the whole browser, so its other tabs lock too. */
+const otherTabs = new BroadcastChannel('croft.presence')
 
 /** Opens the window for whoever is signed in, or else shows the picker. */
 export async function arrive(): Promise<void> {
@@ -63,14 +65,15 @@ function unlessSignedOut(error: unknown): undefined {
 }
 
 async function admit(me: Me): Promise<void> {
-  if (sessionStorage.getItem(personKey) !== me.id) {
-    forgetPlace()
+  const isNewHere = sessionStorage.getItem(personKey) !== me.id
+  if (isNewHere) {
     forgetUnsaved()
     noteActivity()
     sessionStorage.setItem(personKey, me.id)
   }
 
   await loadPersonal(me.role === 'owner')
+  if (isNewHere) returnToPlace()
   queryClient.setQueryData(['people.me', {}], me)
   if (useConnection.getState().lost?.code === 'unauthorized') startOver()
   else if (hasIdledFor(lockMinutesOf(me))) await leave({ next: me.name, lock: true })
@@ -87,14 +90,21 @@ function currentPerson(): Me | undefined {
   return isIn ? queryClient.getQueryData<Me>(['people.me', {}]) : undefined
 }
 
-export function lock(): void {
+/** Locks this tab alone, as when it has lain idle while another was in use. */
+export function lockTab(): void {
   const me = currentPerson()
   if (me?.hasPasscode) void leave({ next: me.name, lock: true })
+}
+
+export function lock(): void {
+  otherTabs.postMessage('lock')
+  lockTab()
 }
 
 /** To that person, or else to the picker. A guest is first asked what is to become of their visit. */
 export function switchPerson(next?: string): void {
   const me = currentPerson()
+  if (me) otherTabs.postMessage('lock')
   if (me?.role === 'guest') show({ stage: 'in', farewell: { next } })
   else if (me) void leave({ next })
 }
@@ -106,6 +116,7 @@ export function stay(): void {
 /** The screen is cleared first, so that nothing shows while Croft is waited for. */
 export async function leave({ next, lock }: { next?: string; lock?: boolean }): Promise<void> {
   if (usePresence.getState().stage === 'leaving') return
+  notePlace()
   clearWindow(next)
 
   while (!(await savePersonal())) {
@@ -141,6 +152,7 @@ function startOver(next?: string): void {
 
 /** Hears of a token that has ended elsewhere, and of a lock that the desktop asks for. */
 export function followPresence(): void {
+  otherTabs.addEventListener('message', lockTab)
   onEvent((event) => {
     const isStale = event.type === 'stream.lost' && event.error.code === 'unauthorized'
     if (isStale && currentPerson()) startOver()

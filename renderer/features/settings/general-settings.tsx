@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { limits } from '../../../main/contract/index.ts'
+import { isAdult, limits } from '../../../main/contract/index.ts'
 import { useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { type Theme, useTheme } from '../../shell/theme.ts'
@@ -10,6 +10,7 @@ import { ErrorNotice } from '../../ui/notice.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { toast } from '../../ui/toasts.tsx'
+import { useMe } from '../people/use-people.ts'
 
 const themes: { value: Theme; title: string }[] = [
   { value: 'system', title: 'As the system' },
@@ -19,12 +20,13 @@ const themes: { value: Theme; title: string }[] = [
 
 export function GeneralSettings({ person }: { person: string }): ReactNode {
   const theme = useTheme((state) => state.theme)
+  const role = useMe()?.role
 
   return (
     <>
       <Section title="You">
         <div className="card stack">
-          <NameForm person={person} />
+          {role && isAdult(role) && <NameForm person={person} />}
           <RadioCards
             label="Theme"
             value={theme}

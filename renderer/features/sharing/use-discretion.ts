@@ -6,5 +6,5 @@ export function useDiscretion(): string {
   const me = useMe()
   return me && isAdult(me.role)
     ? 'What you tell it stays with you.'
-    : 'It does not pass on what you tell it.'
+    : 'What it remembers of you is kept apart from everyone else.'
 }

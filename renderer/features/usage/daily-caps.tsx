@@ -13,6 +13,7 @@ import { ActionDialog } from '../../ui/dialog.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { Tag } from '../../ui/marks.tsx'
 import { Meter } from '../../ui/meter.tsx'
+import { Notice } from '../../ui/notice.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import './usage.css'
@@ -25,6 +26,7 @@ export function DailyCaps(): ReactNode {
       title="Daily caps"
       hint="At a cap, work stops and says so. The count starts again at midnight."
     >
+      <AdultsCap />
       <Loaded query={listed}>
         {({ budgets }) => (
           <ul className="card divided">
@@ -35,6 +37,23 @@ export function DailyCaps(): ReactNode {
         )}
       </Loaded>
     </Section>
+  )
+}
+
+function AdultsCap(): ReactNode {
+  const { dailyTokens = null, dailyCost = null } =
+    useAnswer('children.ownRules', {}).data?.rules ?? {}
+  const caps = [
+    ...(dailyTokens === null ? [] : [`${dailyTokens.toLocaleString()} tokens`]),
+    ...(dailyCost === null ? [] : [describeDollars(dailyCost)]),
+  ]
+  if (caps.length === 0) return null
+
+  return (
+    <Notice tone="plain">
+      An adult has capped your day at {caps.join(' and ')}. Your own caps, below, can only lower
+      that.
+    </Notice>
   )
 }
 

@@ -28,6 +28,8 @@ import { table } from '../terminal.ts'
 import { wrongUsage } from '../text-input.ts'
 import { findProviderId } from './providers.ts'
 
+const hoursExample = 'mon-fri=15:00-19:00,sat=09:00-00:30'
+
 interface Named {
   name: string
 }
@@ -144,8 +146,6 @@ function toolNamed(name: string): string {
   const tool = toolToggles.find((each) => each.toLowerCase() === name.toLowerCase())
   return tool ?? wrongUsage(`There is no tool "${name}". Choose among ${toolToggles.join(', ')}.`)
 }
-
-const hoursExample = 'mon-fri=15:00-19:00,sat=09:00-00:30'
 
 function hoursOption(): Option {
   const help = `the whole week, such as ${hoursExample}, or "any"`

@@ -147,9 +147,11 @@ const set = readable({
 
 const rename = readable({
   usage: 'rename <name>',
-  summary: 'Change your own name',
-  run: (call, { name }: { name: string }) => call('people.rename', { name }),
-  show: ({ name }) => `You are now ${name}.`,
+  summary: "Change your own name, or a child's or a guest's",
+  options: [option('--person <name>', 'the child or guest to rename')],
+  run: (call, { name, person }: { name: string; person?: string }) =>
+    call('people.rename', { name, person }),
+  show: ({ name }) => `The name is now ${name}.`,
 })
 
 export const peopleCommands: Definition[] = [
