@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test'
 import { httpCalls } from '../support/croft-process.ts'
 import { expectAccessible } from './support/access.ts'
-import { button, expect, sidebar, test } from './support/fixtures.ts'
+import { button, expect, say, sidebar, test, transcript } from './support/fixtures.ts'
 
 const dialog = (page: Page) => page.getByRole('dialog')
 const composer = (page: Page) => page.getByRole('textbox', { name: /^Message / })
@@ -42,6 +42,32 @@ async function unlock(page: Page, typed: string) {
   await passcode(page).fill(typed)
   await passcode(page).press('Enter')
 }
+
+test("a lock covers the browser's other tabs, and unlocking leads back to the same place", async ({
+  page,
+  home,
+  model,
+}) => {
+  const other = await page.context().newPage()
+  await home.call('people.add', { name: 'Ben', role: 'adult' })
+  const { token } = await home.call('people.setPasscode', { passcode: 'sesame' })
+  await expect(page.getByRole('heading', { name: 'Who is here?' })).toBeVisible()
+  await button(page, /^Ada/).click()
+  await unlock(page, 'sesame')
+  await other.goto(`${home.url}/#token=${token}`)
+  await expect(composer(other)).toBeVisible()
+
+  model.script('Tulips.')
+  await say(page, 'What shall I plant?')
+  await expect(transcript(page)).toContainText('Tulips.')
+  await composer(page).fill('And in the shade')
+  await choose(page, 'Lock')
+  await expect(passcode(other)).toBeVisible()
+
+  await unlock(page, 'sesame')
+  await expect(transcript(page)).toContainText('Tulips.')
+  await expect(composer(page)).toHaveValue('And in the shade')
+})
 
 test('two people switch back and forth, and each finds only their own things', async ({
   page,
