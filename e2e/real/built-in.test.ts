@@ -37,7 +37,9 @@ describe('through croft serve', slowCpu, () => {
     const { id } = await served.call('conversations.create', { agent: 'Ada' })
     const { pid } = JSON.parse(readFileSync(`${croft.home}/running.json`, 'utf8'))
 
+    /** In a conversation of its own, or so small a model would go on with an earlier story. */
     async function say(text) {
+      const { id } = await served.call('conversations.create', { agent: 'Ada' })
       const outcome = await served.call('conversations.send', { id, text, wait: true })
       console.log(
         `Robin: ${text}\nAda (${outcome.state}): ${outcome.reply ?? outcome.error?.message}`,
@@ -85,7 +87,7 @@ describe('through croft serve', slowCpu, () => {
     await begin(story)
     process.kill(enginesOf(pid)[0], 'SIGKILL')
     expect((await served.call('conversations.wait', { id })).error.code).toBe('out_of_memory')
-    expect((await say('Never mind. What is the capital of France?')).state).toBe('done')
+    expect((await say('What is the capital of France?')).state).toBe('done')
 
     await begin(story)
     const [engine] = enginesOf(pid)
@@ -104,11 +106,12 @@ describe('the engine alone', slowCpu, () => {
 
   test('reuses the prompt and its own reply, and unloads when idle', async () => {
     const { ask, call } = await runSmallModel({ idleMs: 3000 })
-    const question = user('What is the capital of France?')
+    // A reply is reused only as far as its text gives the same tokens again, which a short one does.
+    const question = user('What is the capital of France? Answer in one short sentence.')
 
     const first = await ask({ messages: [question] })
     const reply = { role: 'assistant', blocks: first.blocks }
-    const second = await ask({ messages: [question, reply, user('And of Italy?')] })
+    const second = await ask({ messages: [question, reply, user('And the capital of Italy?')] })
 
     expect(textOf(second.blocks)).toContain('Rome')
     const { inputTokens, outputTokens } = first.usage
