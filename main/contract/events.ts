@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { turnState } from './conversations.ts'
 import { failure } from './errors.ts'
 import { download } from './models.ts'
+import { runState } from './runs.ts'
 
 const conversationId = z.string()
 
@@ -36,6 +37,14 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('terminals.changed', {}),
   event('tokens.changed', {}),
   event('toolServers.changed', {}),
+  /** A workflow or a custom step was published, sealed or put away. */
+  event('workflows.changed', {}),
+  event('run.changed', { runId: z.string(), state: runState }),
+  /** A few times a second while a run's log grows. */
+  event('run.progress', { runId: z.string() }),
+  event('projects.changed', {}),
+  event('claims.changed', {}),
+  event('claims.switched', {}),
   event('vault.changed', { vault: z.string() }),
   event('note.changed', {
     vault: z.string(),

@@ -2,12 +2,13 @@ import { z } from 'zod'
 import { failure } from './errors.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
 import { vouching } from './people.ts'
+import { subject, version } from './subjects.ts'
 
-/** `proposal`: an agent's change to a note that only people may change. */
-const inboxKind = z.enum(['approval', 'held_edit', 'proposal'])
+/** `proposal`: an agent's change to a note that only people may change. `todo`: an external check. */
+const inboxKind = z.enum(['approval', 'held_edit', 'proposal', 'todo'])
 export type InboxKind = z.infer<typeof inboxKind>
 
-const inboxAnswer = z.enum(['allow', 'deny', 'accept', 'discard'])
+const inboxAnswer = z.enum(['allow', 'deny', 'accept', 'discard', 'supports', 'refutes'])
 export type InboxAnswer = z.infer<typeof inboxAnswer>
 
 const inboxItem = z.object({
@@ -32,6 +33,12 @@ const inboxItem = z.object({
   target: z.string().optional(),
   /** The whole shell line, or a tool server's tool with its arguments. */
   command: z.string().optional(),
+  /** The run in question. */
+  runId: z.string().optional(),
+  /** For a to-do, whose title is the question: the claim that the answer bears on. */
+  claim: z.object({ id: z.string(), text: z.string(), subject, version }).optional(),
+  /** For a to-do: what the subject was given and what it gave, as text. */
+  observed: z.object({ input: z.string(), output: z.string() }).optional(),
   /** The wider yeses that may go with `allow`. */
   grants: z.array(z.object({ id: z.string(), scope: z.string() })).optional(),
   diff: z.string().optional(),

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
+import { ledger } from './ledger.ts'
 import { timestamp } from './method.ts'
 import { locality } from './providers.ts'
 import { usage } from './usage.ts'
@@ -76,6 +77,10 @@ const remarkBlock = z.object({
 })
 export type RemarkBlock = z.infer<typeof remarkBlock>
 
+/** The claims of a turn's work that were not supported when it ended. No model sees it. */
+const claimsBlock = z.object({ type: z.literal('claims'), ledger })
+export type ClaimsBlock = z.infer<typeof claimsBlock>
+
 const block = z.discriminatedUnion('type', [
   textBlock,
   reasoningBlock,
@@ -84,6 +89,7 @@ const block = z.discriminatedUnion('type', [
   toolResultBlock,
   noticeBlock,
   remarkBlock,
+  claimsBlock,
 ])
 export type Block = z.infer<typeof block>
 
@@ -106,6 +112,10 @@ export const message = z.object({
   at: timestamp,
   /** Typed during a turn and not yet seen by the model. Queued messages come last. */
   queued: z.boolean().optional(),
+  /** Set on a `user` message that Croft wrote to wake the agent. The ledger is the run's verdict. */
+  wake: z
+    .object({ title: z.string(), runId: z.string().optional(), ledger: ledger.optional() })
+    .optional(),
   /** Why a reply is incomplete: a person stopped it, it failed, or it met the model's output limit. */
   cutShort: z.enum(['stopped', 'failed', 'length']).optional(),
   /** The notes in the prompt that produced a reply. */

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { actionMethods } from './actions.ts'
 import { agentMethods } from './agents.ts'
 import { childMethods } from './children.ts'
+import { claimMethods } from './claims.ts'
 import { conversationMethods } from './conversations.ts'
 import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
@@ -14,15 +15,18 @@ import { modelMethods } from './models.ts'
 import { noteMethods } from './notes.ts'
 import { outsideAgentMethods } from './outside-agents.ts'
 import { peopleMethods } from './people.ts'
+import { projectMethods } from './projects.ts'
 import { promptMethods } from './prompts.ts'
 import { providerMethods } from './providers.ts'
 import { routeMethods } from './routes.ts'
+import { runMethods } from './runs.ts'
 import { sharingMethods } from './sharing.ts'
 import { taskMethods } from './tasks.ts'
 import { terminalMethods } from './terminals.ts'
 import { toolServerMethods } from './tool-servers.ts'
 import { usageMethods } from './usage.ts'
 import { wallMethods } from './wall.ts'
+import { workflowMethods } from './workflows.ts'
 
 export const methods = {
   ...homeMethods,
@@ -47,6 +51,10 @@ export const methods = {
   ...terminalMethods,
   ...outsideAgentMethods,
   ...toolServerMethods,
+  ...workflowMethods,
+  ...runMethods,
+  ...claimMethods,
+  ...projectMethods,
 }
 
 export type MethodName = keyof typeof methods

@@ -12,6 +12,8 @@ const ofNotes: MethodName[] = [
   'vaults.activity',
 ]
 
+const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeline', 'runs.read']
+
 /** The methods whose earlier answers an event may have made wrong. */
 export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'home.changed': ['home.status'],
@@ -52,6 +54,11 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'terminals.changed': allOf('terminals'),
   'tokens.changed': allOf('tokens'),
   'toolServers.changed': allOf('toolServers'),
+  'workflows.changed': [...allOf('workflows'), ...allOf('steps'), ...ofClaims],
+  'run.changed': [...allOf('runs'), ...allOf('cassettes')],
+  'projects.changed': ['projects.list', ...ofClaims],
+  'claims.changed': ofClaims,
+  'claims.switched': ['claims.status', ...ofClaims],
   'vault.changed': ['vaults.list', ...ofNotes],
   'note.changed': ofNotes,
   'conversation.changed': ['conversations.list'],

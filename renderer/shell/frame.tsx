@@ -27,6 +27,7 @@ import { ShortcutList } from './shortcut-list.tsx'
 import { Sidebar } from './sidebar.tsx'
 
 const TerminalPane = lazy(() => import('../features/terminal/terminal-pane.tsx'))
+const WorkScreen = lazy(() => import('../features/work/work-screen.tsx'))
 
 export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): ReactNode {
   const { person, agents } = props
@@ -129,6 +130,12 @@ function CurrentScreen({ person, agent }: { person: string; agent: Agent }): Rea
       return <MemoryScreen agent={agent} />
     case 'shared':
       return <SharedScreen />
+    case 'work':
+      return (
+        <Suspense fallback={<Loading />}>
+          <WorkScreen />
+        </Suspense>
+      )
     case 'usage':
       return <UsageScreen />
     case 'settings':

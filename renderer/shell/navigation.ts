@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import { createJSONStorage, persist } from 'zustand/middleware'
+import type { Subject } from '../../main/contract/index.ts'
 import { personal } from '../ui/personal.ts'
 import { remembered } from '../ui/remembered.ts'
 
@@ -9,7 +10,7 @@ export type UsageSection = 'days' | 'turns' | 'caps'
 
 /** Where the person is, and where they last were within each screen. */
 interface Place {
-  screen: 'conversation' | 'inbox' | 'memory' | 'shared' | 'usage' | 'settings'
+  screen: 'conversation' | 'inbox' | 'memory' | 'shared' | 'work' | 'usage' | 'settings'
   /** Null stands for the first agent. */
   agent: string | null
   /** Null stands for a new conversation, which is stored only once something is said. */
@@ -17,6 +18,9 @@ interface Place {
   /** Null stands for the agent's own vault. */
   vault: string | null
   noteId: string | null
+  /** What the Work screen shows. With neither, it lists everything. */
+  subject: Subject | null
+  runId: string | null
   section: SettingsSection
   usageSection: UsageSection
 }
@@ -27,6 +31,8 @@ const start: Place = {
   conversationId: null,
   vault: null,
   noteId: null,
+  subject: null,
+  runId: null,
   section: 'general',
   usageSection: 'days',
 }
@@ -65,6 +71,14 @@ export function openVault(vault: string): void {
 
 export function openNote(noteId: string): void {
   usePlace.setState({ screen: 'memory', noteId })
+}
+
+export function openSubject(subject: Subject | null): void {
+  usePlace.setState({ screen: 'work', subject, runId: null })
+}
+
+export function openRun(runId: string): void {
+  usePlace.setState({ screen: 'work', runId })
 }
 
 export function openSettings(section: SettingsSection): void {

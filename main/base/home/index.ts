@@ -17,6 +17,8 @@ export interface Home {
   workspaces: string
   /** Each agent's `HOME` inside the wall, where programs keep their logins and settings. */
   agentHomes: string
+  /** Each person's workflow runs, with their scratch workspaces and artifacts. */
+  runs: string
   /** Downloaded models. */
   models: string
   snapshots: string
@@ -42,6 +44,7 @@ export function homeAt(folder: string): Home {
     discarded: join(root, 'discarded'),
     workspaces: join(root, 'workspaces'),
     agentHomes: join(root, 'agent-homes'),
+    runs: join(root, 'runs'),
     models: join(root, 'models'),
     snapshots: join(root, 'snapshots'),
     log: join(root, 'croft.log'),

@@ -6,6 +6,7 @@ import { chat } from './chat/chat.ts'
 import { actionCommands } from './commands/actions.ts'
 import { agents, folders } from './commands/agents.ts'
 import { childCommands } from './commands/children.ts'
+import { claimCommands } from './commands/claims.ts'
 import { fenceCommands } from './commands/fences.ts'
 import { call, doctor, init } from './commands/home.ts'
 import { inbox } from './commands/inbox.ts'
@@ -14,7 +15,9 @@ import { models } from './commands/models.ts'
 import { notes } from './commands/notes.ts'
 import { outsideAgentCommands } from './commands/outside-agents.ts'
 import { peopleCommands } from './commands/people.ts'
+import { projectCommands } from './commands/projects.ts'
 import { providers } from './commands/providers.ts'
+import { runCommands } from './commands/runs.ts'
 import { open, serve } from './commands/serve.ts'
 import { sharingCommands } from './commands/sharing.ts'
 import { terminalCommands } from './commands/terminals.ts'
@@ -22,6 +25,7 @@ import { toolServerCommands } from './commands/tool-servers.ts'
 import { budgets, usage } from './commands/usage.ts'
 import { vaults } from './commands/vaults.ts'
 import { wallCommands } from './commands/wall.ts'
+import { workflowCommands } from './commands/workflows.ts'
 import { shieldText } from './define.ts'
 import { complain, exit, ignoreClosedPipes } from './terminal.ts'
 
@@ -54,6 +58,10 @@ const commands = [
   outsideAgentCommands,
   toolServerCommands,
   actionCommands,
+  workflowCommands,
+  runCommands,
+  claimCommands,
+  projectCommands,
   [doctor, call],
 ]
 for (const addTo of commands.flat()) addTo(program)

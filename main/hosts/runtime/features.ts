@@ -24,6 +24,7 @@ import {
   createActivity,
   createGrants,
   createPipeline,
+  type Tool,
 } from '../../guards/pipeline/index.ts'
 import { createWall } from '../../guards/wall/index.ts'
 import { createPeopleMethods } from '../../records/household/index.ts'
@@ -32,6 +33,7 @@ import { createLeaving } from '../../work/leaving/index.ts'
 import { createSharing } from '../../work/sharing/index.ts'
 import { createHomeMethods } from './home-methods.ts'
 import { wireRecords } from './records.ts'
+import { wireWorkshop, type Workshop } from './workshop.ts'
 
 export type Features = ReturnType<typeof wireFeatures>
 
@@ -55,7 +57,11 @@ export function wireFeatures(foundation: Foundation) {
   const fileTools = createFileTools()
   const shell = createShell(running)
   const tools = [createSoulVault(door), ...fileTools.tools, ...shell.tools]
-  const toolsOf = (actor: Actor) => [...tools, ...toolServers.toolsOf(actor)]
+  const toolsOf = (actor: Actor): Tool[] => [
+    ...tools,
+    ...workshop.toolsOf(actor),
+    ...toolServers.toolsOf(actor),
+  ]
   const compose = createComposer(door, toolsOf)
   const acting = { ...running, toolsOf, grants, compose }
   const pipeline = createPipeline({ ...acting, methods: createDoorActions(door) })
@@ -84,6 +90,7 @@ export function wireFeatures(foundation: Foundation) {
   const sharing = createSharing(household)
   const childCare = createChildCare(household)
   const leaving = createLeaving(household)
+  const workshop: Workshop = wireWorkshop({ ...household, pipeline, turns })
 
   const handlers: Handlers = {
     ...createPeopleMethods({
@@ -117,6 +124,18 @@ export function wireFeatures(foundation: Foundation) {
     ...terminals.handlers,
     ...outsideAgents.handlers,
     ...toolServers.handlers,
+    ...workshop.handlers,
   }
-  return { ...records, wall, fileTools, pipeline, turns, childCare, leaving, stopWork, handlers }
+  return {
+    ...records,
+    wall,
+    fileTools,
+    pipeline,
+    turns,
+    childCare,
+    leaving,
+    workshop,
+    stopWork,
+    handlers,
+  }
 }

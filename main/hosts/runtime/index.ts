@@ -29,6 +29,7 @@ async function recover(features: Features): Promise<void> {
   await door.recover(people.owner())
   pipeline.recover()
   turns.recover()
+  features.workshop.recover()
   await inbox.recover()
   await leaving.recover()
 }
@@ -43,7 +44,8 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     features.childCare.close()
     await features.leaving.close()
     // Calls that wait for a turn or a download are answered once it has been stopped.
-    await Promise.all([dispatcher.close(), turns.close().finally(features.stopWork)])
+    const stopping = Promise.all([features.workshop.close(), turns.close()])
+    await Promise.all([dispatcher.close(), stopping.finally(features.stopWork)])
     await turns.idle()
     inside?.close()
     await wall.close()
@@ -70,7 +72,11 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
       features.leaving.startUpkeep()
       features.childCare.startUpkeep()
     },
-    idle: turns.idle,
+    async idle() {
+      await turns.idle()
+      await features.workshop.idle()
+      await turns.idle()
+    },
     close: () => (closing ??= close()),
 
     subscribe(caller, listener, after, onEnd) {

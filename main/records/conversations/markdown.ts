@@ -43,6 +43,10 @@ function render(block: Block, addressOf: AddressOf): string[] {
       return [`> ${describeFailure(block.error)}`]
     case 'remark':
       return [`> ${block.text}`]
+    case 'claims':
+      return block.ledger.subjects.flatMap(({ name, claims }) =>
+        claims.map(({ text, status }) => `> Claim about ${name}, ${status}: ${text}`),
+      )
     case 'reasoning':
     case 'tool_call':
       return []

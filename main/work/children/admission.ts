@@ -93,6 +93,20 @@ const decisions: Decisions = {
   fences: open,
   identity: open,
   hooks: open,
+  // Whether they may run anything is decided at the launch, and again at each step.
+  workflows: open,
+  steps: open,
+  runs: open,
+  cassettes: open,
+  claims: open,
+  checks: open,
+  evidence: open,
+  projects: {
+    'projects.list': open,
+    'projects.remove': open,
+    'projects.verify': inHours,
+    'projects.add': openFolders,
+  },
   models: { 'models.list': open },
   tools: { 'tools.list': open, 'tools.call': inHours },
   agents: {

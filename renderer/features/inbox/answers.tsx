@@ -13,6 +13,8 @@ const verbs: Record<InboxAnswer, string> = {
   deny: 'Deny',
   accept: 'Accept',
   discard: 'Discard',
+  supports: 'Supports',
+  refutes: 'Refutes',
 }
 
 interface Choice {

@@ -1,4 +1,4 @@
-import { FilePenLine, Hand, Lightbulb } from 'lucide-react'
+import { FilePenLine, Hand, Lightbulb, ListChecks } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { InboxItem } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
@@ -18,6 +18,7 @@ const kinds = {
     says: (agent?: string) => (agent ? `${agent} proposes a change` : 'A proposed change'),
   },
   held_edit: { icon: FilePenLine, says: () => 'Changed outside Croft' },
+  todo: { icon: ListChecks, says: () => 'A check for you' },
 }
 
 interface InboxCardProps {

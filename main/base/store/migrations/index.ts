@@ -5,9 +5,29 @@ import { people } from './04-people.ts'
 import { sharing } from './05-sharing.ts'
 import { children } from './06-children.ts'
 import { leaving } from './07-leaving.ts'
+import { workflows } from './08-workflows.ts'
+import { runs } from './09-runs.ts'
+import { projects } from './10-projects.ts'
+import { claims } from './11-claims.ts'
+import { verifier } from './12-verifier.ts'
+import { wakes } from './13-wakes.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
  * changes: add the next one, and test it from a home that the release before it wrote.
  */
-export const migrations: string[] = [first, models, shell, people, sharing, children, leaving]
+export const migrations: string[] = [
+  first,
+  models,
+  shell,
+  people,
+  sharing,
+  children,
+  leaving,
+  workflows,
+  runs,
+  projects,
+  claims,
+  verifier,
+  wakes,
+]

@@ -1,0 +1,4 @@
+export const claims = `
+  CREATE TABLE claims_switch (is_on INTEGER NOT NULL) STRICT;
+  INSERT INTO claims_switch VALUES (1);
+`

@@ -1,0 +1,3 @@
+import type { Command } from 'commander'
+
+export const workflowCommands: ((program: Command) => void)[] = []

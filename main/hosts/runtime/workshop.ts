@@ -1,0 +1,57 @@
+import type { Turns } from '../../agent/turns/index.ts'
+import type { AgentCaller } from '../../base/caller.ts'
+import type { Pipeline } from '../../guards/pipeline/index.ts'
+import type { Router } from '../../models/index.ts'
+import { createAgentWork } from '../../work/agent-work/index.ts'
+import { type Claims, createClaims } from '../../work/claims/index.ts'
+import type { HouseholdNeeds } from '../../work/needs.ts'
+import { createProjects } from '../../work/projects/index.ts'
+import { createLeaves, createLibrary, createRuns } from '../../work/workflows/index.ts'
+
+interface WorkshopNeeds extends HouseholdNeeds {
+  callerOf: (personId: string, agentId: string) => AgentCaller
+  pipeline: Pipeline
+  router: Router
+  turns: Turns
+}
+
+export type Workshop = ReturnType<typeof wireWorkshop>
+
+/** Workflows, projects and the claims about them. */
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
+export function wireWorkshop(needs: WorkshopNeeds) {
+  const projects = createProjects(needs)
+  const forWorkflows = {
+    ...needs,
+    contracts: () => claims.layer()?.contracts,
+    findProject: projects.find,
+  }
+  const library = createLibrary(forWorkflows)
+  const leaves = createLeaves({ ...forWorkflows, library })
+  const runs = createRuns({ ...forWorkflows, library, leaves })
+  const claims: Claims = createClaims({ ...needs, library, runs, projects })
+  const agentWork = createAgentWork({ ...needs, library, runs, claims, projects })
+
+  return {
+    projects,
+    claims,
+    toolsOf: agentWork.toolsOf,
+    handlers: { ...projects.handlers, ...library.handlers, ...runs.handlers, ...claims.handlers },
+
+    recover(): void {
+      runs.recover()
+      claims.recover()
+      agentWork.recover()
+    },
+
+    async idle(): Promise<void> {
+      await runs.idle()
+      await claims.idle()
+    },
+
+    async close(): Promise<void> {
+      await Promise.all([agentWork.close(), claims.close(), runs.close()])
+      await projects.close()
+    },
+  }
+}

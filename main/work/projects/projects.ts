@@ -1,0 +1,22 @@
+import type { Caller, Handlers } from '../../base/caller.ts'
+import type { Project, Version } from '../../contract/index.ts'
+
+/** A project's files at one moment. */
+export interface Tree {
+  /** A hash of the files that git does not ignore. */
+  version: Version
+  /** Also differs where a file was changed and changed back. */
+  stamp: string
+}
+
+export interface Projects {
+  handlers: Handlers<`projects.${'add' | 'list' | 'remove'}`>
+  /** Throws `not_found` for what the caller may not see. An agent sees those that it can reach. */
+  find(caller: Caller, name: string): Project
+  visibleTo(caller: Caller): Project[]
+  /** The innermost of the caller's projects that holds a path. */
+  holding(caller: Caller, path: string): Promise<Project | undefined>
+  /** Throws where the folder is gone or cannot be read. */
+  treeOf(project: Project): Promise<Tree>
+  close(): Promise<void>
+}

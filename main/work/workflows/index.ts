@@ -1,0 +1,7 @@
+export type { Contracts } from './contracts.ts'
+export type { Author, Config, CustomStep, Rights, Step, Workflow } from './definition.ts'
+export { createLeaves } from './leaves/index.ts'
+export { createLibrary } from './library/index.ts'
+export type { Catalogue, Closure, Library } from './library/library.ts'
+export { createRuns } from './runs/index.ts'
+export type { CheckRun, ConsentItem, Runs, StoredRun } from './runs/runs.ts'
