@@ -69,10 +69,10 @@ export type ToolResultBlock = z.infer<typeof toolResultBlock>
 /** Croft's own word on a turn. Shown to people and never sent to a model. */
 const noticeBlock = z.object({ type: z.literal('notice'), error: failure })
 
-/** Croft cut the prompt to fit, changed the model, or could not do some background work. */
+/** Croft cut the prompt to fit, changed the model, failed at background work, or stopped waking. */
 const remarkBlock = z.object({
   type: z.literal('remark'),
-  kind: z.enum(['fitted', 'switched', 'background']),
+  kind: z.enum(['fitted', 'switched', 'background', 'parked']),
   text: z.string(),
 })
 export type RemarkBlock = z.infer<typeof remarkBlock>

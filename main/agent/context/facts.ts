@@ -1,5 +1,7 @@
 import { hostname, userInfo } from 'node:os'
 import { localMinute } from '../../base/clock.ts'
+import { excerpt } from '../../base/text.ts'
+import type { Message } from '../../contract/index.ts'
 import type { Actor } from '../../guards/pipeline/index.ts'
 
 interface Occasion {
@@ -26,6 +28,17 @@ export function principalFacts({ caller, agent, folders }: Actor, occasion: Occa
     `Time: ${localTime(occasion.now)}`,
     '</facts>',
   ].join('\n')
+}
+
+const triggerCharacters = 120
+
+/** What the agent is answering: the newest message that is not its own. */
+export function triggerOf(stored: Message[]): string {
+  const wake = stored.findLast(({ role, queued }) => role === 'user' && !queued)?.wake
+  if (!wake) return 'a message from the person'
+
+  const title = excerpt(wake.title, triggerCharacters).replaceAll('<', '&lt;')
+  return `a notice from Croft, not from the person (${title})`
 }
 
 function accountName(): string {

@@ -1,6 +1,6 @@
 import { excerpt } from '../../base/text.ts'
 import { CroftError, type GivenNote } from '../../contract/index.ts'
-import type { Actor } from '../../guards/pipeline/index.ts'
+import { type Actor, offeredTo, type Tool } from '../../guards/pipeline/index.ts'
 import {
   type Door,
   instructionsPath,
@@ -13,13 +13,15 @@ import { sum, tokensIn, tokensInBytes } from './tokens.ts'
 
 /** The stable part of a prompt. It depends on the notes and the shape asked for, and nothing else. */
 export interface Identity {
-  sections: { kind: 'note' | 'pointers'; label: string; text: string }[]
+  sections: { kind: 'note' | 'pointers' | 'guidance'; label: string; text: string }[]
   given: GivenNote[]
 }
 
 export interface IdentityShape {
   preset: Preset
   withShared: boolean
+  /** The tools that are offered with it. */
+  tools: Tool[]
   /** The tokens that the identity and the conversation have between them. */
   room: number
 }
@@ -44,7 +46,11 @@ export async function loadIdentity(
 
   const carried = [...required]
   const pointed: ServedNote[] = []
-  let room = shape.room * shape.preset.share - sum(required, tokensInNote)
+  const guidance = shape.tools.flatMap(guidanceSection)
+  let room =
+    shape.room * shape.preset.share -
+    sum(required, tokensInNote) -
+    sum(guidance, ({ text }) => tokensIn(text))
   for (const { note, isCarriable } of optional) {
     if (isCarriable && tokensInNote(note) <= room) {
       room -= tokensInNote(note)
@@ -60,6 +66,7 @@ export async function loadIdentity(
     sections.push(pointerSection(listed, isComplete && listed.length === pointed.length))
 
   if (actor.agent.standing === 'steward') sections.push(stewardSection(door, actor))
+  sections.push(...guidance)
 
   const given = [
     ...carried.map(({ id, revision }) => ({ id, revision, as: 'text' as const })),
@@ -72,11 +79,13 @@ export async function loadIdentity(
 export async function loadIdentityBundle(
   door: Door,
   actor: Actor,
+  tools: Tool[],
 ): Promise<{ text: string; notes: GivenNote[] }> {
   const { agent, caller } = actor
   const { sections, given } = await loadIdentity(door, actor, {
     preset: presets[agent.promptPreset],
     withShared: agent.promptBuilder !== 'guest',
+    tools: offeredTo(actor, tools).filter(({ overMcp }) => overMcp),
     room: defaults.outsideRoom,
   })
 
@@ -134,6 +143,10 @@ async function noteSection(note: ServedNote) {
   // A note must not be able to end its own section and pose as another.
   const body = (await note.readBody()).trim().replace(/<(?=\/?(note|facts)\b)/gi, '&lt;')
   return { kind: 'note' as const, label: note.id, text: `<note id="${note.id}">\n${body}\n</note>` }
+}
+
+function guidanceSection({ name, guidance }: Tool) {
+  return guidance ? { kind: 'guidance' as const, label: `Rules for ${name}`, text: guidance } : []
 }
 
 function stewardSection(door: Door, { caller, agent }: Actor) {

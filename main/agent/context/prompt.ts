@@ -9,7 +9,7 @@ import { type Actor, offeredTo, parametersOf, type Tool } from '../../guards/pip
 import type { ModelMessage, ModelRequest, ToolOffer } from '../../models/index.ts'
 import type { Door } from '../../records/vault/index.ts'
 import { type Builder, builderFor, builders, presets } from './builders.ts'
-import { principalFacts } from './facts.ts'
+import { principalFacts, triggerOf } from './facts.ts'
 import { fitMessages } from './fitting.ts'
 import { type Identity, loadIdentity } from './identity.ts'
 import { projectMessages, withoutCalls } from './replay.ts'
@@ -59,8 +59,11 @@ export function createComposer(door: Door, toolsOf: (actor: Actor) => Tool[]): C
   /** In a small window the last tools give way. The door is first, and always stays. */
   function toolsFor({ actor, provider }: PromptOrder, builder: Builder, window: number) {
     const wanted = provider.tools ? offeredTo(actor, toolsOf(actor)) : []
-    const chosen = wanted.filter((tool) => isOffered(tool, builder)).map(offerOf)
-    while (chosen.length > 1 && sum(chosen, tokensInTool) > window * defaults.toolsShare)
+    const chosen = wanted.filter((tool) => isOffered(tool, builder))
+    while (
+      chosen.length > 1 &&
+      sum(chosen.map(offerOf), tokensInTool) > window * defaults.toolsShare
+    )
       chosen.pop()
     return chosen
   }
@@ -71,7 +74,8 @@ export function createComposer(door: Door, toolsOf: (actor: Actor) => Tool[]): C
     const builder = builders[builderId]
 
     const size = window ?? defaults.unknownWindow
-    const offered = toolsFor(order, builder, size)
+    const tools = toolsFor(order, builder, size)
+    const offered = tools.map(offerOf)
     const room =
       size -
       Math.min(size * defaults.replyShare, defaults.mostReplyTokens) -
@@ -79,11 +83,12 @@ export function createComposer(door: Door, toolsOf: (actor: Actor) => Tool[]): C
     const identity = await loadIdentity(door, actor, {
       preset: presets[actor.agent.promptPreset],
       withShared: builder.household,
+      tools,
       room: room - defaults.factsTokens,
     })
     const text = identity.sections.map((section) => section.text).join('\n\n')
     const facts = principalFacts(actor, {
-      trigger: 'a message from the person',
+      trigger: triggerOf(stored),
       now,
       household: builder.household,
     })

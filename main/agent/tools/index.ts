@@ -1,3 +1,4 @@
+export { toolArguments, wholeNumber } from './arguments.ts'
 export { createShell } from './bash/index.ts'
 export { createDoorActions, guardedDoorHandlers } from './door/door-methods.ts'
 export { createSoulVault } from './door/soul-vault.ts'

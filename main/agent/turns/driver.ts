@@ -1,11 +1,13 @@
 import { toCroftError } from '../../base/failures.ts'
 import { type Block, CroftError, type Draft } from '../../contract/index.ts'
 import { neverRan } from '../../guards/pipeline/index.ts'
-import type { Thread, Turn } from '../../records/conversations/index.ts'
+import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
 import { resultBlock, unansweredCalls } from '../context/index.ts'
+import type { Endings } from './endings.ts'
 import { createLoop } from './loop.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 import { createTitles } from './titles.ts'
+import type { Wakes } from './wakes.ts'
 
 interface Driving extends LiveTurn {
   stop: AbortController
@@ -22,23 +24,26 @@ export interface Driver {
   /** Whether this process asked the question that the turn waits on. */
   isWaitingHere(turn: Turn): boolean
   /** Ends a turn that was running when its process ended. */
-  abandon(turn: Turn): void
+  abandon(turn: Turn): Promise<void>
+  /** Gives the wakes that wait a turn, unless one is open. */
+  answerWakes(thread: Thread): void
   idle(): Promise<void>
   close(): Promise<void>
 }
 
-export function createDriver(needs: TurnNeeds): Driver {
+export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): Driver {
   const { store, pipeline, log, conversations } = needs
   const { messages, turns } = conversations
-  const runLoop = createLoop(needs)
+  const runLoop = createLoop(needs, endings)
   const titles = createTitles(needs)
   const active = new Map<string, Driving>()
   const waitingHere = new Set<number>()
   let isClosed = false
 
-  /** Leaves the record whole: text kept, every call answered, nothing left in the queue. */
+  /** Leaves the record whole: text kept, every call answered, no typed message left in the queue. */
   function cutShort(
     { turn, draft, model }: Pick<LiveTurn, 'turn' | 'draft' | 'model'>,
+    notices: NewMessage[],
     error?: CroftError,
   ): void {
     const { thread } = turn
@@ -56,6 +61,7 @@ export function createDriver(needs: TurnNeeds): Driver {
           model,
           usage: needs.meter.ofTurn(turn.id),
         })
+      for (const notice of notices) messages.add(thread, notice)
       messages.joinQueued(thread)
 
       const failure = error?.toJSON()
@@ -75,7 +81,7 @@ export function createDriver(needs: TurnNeeds): Driver {
       const error = live.signal.aborted ? undefined : toCroftError(cause)
       if (error?.code === 'internal') log.failure('taking a turn', error)
       await pipeline.cancel(live.turn.thread.id)
-      cutShort(live, error)
+      cutShort(live, await endings.noticesFor(live.turn), error)
     }
   }
 
@@ -98,6 +104,7 @@ export function createDriver(needs: TurnNeeds): Driver {
       const state = turns.latest(turn.thread)?.state
       if (state === 'waiting') waitingHere.add(turn.id)
       if (state === 'done') titles.afterTurn(turn)
+      answerWakes(turn.thread)
     }
     run(driving, action)
       .finally(release)
@@ -110,6 +117,18 @@ export function createDriver(needs: TurnNeeds): Driver {
     const stop = new AbortController()
     if (isClosed) stop.abort()
     begin(turn, stop, action)
+  }
+
+  /** What cannot be answered now stays queued, for the end of the next turn or the next start. */
+  function answerWakes(thread: Thread): void {
+    if (isClosed || active.has(thread.id)) return
+    try {
+      const state = turns.latest(thread)?.state
+      const turn = state === 'running' || state === 'waiting' ? undefined : wakes.take(thread)
+      if (turn) drive(turn)
+    } catch (error) {
+      log.failure('waking a conversation', error)
+    }
   }
 
   async function stop(turn: Turn): Promise<void> {
@@ -150,14 +169,15 @@ export function createDriver(needs: TurnNeeds): Driver {
     drive,
     stop,
     idle,
+    answerWakes,
     driving: (thread) => active.get(thread.id),
     isWaitingHere: (turn) => waitingHere.has(turn.id),
 
-    abandon(turn) {
+    async abandon(turn) {
       const error = new CroftError('interrupted', 'Croft stopped before this turn had finished.', {
         remedy: 'Retry, or just go on.',
       })
-      cutShort({ turn, draft: null }, error)
+      cutShort({ turn, draft: null }, await endings.noticesFor(turn), error)
     },
 
     async close() {

@@ -4,12 +4,27 @@ import { CroftError, limits, type Parsed, type TurnOutcome } from '../../contrac
 import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
 import { projectMessages } from '../context/index.ts'
 import { createDriver } from './driver.ts'
+import { createEndings, type Endings } from './endings.ts'
 import type { TurnNeeds } from './needs.ts'
+import { createWakes, type Wake, type Wakes } from './wakes.ts'
+
+export type { Wake } from './wakes.ts'
 
 export interface Turns {
   handlers: Handlers<`conversations.${'read' | 'send' | 'wait' | 'stop' | 'retry' | 'delete'}`>
+  /**
+   * Tells an agent something in a turn of its own, after the one that is open, if any. It is stored
+   * in the caller's transaction.
+   */
+  wake(thread: Thread, wake: Wake): void
+  /** The listener runs in the transaction that begins a turn for some wakes. */
+  onWoken: Wakes['onWoken']
+  /** The listener is asked as a turn ends, however it ends, and its word is stored with that end. */
+  onEnding: Endings['listen']
   /** Ends the turns that a crash cut off. Turns that wait for a person go on waiting. */
-  recover(): void
+  recover(): Promise<void>
+  /** Gives a turn to the wakes that were still queued when Croft last stopped. */
+  answerWakes(): void
   idle(): Promise<void>
   close(): Promise<void>
 }
@@ -17,7 +32,9 @@ export interface Turns {
 export function createTurns(needs: TurnNeeds): Turns {
   const { store, conversations } = needs
   const { messages, turns } = conversations
-  const driver = createDriver(needs)
+  const wakes = createWakes(needs)
+  const endings = createEndings(needs)
+  const driver = createDriver(needs, wakes, endings)
 
   function openTurn(thread: Thread): Turn | undefined {
     const turn = turns.latest(thread)
@@ -48,9 +65,11 @@ export function createTurns(needs: TurnNeeds): Turns {
   }
 
   async function outcomeOf(thread: Thread, wait = true): Promise<TurnOutcome> {
-    if (wait) await driver.driving(thread)?.ended
+    const driving = wait ? driver.driving(thread) : undefined
+    await driving?.ended
 
-    const turn = turns.latest(thread)
+    // A wake may have begun another turn since.
+    const turn = driving ? turns.byId(driving.turn.id) : turns.latest(thread)
     if (!turn) throw new CroftError('not_found', 'That conversation has had no turn yet.')
     return { state: turn.state, reply: turn.reply, error: turn.error }
   }
@@ -64,7 +83,18 @@ export function createTurns(needs: TurnNeeds): Turns {
   return {
     idle: driver.idle,
     close: driver.close,
-    recover: () => turns.running().forEach(driver.abandon),
+    onWoken: wakes.onWoken,
+    onEnding: endings.listen,
+    answerWakes: () => messages.withQueuedWakes().forEach(driver.answerWakes),
+
+    async recover() {
+      for (const turn of turns.running()) await driver.abandon(turn)
+    },
+
+    wake(thread, wake) {
+      wakes.enqueue(thread, wake)
+      store.afterCommit(() => driver.answerWakes(thread))
+    },
 
     handlers: {
       'conversations.read'({ id, after }, caller) {
@@ -86,6 +116,7 @@ export function createTurns(needs: TurnNeeds): Turns {
         await whenReady(thread, (goingOn) => {
           store.transaction(() => {
             conversations.suggestTitle(thread, input.text)
+            wakes.unpark(thread)
             if (goingOn) {
               messages.enqueue(thread, message)
               return
@@ -111,6 +142,7 @@ export function createTurns(needs: TurnNeeds): Turns {
               remedy: 'Branch before a reply to have it made again.',
             })
           }
+          wakes.unpark(thread)
           driver.drive(turns.begin(thread))
         })
         return outcomeOf(thread, wait === true)

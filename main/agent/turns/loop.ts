@@ -2,6 +2,7 @@ import { CroftError, spokenText } from '../../contract/index.ts'
 import type { NewMessage } from '../../records/conversations/index.ts'
 import { unansweredCalls } from '../context/index.ts'
 import { askModel } from './ask-model.ts'
+import type { Endings } from './endings.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 
 const mostToolRounds = 25
@@ -10,7 +11,7 @@ const mostToolRounds = 25
  * The agent loop. It takes its place from the stored messages alone, so a turn that waits for a
  * person holds nothing in memory, and goes on by being run again.
  */
-export function createLoop(needs: TurnNeeds): (live: LiveTurn) => Promise<void> {
+export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn) => Promise<void> {
   const { store, pipeline } = needs
   const { messages, turns } = needs.conversations
 
@@ -27,16 +28,17 @@ export function createLoop(needs: TurnNeeds): (live: LiveTurn) => Promise<void> 
   }
 
   /** Returns whether the turn is over. One transaction, so no message can slip in unanswered. */
-  function saveReply({ turn }: LiveTurn, reply: NewMessage): boolean {
+  function saveReply({ turn }: LiveTurn, reply: NewMessage, notices: NewMessage[]): boolean {
     return store.transaction(() => {
       messages.add(turn.thread, reply)
-      if (reply.blocks.some(({ type }) => type === 'tool_call')) {
+      if (callsTools(reply)) {
         turns.countRound(turn)
         turn.rounds++
         return false
       }
       if (messages.joinQueued(turn.thread) > 0) return false
 
+      for (const notice of notices) messages.add(turn.thread, notice)
       turns.mark(turn, { state: 'done', reply: spokenText(reply.blocks) })
       return true
     })
@@ -55,10 +57,15 @@ export function createLoop(needs: TurnNeeds): (live: LiveTurn) => Promise<void> 
 
       messages.joinQueued(turn.thread)
       const reply = await askModel(needs, live)
+      const notices = callsTools(reply) ? [] : await endings.noticesFor(turn)
       live.draft = null
-      isOver = saveReply(live, reply)
+      isOver = saveReply(live, reply, notices)
     }
   }
+}
+
+function callsTools({ blocks }: NewMessage): boolean {
+  return blocks.some(({ type }) => type === 'tool_call')
 }
 
 function roundLimit(): CroftError {

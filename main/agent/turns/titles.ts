@@ -78,7 +78,8 @@ export function createTitles(needs: TurnNeeds): Titles {
 
 /** It speaks for no agent, so it carries no identity and no memory. */
 function requestFor(messages: Message[]): ModelRequest {
-  const [question, answer] = [messages[0], messages.at(-1)].map((message) =>
+  const reply = messages.findLast(({ role }) => role === 'assistant')
+  const [question, answer] = [messages[0], reply].map((message) =>
     excerpt(spokenText(message?.blocks ?? []), excerptCharacters),
   )
   const text = `Question: ${question}\n\nAnswer: ${answer}\n\nGive that exchange a title.`

@@ -55,7 +55,8 @@ export interface Plan {
 export interface Action<Input = unknown> {
   name: string
   input: z.ZodType<Input>
-  plan(input: Input, actor: Actor): Plan | Promise<Plan>
+  /** `conversationId` is that of the call, where a model made it in a conversation. */
+  plan(input: Input, actor: Actor, conversationId?: string): Plan | Promise<Plan>
 }
 
 /** An action that is offered to models. */
@@ -67,6 +68,8 @@ export interface Tool<Input = unknown> extends Action<Input> {
   keptByGuests?: boolean
   /** The JSON Schema that models are shown, where it is not that of `input`. */
   parameters?: Record<string, unknown>
+  /** Rules that join the stable part of a prompt while it is offered. */
+  guidance?: string
   /** Whether Croft's MCP server offers it too. */
   overMcp?: boolean
 }

@@ -29,6 +29,7 @@ interface Use {
   action: Action
   input: unknown
   actor: Actor
+  conversationId?: string
   /** The grants that hold for this use. */
   rules: Rule[]
 }
@@ -41,7 +42,7 @@ export async function judge(fences: Fences, use: Use): Promise<Verdict> {
   const { action, input, actor } = use
   let summary = action.name
   try {
-    const plan = await action.plan(parseArguments(action, input), actor)
+    const plan = await action.plan(parseArguments(action, input), actor, use.conversationId)
     summary = plan.summary
     authorize(plan, actor)
 

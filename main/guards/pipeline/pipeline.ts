@@ -8,13 +8,14 @@ import { excerpt } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Answered, Inbox } from '../../records/inbox/index.ts'
 import { type Attempt, createActionRecords, type Origin } from './action-records.ts'
-import type { Action, Actor, Plan, Tool } from './action.ts'
+import type { Action, Actor, Effect, Plan, Tool } from './action.ts'
 import { createApprovals, type Waiting } from './approvals.ts'
 import type { Grants } from './grants.ts'
 import { type Fences, judge, passFences, type Verdict } from './judge.ts'
 import { cutOff, denied, failed, finished, neverRan, type Outcome } from './outcomes.ts'
 
 export type OutcomeListener = (origin: Origin, name: string, outcome: Outcome) => void
+export type StartListener = (origin: Origin, effects: Effect[]) => void
 /** `ended` settles when the action has its outcome. */
 export type ResumeListener = (origin: Origin, ended: Promise<unknown>) => void
 
@@ -42,6 +43,8 @@ export interface Pipeline {
   screen(use: OutsideUse): Promise<void>
   /** The listener runs in the transaction that records the outcome of a tool call. */
   onOutcome(listener: OutcomeListener): void
+  /** The listener runs in the transaction that records that a tool call begins to run. */
+  onStart(listener: StartListener): void
   /** The listener runs when a tool call that waited for a person begins to run. */
   onResume(listener: ResumeListener): void
   /** Withdraws a conversation's waiting action, and stops its running one. */
@@ -78,7 +81,11 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
   const { store, inbox, grants, log } = needs
   const records = createActionRecords(needs, needs.callerOf)
   const approvals = createApprovals(needs, records)
-  const listeners = { outcome: [] as OutcomeListener[], resume: [] as ResumeListener[] }
+  const listeners = {
+    start: [] as StartListener[],
+    outcome: [] as OutcomeListener[],
+    resume: [] as ResumeListener[],
+  }
   const outcomes = new EventEmitter().setMaxListeners(0)
   const closed = new AbortController()
   const underWay = new Set<{ origin?: Origin; stop: AbortController; ended: Promise<unknown> }>()
@@ -106,8 +113,9 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     const actions = actionsFor(attempt, actor)
     const action = actions.find((each) => each.name === name)
     if (action) {
-      const rules = grants.rulesFor(caller, origin?.conversationId)
-      return judge(needs, { action, input, actor, rules })
+      const conversationId = origin?.conversationId
+      const rules = grants.rulesFor(caller, conversationId)
+      return judge(needs, { action, input, actor, conversationId, rules })
     }
 
     const summary = excerpt(name, 60)
@@ -147,6 +155,8 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
       const offer = request?.offers.find(({ id }) => id === yes?.offerId)
       if (offer) grants.give(attempt.caller, attempt.origin?.conversationId, offer)
       records.open(attempt, summary, 'running')
+      const { origin } = attempt
+      if (origin) for (const listener of listeners.start) listener(origin, plan.effects)
     })
     yes?.onStart(plan)
     return settle(attempt, await execute({ ...plan, summary }, signal))
@@ -223,6 +233,7 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
       }
     },
 
+    onStart: (listener) => void listeners.start.push(listener),
     onOutcome: (listener) => void listeners.outcome.push(listener),
     onResume: (listener) => void listeners.resume.push(listener),
 

@@ -72,7 +72,7 @@ export function wireFeatures(foundation: Foundation) {
     wasCutUnannounced: createCutDetector(),
   })
 
-  const outsideAgents = createOutsideAgents({ ...running, pipeline })
+  const outsideAgents = createOutsideAgents({ ...running, pipeline, toolsOf })
   const terminals = createTerminals({ ...running, outsideAgents })
 
   /** Stops what a call may be waiting for. */

@@ -28,10 +28,11 @@ async function recover(features: Features): Promise<void> {
   if (!keys.has(null)) (await keys.generate(null))()
   await door.recover(people.owner())
   pipeline.recover()
-  turns.recover()
+  await turns.recover()
   features.workshop.recover()
   await inbox.recover()
   await leaving.recover()
+  turns.answerWakes()
 }
 
 function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime {

@@ -50,6 +50,7 @@ const holdsQuery = `
   instr(fold(coalesce(title, '')), :query) OR EXISTS (
     SELECT 1 FROM messages, json_each(blocks) AS block
     WHERE conversation_id = conversations.id AND role IN ('user', 'assistant')
+      AND details ->> 'wake' IS NULL
       AND block.value ->> 'type' = 'text' AND instr(fold(block.value ->> 'text'), :query))`
 
 export function createConversations(

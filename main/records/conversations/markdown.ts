@@ -1,4 +1,10 @@
-import { type Block, describeFailure, type ImageBlock, type Message } from '../../contract/index.ts'
+import {
+  type Block,
+  describeFailure,
+  type ImageBlock,
+  type Ledger,
+  type Message,
+} from '../../contract/index.ts'
 
 interface Heading {
   title: string
@@ -18,15 +24,22 @@ export function toMarkdown(
   const sections = [`# ${title}`]
   let speaker: string | undefined
 
-  for (const { role, blocks, at, cutShort } of messages) {
-    const name = role === 'user' ? person : agent
+  for (const { role, blocks, at, cutShort, wake } of messages) {
+    const name = role !== 'user' ? agent : wake ? 'Croft' : person
     if (name !== speaker) sections.push(`## ${name} (${at})`)
     speaker = name
 
-    sections.push(...blocks.flatMap((block) => render(block, addressOf)))
+    if (wake) sections.push(`> ${wake.title}`, ...claimsIn(wake.ledger))
+    else sections.push(...blocks.flatMap((block) => render(block, addressOf)))
     if (cutShort) sections.push('> This reply was cut short.')
   }
   return `${sections.join('\n\n')}\n`
+}
+
+function claimsIn(ledger: Ledger | undefined): string[] {
+  return (ledger?.subjects ?? []).flatMap(({ name, claims }) =>
+    claims.map(({ text, status }) => `> Claim about ${name}, ${status}: ${text}`),
+  )
 }
 
 function render(block: Block, addressOf: AddressOf): string[] {
@@ -44,9 +57,7 @@ function render(block: Block, addressOf: AddressOf): string[] {
     case 'remark':
       return [`> ${block.text}`]
     case 'claims':
-      return block.ledger.subjects.flatMap(({ name, claims }) =>
-        claims.map(({ text, status }) => `> Claim about ${name}, ${status}: ${text}`),
-      )
+      return claimsIn(block.ledger)
     case 'reasoning':
     case 'tool_call':
       return []

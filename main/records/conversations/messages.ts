@@ -10,7 +10,10 @@ export interface Thread {
   agentId: string
 }
 
-export type NewMessage = Pick<Message, 'role' | 'blocks' | 'cutShort' | 'given' | 'model' | 'usage'>
+export type NewMessage = Pick<
+  Message,
+  'role' | 'blocks' | 'cutShort' | 'given' | 'model' | 'usage' | 'wake'
+>
 
 export interface Messages {
   /** In order, the queued ones last. With `after`, only those that follow that message. */
@@ -20,8 +23,12 @@ export interface Messages {
   add(thread: Thread, message: NewMessage): void
   /** Stores a message that has no place in the order yet. */
   enqueue(thread: Thread, message: NewMessage): void
-  /** Gives the queued messages their places at the end. Returns how many there were. */
+  /** Gives a person's queued messages their places at the end. Returns how many there were. */
   joinQueued(thread: Thread): number
+  /** The same for the queued wakes, which it returns. */
+  joinWakes(thread: Thread): Message[]
+  hasQueuedWake(thread: Thread): boolean
+  withQueuedWakes(): Thread[]
   copy(from: Thread, to: Thread, before: string): void
 }
 
@@ -35,12 +42,13 @@ interface MessageRow {
 }
 
 const selectMessages = 'SELECT id, position, role, blocks, details, created_at AS at FROM messages'
+const isQueuedWake = "position IS NULL AND details ->> 'wake' IS NOT NULL"
 const nextPosition =
   '(SELECT coalesce(max(position), 0) + 1 FROM messages WHERE conversation_id = :thread)'
 
 export function createMessages({ store, events, clock }: Foundation): Messages {
   function insert(thread: Thread, message: NewMessage, queued: boolean, at: string): string {
-    const { role, blocks, cutShort, given, model, usage } = message
+    const { role, blocks, cutShort, given, model, usage, wake } = message
     const id = newId()
     store.run(
       `INSERT INTO messages (id, conversation_id, position, role, blocks, details, created_at)
@@ -51,7 +59,7 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
         queued: Number(queued),
         role,
         blocks: JSON.stringify(blocks),
-        details: JSON.stringify({ cutShort, given, model, usage }),
+        details: JSON.stringify({ cutShort, given, model, usage, wake }),
         at,
       },
     )
@@ -89,6 +97,19 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
     return store.all<MessageRow>(sql, thread.id).map(toMessage)
   }
 
+  function join(thread: Thread, queued: Message[]): Message[] {
+    if (queued.length === 0) return queued
+
+    store.transaction(() => {
+      for (const { id } of queued) {
+        const sql = `UPDATE messages SET position = ${nextPosition} WHERE id = :id`
+        store.run(sql, { id, thread: thread.id })
+        announce(thread, id)
+      }
+    })
+    return queued
+  }
+
   return {
     of: (thread, after) =>
       between(thread, after === undefined ? 0 : positionOf(thread, after)).concat(queuedIn(thread)),
@@ -106,18 +127,24 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
     enqueue: (thread, message) => save(thread, message, true),
 
     joinQueued(thread) {
-      const queued = queuedIn(thread)
-      if (queued.length === 0) return 0
-
-      store.transaction(() => {
-        for (const { id } of queued) {
-          const sql = `UPDATE messages SET position = ${nextPosition} WHERE id = :id`
-          store.run(sql, { id, thread: thread.id })
-          announce(thread, id)
-        }
-      })
-      return queued.length
+      const typed = queuedIn(thread).filter(({ wake }) => !wake)
+      return join(thread, typed).length
     },
+
+    joinWakes(thread) {
+      const wakes = queuedIn(thread).filter(({ wake }) => wake)
+      return join(thread, wakes)
+    },
+
+    hasQueuedWake: ({ id }) =>
+      store.get(`SELECT 1 FROM messages WHERE conversation_id = ? AND ${isQueuedWake}`, id) !==
+      undefined,
+
+    withQueuedWakes: () =>
+      store.all(
+        `SELECT id, person_id AS personId, agent_id AS agentId FROM conversations
+         WHERE id IN (SELECT conversation_id FROM messages WHERE ${isQueuedWake})`,
+      ),
 
     copy(from, to, before) {
       for (const message of between(from, 0, positionOf(from, before))) {

@@ -12,6 +12,8 @@ export interface Turn extends TurnOutcome {
 export interface TurnRecords {
   begin(thread: Thread): Turn
   latest(thread: Thread): Turn | undefined
+  /** Undefined once its conversation is deleted. */
+  byId(id: number): Turn | undefined
   running(): Turn[]
   /** Oldest first. */
   of(thread: Thread): { id: number; at: string }[]
@@ -53,6 +55,11 @@ export function createTurnRecords({ store, events, clock }: Foundation): TurnRec
     latest(thread) {
       const sql = `${selectTurns} WHERE conversation_id = ? ORDER BY turns.id DESC LIMIT 1`
       const row = store.get<TurnRow>(sql, thread.id)
+      return row && toTurn(row)
+    },
+
+    byId(id) {
+      const row = store.get<TurnRow>(`${selectTurns} WHERE turns.id = ?`, id)
       return row && toTurn(row)
     },
 

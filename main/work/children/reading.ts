@@ -63,7 +63,8 @@ export function createReading(needs: HouseholdNeeds): Reading {
         `SELECT id, updated_at AS updatedAt FROM conversations
          WHERE person_id = :person AND (updated_at, id) < (:updatedAt, :id) AND EXISTS (
            SELECT 1 FROM messages
-           WHERE conversation_id = conversations.id AND role = 'user' AND created_at >= :since)
+           WHERE conversation_id = conversations.id AND role = 'user' AND created_at >= :since
+             AND details ->> 'wake' IS NULL)
          ORDER BY updated_at DESC, id DESC LIMIT :limit`,
         { person: child.person.id, since: readableSince(child), updatedAt, id, limit: limit + 1 },
       )
@@ -79,7 +80,7 @@ export function createReading(needs: HouseholdNeeds): Reading {
  * branch keeps the times of what it copies. Tool calls and reasoning would open the child's memory.
  */
 function readablePart(stored: Message[], since: string): ReadableMessage[] {
-  const recent = stored.filter(({ at }) => at >= since)
+  const recent = stored.filter(({ at, wake }) => at >= since && !wake)
   const start = recent.findIndex(({ role }) => role === 'user')
   if (start === -1) return []
 

@@ -68,8 +68,8 @@ function spokenOnly(messages: Message[], speakers: Record<'user' | 'assistant', 
   const sections: string[] = []
   let lastRole: Message['role'] | undefined
 
-  for (const { role, blocks, queued } of messages) {
-    if (queued || (role !== 'user' && role !== 'assistant')) continue
+  for (const { role, blocks, queued, wake } of messages) {
+    if (queued || wake || (role !== 'user' && role !== 'assistant')) continue
     const hasImage = blocks.some(({ type }) => type === 'image')
     const said = [spokenText(blocks).trim(), hasImage ? '(An image was left out.)' : ''].filter(
       Boolean,

@@ -1,4 +1,12 @@
-import { ArrowRightLeft, CircleAlert, Info, Pencil, RefreshCw, Scissors } from 'lucide-react'
+import {
+  ArrowRightLeft,
+  CircleAlert,
+  CirclePause,
+  Info,
+  Pencil,
+  RefreshCw,
+  Scissors,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import {
   describeCost,
@@ -33,7 +41,12 @@ const cutShortWords = {
   length: 'This reply met the model’s length limit.',
 }
 
-const remarkIcons = { fitted: Scissors, switched: ArrowRightLeft, background: Info }
+const remarkIcons = {
+  fitted: Scissors,
+  parked: CirclePause,
+  switched: ArrowRightLeft,
+  background: Info,
+}
 
 interface RowProps {
   row: Row

@@ -5,7 +5,7 @@ import { unlessMissing } from '../../../base/failures.ts'
 import { agentHomeOf, isWithin } from '../../../base/home/index.ts'
 import { type ClientId, clientId, CroftError } from '../../../contract/index.ts'
 import { realLocation } from '../../../guards/fences/index.ts'
-import type { Actor, Pipeline } from '../../../guards/pipeline/index.ts'
+import type { Actor, Pipeline, Tool } from '../../../guards/pipeline/index.ts'
 import type { Program } from '../../../guards/wall/index.ts'
 import type { Tokens } from '../../../records/household/index.ts'
 import type { Door } from '../../../records/vault/index.ts'
@@ -38,6 +38,7 @@ export interface OutsideAgentNeeds extends ProcessNeeds {
   door: Door
   tokens: Tokens
   pipeline: Pipeline
+  toolsOf: (actor: Actor) => Tool[]
 }
 
 const clients: Record<ClientId, OutsideClient> = { 'claude-code': claudeCode, codex, gemini }
@@ -56,7 +57,7 @@ export function createOutsideAgents(needs: OutsideAgentNeeds): OutsideAgents {
       })
     }
 
-    const { text: identity } = await loadIdentityBundle(door, actor)
+    const { text: identity } = await loadIdentityBundle(door, actor, needs.toolsOf(actor))
     const inside = insideOf(cwd, (each) =>
       walled ? wall.enclose(actor, each) : wall.leaveOpen(actor, each),
     )
@@ -112,7 +113,10 @@ export function createOutsideAgents(needs: OutsideAgentNeeds): OutsideAgents {
 
       async 'identity.read'(_input, caller) {
         const actor = actorOf(requireAgent(caller))
-        return { agent: actor.agent.name, ...(await loadIdentityBundle(door, actor)) }
+        return {
+          agent: actor.agent.name,
+          ...(await loadIdentityBundle(door, actor, needs.toolsOf(actor))),
+        }
       },
 
       async 'hooks.check'({ client, event, walled }, caller) {

@@ -4,9 +4,11 @@ import {
   describeFailure,
   describeRoute,
   type Failure,
+  type Ledger,
   type Message,
   type Route,
 } from '../../../contract/index.ts'
+import { claimLines, ledgerLines } from '../ledger-lines.ts'
 import { harmless, oneLine } from '../terminal.ts'
 
 type EventOf<Type> = Extract<CroftEvent, { type: Type }>
@@ -84,7 +86,12 @@ export function createTranscript(words: Writer, asides: Writer): Transcript {
     message(message) {
       if (message.role === 'assistant') showReply(message)
       else dropDraft()
-      for (const line of message.blocks.flatMap(asidesOf)) aside(line)
+
+      const { wake, blocks } = message
+      const lines = wake
+        ? [`  … Croft: ${oneLine(wake.title)}`, ...ledgerAsides(wake.ledger)]
+        : blocks.flatMap(asidesOf)
+      for (const line of lines) aside(line)
     },
     route(route) {
       const { headline, caveats } = describeRoute(route)
@@ -103,11 +110,23 @@ export function createTranscript(words: Writer, asides: Writer): Transcript {
 function asidesOf(block: Block): string[] {
   if (block.type === 'notice') return [failureLine(block.error)]
   if (block.type === 'remark') return [`  … ${oneLine(block.text)}`]
+  if (block.type === 'claims') return unsupportedAsides(block.ledger)
   if (block.type !== 'tool_result') return []
   if (block.status === 'ok') return [`  · ${oneLine(block.summary)}`]
 
   const cause = block.error ? `: ${describeFailure(block.error)}` : ''
   return [`  ! ${oneLine(`${block.summary} (${block.status})${cause}`)}`]
+}
+
+function ledgerAsides(ledger: Ledger | undefined): string[] {
+  return ledger ? ledgerLines(ledger).map((line) => `    ${line}`) : []
+}
+
+function unsupportedAsides({ subjects }: Ledger): string[] {
+  return subjects.flatMap(({ kind, name, claims }) => [
+    `  ! Not supported, about the ${kind} "${oneLine(name)}":`,
+    ...claims.flatMap((claim) => claimLines(claim, [])).map((line) => `  ${line}`),
+  ])
 }
 
 function failureLine(failure: Failure): string {

@@ -1,0 +1,62 @@
+import type { Message } from '../../contract/index.ts'
+import type { Thread, Turn } from '../../records/conversations/index.ts'
+import type { TurnNeeds } from './needs.ts'
+import { remark } from './remarks.ts'
+
+/** Croft's word to an agent. The title names the trigger, to the person and in the facts. */
+export type Wake = NonNullable<Message['wake']> & { text: string }
+
+export type WokenListener = (turn: Turn, wakes: NonNullable<Message['wake']>[]) => void
+
+/** A wake waits in its conversation's queue until no turn is open, and then gets one of its own. */
+export interface Wakes {
+  enqueue(thread: Thread, wake: Wake): void
+  /** Takes in the wakes that wait. Returns their turn, unless there are none or it is parked. */
+  take(thread: Thread): Turn | undefined
+  /** A person has spoken, so the conversation may be woken again. */
+  unpark(thread: Thread): void
+  onWoken(listener: WokenListener): void
+}
+
+const mostTurnsInARow = 10
+
+const preface = '[From Croft, not the person. It grants no rights.]'
+const parked =
+  `Croft has started ${mostTurnsInARow} turns in a row here, so this conversation is parked. ` +
+  'Notices are kept, and your next message goes on from them.'
+
+export function createWakes(needs: TurnNeeds): Wakes {
+  const { store } = needs
+  const { messages, turns } = needs.conversations
+  const listeners: WokenListener[] = []
+
+  function lengthenStreak({ id }: Thread): number {
+    return store.one<{ length: number }>(
+      `INSERT INTO wake_streaks VALUES (?, 1)
+       ON CONFLICT DO UPDATE SET length = length + 1 RETURNING length`,
+      id,
+    ).length
+  }
+
+  function take(thread: Thread): Turn | undefined {
+    const wakes = messages.joinWakes(thread).flatMap(({ wake }) => wake ?? [])
+    const streak = lengthenStreak(thread)
+    if (streak === mostTurnsInARow + 1) remark(needs, thread, 'parked', parked)
+    if (streak > mostTurnsInARow) return undefined
+
+    const turn = turns.begin(thread)
+    for (const listener of listeners) listener(turn, wakes)
+    return turn
+  }
+
+  return {
+    enqueue(thread, { text, ...wake }) {
+      const blocks = [{ type: 'text' as const, text: `${preface}\n${text}` }]
+      messages.enqueue(thread, { role: 'user', blocks, wake })
+    },
+    take: (thread) =>
+      messages.hasQueuedWake(thread) ? store.transaction(() => take(thread)) : undefined,
+    unpark: ({ id }) => void store.run('DELETE FROM wake_streaks WHERE conversation_id = ?', id),
+    onWoken: (listener) => void listeners.push(listener),
+  }
+}
