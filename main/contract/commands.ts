@@ -4,6 +4,8 @@ export interface Offers {
   company: boolean
   passcode: boolean
   terminal: boolean
+  /** Claims are switched on. */
+  claims: boolean
 }
 
 interface Command {
@@ -40,6 +42,12 @@ const table = {
     menu: 'View',
     shortcut: 'Ctrl+`',
     needs: 'terminal',
+  },
+  'view.claims': {
+    title: 'Show or hide the claims',
+    menu: 'View',
+    shortcut: 'Mod+Shift+B',
+    needs: 'claims',
   },
   'view.theme': { title: 'Switch between light and dark', menu: 'View' },
   'help.shortcuts': { title: 'Keyboard shortcuts', menu: 'Help', shortcut: 'Mod+/' },

@@ -45,7 +45,12 @@ export function useAnswer<Name extends MethodName>(
 }
 
 type PagedMethod =
-  'actions.list' | 'conversations.list' | 'inbox.list' | 'notes.list' | 'vaults.activity'
+  | 'actions.list'
+  | 'claims.timeline'
+  | 'conversations.list'
+  | 'inbox.list'
+  | 'notes.list'
+  | 'vaults.activity'
 
 /** The pages of a list that have been asked for so far. */
 export function usePages<Name extends PagedMethod>(

@@ -4,6 +4,7 @@ import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels'
 import { type Agent, describeFailure } from '../../main/contract/index.ts'
 import { useConnection } from '../client/runtime.ts'
 import { NewAgentDialog } from '../features/agents/new-agent.tsx'
+import { useClaimsPane } from '../features/claims/pane-state.ts'
 import { ConversationScreen } from '../features/conversation/conversation-screen.tsx'
 import { NewConversationScreen } from '../features/conversation/new-conversation-screen.tsx'
 import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
@@ -26,6 +27,7 @@ import { Screen, ScreenBody } from './screen.tsx'
 import { ShortcutList } from './shortcut-list.tsx'
 import { Sidebar } from './sidebar.tsx'
 
+const ClaimsPane = lazy(() => import('../features/claims/claims-pane.tsx'))
 const TerminalPane = lazy(() => import('../features/terminal/terminal-pane.tsx'))
 const WorkScreen = lazy(() => import('../features/work/work-screen.tsx'))
 
@@ -42,6 +44,7 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
       <Panes
         sidebar={<Sidebar person={person} agents={agents} currentAgent={agent} />}
         terminal={offers.terminal && <TerminalPane current={agent} agents={agents} />}
+        claims={offers.claims && <ClaimsPane />}
       >
         <ErrorBoundary key={screen} fallback={brokenScreen}>
           <CurrentScreen person={person} agent={agent} />
@@ -52,10 +55,13 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
   )
 }
 
-function Panes(props: Record<'sidebar' | 'terminal' | 'children', ReactNode>): ReactNode {
-  const { sidebar, terminal, children } = props
+function Panes(
+  props: Record<'sidebar' | 'terminal' | 'claims' | 'children', ReactNode>,
+): ReactNode {
+  const { sidebar, terminal, claims, children } = props
   const shown = useSidebar((state) => state.shown)
   const terminalShown = usePane((pane) => pane.shown) && terminal !== false
+  const claimsShown = useClaimsPane((pane) => pane.shown) && claims !== false
 
   return (
     <Group className="grow">
@@ -64,7 +70,13 @@ function Panes(props: Record<'sidebar' | 'terminal' | 'children', ReactNode>): R
       <Panel id="main">
         <Group orientation="vertical">
           <Panel id="screen" minSize={160}>
-            {children}
+            <Group>
+              <Panel id="page" minSize={300}>
+                {children}
+              </Panel>
+              {claimsShown && <Separator className="pane-edge" aria-label="Claims width" />}
+              {claimsShown && <RightPane>{claims}</RightPane>}
+            </Group>
           </Panel>
           {terminalShown && <Separator className="pane-edge" aria-label="Terminal height" />}
           {terminalShown && <LowerPane>{terminal}</LowerPane>}
@@ -96,10 +108,33 @@ function LowerPane({ children }: { children: ReactNode }): ReactNode {
       groupResizeBehavior="preserve-pixel-size"
       onResize={({ inPixels }) => inPixels > 0 && usePane.setState({ height: inPixels })}
     >
-      <ErrorBoundary fallback={(error, retry) => <ErrorNotice error={error} onRetry={retry} />}>
-        <Suspense fallback={<Loading />}>{children}</Suspense>
-      </ErrorBoundary>
+      <LazyPane>{children}</LazyPane>
     </Panel>
+  )
+}
+
+function RightPane({ children }: { children: ReactNode }): ReactNode {
+  const [width] = useState(useClaimsPane.getState().width)
+
+  return (
+    <Panel
+      id="claims"
+      defaultSize={width}
+      minSize={280}
+      maxSize={640}
+      groupResizeBehavior="preserve-pixel-size"
+      onResize={({ inPixels }) => inPixels > 0 && useClaimsPane.setState({ width: inPixels })}
+    >
+      <LazyPane>{children}</LazyPane>
+    </Panel>
+  )
+}
+
+function LazyPane({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <ErrorBoundary fallback={(error, retry) => <ErrorNotice error={error} onRetry={retry} />}>
+      <Suspense fallback={<Loading />}>{children}</Suspense>
+    </ErrorBoundary>
   )
 }
 

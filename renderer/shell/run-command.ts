@@ -1,6 +1,7 @@
 import { useEffect } from 'react'
 import { type CommandId, commands, isOffered, type Offers } from '../../main/contract/index.ts'
 import { isDesktop, onEvent } from '../client/runtime.ts'
+import { toggleClaims } from '../features/claims/pane-state.ts'
 import { lock, switchPerson } from '../features/people/presence.ts'
 import { startTab, togglePane } from '../features/terminal/pane-state.ts'
 import { isShortcut } from '../ui/keys.ts'
@@ -27,6 +28,7 @@ const effects: Record<CommandId, () => void> = {
   'go.usage': () => goTo('usage'),
   'view.sidebar': toggleSidebar,
   'view.terminal': togglePane,
+  'view.claims': toggleClaims,
   'view.theme': switchTheme,
   'help.shortcuts': () => showOverlay('shortcuts'),
 }

@@ -1,5 +1,6 @@
 import { PanelLeftOpen } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { ClaimsButton } from '../features/claims/claims-button.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { toggleSidebar, useSidebar } from './navigation.ts'
 import './screen.css'
@@ -26,6 +27,7 @@ export function Screen({ title, detail, actions, children }: ScreenProps): React
           <span className="hint truncate">{detail}</span>
         </div>
         {actions}
+        <ClaimsButton />
       </header>
       {children}
     </main>

@@ -46,6 +46,20 @@ export function TextField({ label, hint, onText, ...input }: TextProps): ReactNo
   return <Field label={label} hint={hint} control={control} />
 }
 
+type AreaProps = Labelled & ComponentProps<'textarea'> & { onText: (text: string) => void }
+
+export function TextArea({ label, hint, onText, ...area }: AreaProps): ReactNode {
+  const control = (ids: ControlIds) => (
+    <textarea
+      className="input"
+      onChange={(event) => onText(event.target.value)}
+      {...ids}
+      {...area}
+    />
+  )
+  return <Field label={label} hint={hint} control={control} />
+}
+
 interface Choices<Value> {
   value: Value
   options: { value: Value; title: string; summary?: string }[]

@@ -11,6 +11,12 @@ import {
 } from '../../contract/index.ts'
 import type { Connection } from '../connection/index.ts'
 
+const changesOffers = new Set<CroftEvent['type']>([
+  'people.changed',
+  'children.changed',
+  'claims.switched',
+])
+
 /** How long the page gets to hand in its drafts and lock by itself. */
 const graceMs = 2000
 
@@ -50,7 +56,7 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
   async function follow(token: string, signal: AbortSignal): Promise<void> {
     function hear(event: CroftEvent): void {
       if (signal.aborted) return
-      if (event.type === 'people.changed' || event.type === 'children.changed') void tellOffers()
+      if (changesOffers.has(event.type)) void tellOffers()
 
       if (event.type !== 'stream.lost' || event.error.code !== 'unauthorized') send(event)
       else void session.drop(token).then((wasOurs) => wasOurs && send(event))
@@ -67,8 +73,10 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
 
   async function tellOffers(): Promise<void> {
     const token = current?.token
-    const [me, listed, tabs] = await Promise.all(
-      ['people.me', 'people.list', 'terminals.list'].map((method) => callWith(token, method)),
+    const [me, listed, tabs, claims] = await Promise.all(
+      ['people.me', 'people.list', 'terminals.list', 'claims.status'].map((method) =>
+        callWith(token, method),
+      ),
     )
     if (token !== current?.token) return
 
@@ -77,6 +85,7 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
       company: me?.ok === true && people.length > 1,
       passcode: me?.ok === true && (me.value as Me).hasPasscode,
       terminal: tabs?.ok === true,
+      claims: claims?.ok === true && (claims.value as Output<'claims.status'>).on,
     })
   }
 

@@ -1,12 +1,28 @@
+import { useSidebar } from '../../shell/navigation.ts'
 import { remembered } from '../../ui/remembered.ts'
 
-export const useClaimsPane = remembered('claims', { shown: false, width: 340 })
+/** A screen that would be narrower than this between the two panes gets the sidebar's room. */
+const roomyScreenWidth = 440
+
+export const useClaimsPane = remembered('claims', { shown: false, width: 340, hidSidebar: false })
 
 /** Opens the pane, which follows the subject that the Work screen has open. */
 export function showClaims(): void {
-  useClaimsPane.setState({ shown: true })
+  const { shown, width } = useClaimsPane.getState()
+  if (shown) return
+
+  const sidebar = useSidebar.getState()
+  const hidSidebar = sidebar.shown && window.innerWidth - sidebar.width - width < roomyScreenWidth
+  if (hidSidebar) useSidebar.setState({ shown: false })
+  useClaimsPane.setState({ shown: true, hidSidebar })
+}
+
+export function hideClaims(): void {
+  if (useClaimsPane.getState().hidSidebar) useSidebar.setState({ shown: true })
+  useClaimsPane.setState({ shown: false, hidSidebar: false })
 }
 
 export function toggleClaims(): void {
-  useClaimsPane.setState(({ shown }) => ({ shown: !shown }))
+  if (useClaimsPane.getState().shown) hideClaims()
+  else showClaims()
 }

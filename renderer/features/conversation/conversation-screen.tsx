@@ -17,7 +17,7 @@ import './conversation.css'
 import { useTranscript } from './follow-transcript.ts'
 import { agentAndModel, RouteBadge } from './route-badge.tsx'
 import { TranscriptList } from './transcript-list.tsx'
-import { isUnderWay } from './transcript.ts'
+import { isUnderWay, mayAwaitApproval } from './transcript.ts'
 import { TurnStatus } from './turn-status.tsx'
 
 export function ConversationScreen({ id, agent }: { id: string; agent: Agent }): ReactNode {
@@ -48,7 +48,9 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
         <ReadingNotice />
         <RunningTasks agent={agent} />
         {transcript && <TurnStatus transcript={transcript} />}
-        {transcript?.state === 'waiting' && <ConversationApprovals conversationId={id} />}
+        {transcript && mayAwaitApproval(transcript) && (
+          <ConversationApprovals conversationId={id} />
+        )}
         <Composer
           draftKey={id}
           agent={agent.name}

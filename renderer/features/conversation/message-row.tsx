@@ -23,6 +23,7 @@ import { Fold } from '../../ui/fold.tsx'
 import { Avatar, Tag, Time } from '../../ui/marks.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { counted } from '../../ui/wording.ts'
+import { UnsupportedClaims, WakeNotice } from '../claims/transcript-notices.tsx'
 import { Markdown, NoteLink } from '../markdown/markdown.tsx'
 import { splitNoteId } from '../memory/note-ids.ts'
 import { addressOf } from './attachments.ts'
@@ -56,9 +57,16 @@ interface RowProps {
 }
 
 export function MessageRow(props: RowProps): ReactNode {
+  const { message } = props.row
+  const Ordinary = message.role === 'user' ? Said : Answered
+
   return (
     <div className="column">
-      {props.row.message.role === 'user' ? <Said {...props} /> : <Answered {...props} />}
+      {message.wake ? (
+        <WakeNotice message={message} wake={message.wake} agent={props.agent} />
+      ) : (
+        <Ordinary {...props} />
+      )}
     </div>
   )
 }
@@ -169,6 +177,8 @@ function PartView({ part, onRetry }: { part: Part; onRetry?: () => void }): Reac
         </p>
       )
     }
+    case 'claims':
+      return <UnsupportedClaims ledger={part.ledger} />
     case 'notice':
       return <TurnFailure failure={part.error} onRetry={onRetry} />
   }

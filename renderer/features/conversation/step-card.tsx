@@ -1,4 +1,4 @@
-import { BookOpen } from 'lucide-react'
+import { BookOpen, ClipboardCheck, Workflow } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ToolResultBlock } from '../../../main/contract/index.ts'
 import { Diff, DiffSize } from '../../ui/diff.tsx'
@@ -9,6 +9,12 @@ import { addressOf } from './attachments.ts'
 import { MemoryChangeActions } from './memory-change.tsx'
 import type { Step } from './rows.ts'
 import './step-card.css'
+
+/** In place of the tick, once a call has worked. */
+const toolMarks = new Map([
+  ['workflows', <Workflow />],
+  ['claims', <ClipboardCheck />],
+])
 
 export function stepLine({ name, input, result }: Step): string {
   if (result) return result.summary
@@ -22,6 +28,7 @@ export function stepLine({ name, input, result }: Step): string {
 export function StepCard({ step }: { step: Step }): ReactNode {
   const { status, input, result } = step
   const { mark, word } = looks[status]
+  const toolMark = status === 'ok' ? toolMarks.get(step.name) : undefined
   const change = result?.change
   const memoryChange = change?.kind === 'file' ? undefined : change
 
@@ -38,7 +45,7 @@ export function StepCard({ step }: { step: Step }): ReactNode {
           onClick={() => setChosen(!open)}
         >
           <Chevron />
-          <span className="step-mark row">{memoryChange ? <BookOpen /> : mark}</span>
+          <span className="step-mark row">{memoryChange ? <BookOpen /> : (toolMark ?? mark)}</span>
           <span className="truncate">{stepLine(step)}</span>
           {word && <span className="step-word">{word}</span>}
           {change && 'diff' in change && <DiffSize diff={change.diff} />}

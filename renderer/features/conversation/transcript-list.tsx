@@ -17,7 +17,7 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
   const list = useRef<VirtuosoHandle>(null)
   const { following, setFollowing, keepUp } = useFollowing(scroller)
 
-  const lastSaid = transcript.messages.findLast(({ role }) => role === 'user')?.id
+  const lastSaid = transcript.messages.findLast(({ role, wake }) => role === 'user' && !wake)?.id
   useEffect(() => setFollowing(true), [lastSaid, setFollowing])
 
   if (rows.length === 0) return <p className="loading">Nothing has been said here yet.</p>

@@ -1,4 +1,5 @@
 import type {
+  Block,
   Conversation,
   CroftEvent,
   Draft,
@@ -18,6 +19,12 @@ export interface Transcript extends Conversation, Route {
 
 export function isUnderWay(state: TurnState | null): boolean {
   return state === 'running' || state === 'waiting'
+}
+
+/** A run that the agent launched can wait for a yes long after its turn has ended. */
+export function mayAwaitApproval({ state, messages }: Transcript): boolean {
+  const launches = (block: Block) => block.type === 'tool_call' && block.name === 'workflows'
+  return state === 'waiting' || messages.some(({ blocks }) => blocks.some(launches))
 }
 
 /** The message to read on from. Queued ones may yet move, so they are always read again. */

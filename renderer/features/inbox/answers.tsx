@@ -5,6 +5,7 @@ import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
+import { useDraft } from '../claims/drafts.ts'
 import { GrantMenu } from './grant-menu.tsx'
 import { PasscodeFields, useVouching } from './vouching.tsx'
 
@@ -24,7 +25,10 @@ interface Choice {
 
 export function Answers({ item }: { item: InboxItem }): ReactNode {
   const { id, answers, grants = [], needsAdult = false } = item
-  const [note, setNote] = useState<string | null>(null)
+  const isTodo = item.kind === 'todo'
+  const [denialNote, setDenialNote] = useState<string | null>(null)
+  const todoNote = useDraft(`note on ${id}`, '')
+  const note = isTodo ? todoNote.value : denialNote
   // In an adult's own inbox the item names whose it is, and their yes needs no passcode.
   const takesPasscode = needsAdult && item.person === undefined
   const vouching = useVouching()
@@ -34,9 +38,10 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
       id,
       answer,
       grant,
-      note: answer === 'deny' && note ? note : undefined,
+      note: (isTodo || answer === 'deny') && note ? note : undefined,
       adult: takesPasscode ? vouching.take() : undefined,
     })
+    todoNote.discard()
     await refresh('inbox.list')
   })
 
@@ -48,11 +53,11 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
       {takesPasscode && <PasscodeFields vouching={vouching} onEnter={allowOnce} />}
       {note !== null && (
         <TextField
-          label="A note to go with Deny"
-          autoFocus
+          label={isTodo ? 'A note on what you saw' : 'A note to go with Deny'}
+          autoFocus={!isTodo}
           maxLength={4000}
           value={note}
-          onText={setNote}
+          onText={isTodo ? todoNote.set : setDenialNote}
         />
       )}
       <ErrorNotice error={answering.error} />
@@ -60,7 +65,8 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
         {answers.map((answer, index) => (
           <Button
             key={answer}
-            look={index === 0 ? 'primary' : 'plain'}
+            // Neither answer to a to-do is the expected one.
+            look={index === 0 && !isTodo ? 'primary' : 'plain'}
             disabled={answer === 'allow' && !canSayYes}
             busy={answering.isPending && answering.variables.answer === answer}
             onClick={() => answering.mutate({ answer })}
@@ -76,7 +82,7 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
           />
         )}
         {answers.includes('deny') && note === null && (
-          <Button look="quiet" onClick={() => setNote('')}>
+          <Button look="quiet" onClick={() => setDenialNote('')}>
             Add a note
           </Button>
         )}

@@ -4,7 +4,7 @@ import { Loaded } from '../../ui/states.tsx'
 import { InboxCard } from './inbox-card.tsx'
 import { openItems } from './open-items.ts'
 
-/** The approvals that a waiting turn waits for. They are the newest items, so may be on any page. */
+/** What a conversation's turn or runs wait for. They are the newest items, so may be on any page. */
 export function ConversationApprovals({ conversationId }: { conversationId: string }): ReactNode {
   const open = useQuery({ queryKey: ['inbox.list', 'whole'], queryFn: openItems, gcTime: 0 })
 

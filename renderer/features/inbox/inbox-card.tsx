@@ -1,5 +1,5 @@
 import { FilePenLine, Hand, Lightbulb, ListChecks } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { InboxItem } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { openConversation } from '../../shell/navigation.ts'
@@ -8,11 +8,16 @@ import { Diff, DiffSize } from '../../ui/diff.tsx'
 import { Fold, Verbatim } from '../../ui/fold.tsx'
 import { Time } from '../../ui/marks.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { RunLink } from '../claims/evidence-view.tsx'
 import { Answers } from './answers.tsx'
 import './inbox-card.css'
+import { TodoFacts } from './todo.tsx'
+
+/** About as much as a command's box shows without scrolling. */
+const shortText = { lines: 12, characters: 800 }
 
 const kinds = {
-  approval: { icon: Hand, says: (agent = 'An agent') => `${agent} asks first` },
+  approval: { icon: Hand, says: (agent = 'Croft') => `${agent} asks first` },
   proposal: {
     icon: Lightbulb,
     says: (agent?: string) => (agent ? `${agent} proposes a change` : 'A proposed change'),
@@ -54,16 +59,22 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
       <div className="inbox-card-body stack tight">
         <div>
           <h2>{item.title}</h2>
-          <p className="hint">{item.reason}</p>
+          {!item.claim && <p className="hint">{item.reason}</p>}
           {item.target && (
             <code className="soft">{item.command ? `in ${item.target}` : item.target}</code>
           )}
         </div>
+        {item.kind === 'todo' && <TodoFacts item={item} />}
         {item.command && <Command text={item.command} />}
         {item.diffShortened ? (
           <WholeDiff id={item.id} />
         ) : (
           item.diff && <SizedDiff diff={item.diff} />
+        )}
+        {item.runId !== undefined && (
+          <p className="hint">
+            <RunLink runId={item.runId} />
+          </p>
         )}
         {item.kind === 'approval' && (
           <Fold title="Details">
@@ -80,10 +91,19 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
 /** The box scrolls, so blank lines could otherwise push the worst of a command out of sight. */
 function Command({ text }: { text: string }): ReactNode {
   const lines = text.split('\n').length
+  const isLong = lines > shortText.lines || text.length > shortText.characters
+  const [whole, setWhole] = useState(false)
 
   return (
-    <div>
-      {lines > 1 && <p className="hint">{lines.toLocaleString()} lines</p>}
+    <div className={whole ? 'whole-text' : undefined}>
+      <div className="row">
+        {lines > 1 && <p className="hint">{lines.toLocaleString()} lines</p>}
+        {isLong && (
+          <Button small look="quiet" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+            {whole ? 'Show less' : 'Show all'}
+          </Button>
+        )}
+      </div>
       <Verbatim value={text} />
     </div>
   )

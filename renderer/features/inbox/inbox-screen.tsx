@@ -35,8 +35,8 @@ export function InboxScreen(): ReactNode {
               ))}
               {items.length + unchecked.length === 0 && (
                 <Empty icon={Inbox} title="Nothing waits for you">
-                  When an agent asks before it acts, or a note is changed outside Croft, you answer
-                  here.
+                  When an agent asks before it acts, a check has a question, or a note is changed
+                  outside Croft, you answer here.
                 </Empty>
               )}
               {items.map((item) => (

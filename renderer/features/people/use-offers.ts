@@ -2,6 +2,7 @@ import { useEffect, useMemo } from 'react'
 import { isAdult, type Offers } from '../../../main/contract/index.ts'
 import { refresh, useAnswer } from '../../client/queries.ts'
 import { onEvent } from '../../client/runtime.ts'
+import { useClaimsOn } from '../claims/use-claims.ts'
 import { useMe, usePeople } from './use-people.ts'
 
 /** Which of the window's commands are of use to whoever is at it. */
@@ -19,5 +20,10 @@ export function useOffers(): Offers {
     [],
   )
 
-  return useMemo(() => ({ company, passcode, terminal }), [company, passcode, terminal])
+  const claims = useClaimsOn()
+
+  return useMemo(
+    () => ({ company, passcode, terminal, claims }),
+    [company, passcode, terminal, claims],
+  )
 }

@@ -10,6 +10,7 @@ import { ErrorNotice } from '../../ui/notice.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { toast } from '../../ui/toasts.tsx'
+import { ClaimsSwitch } from '../claims/claims-switch.tsx'
 import { useMe } from '../people/use-people.ts'
 
 const themes: { value: Theme; title: string }[] = [
@@ -37,6 +38,7 @@ export function GeneralSettings({ person }: { person: string }): ReactNode {
       </Section>
       <Section title="This home">
         <AboutHome />
+        {role === 'owner' && <ClaimsSwitch />}
       </Section>
     </>
   )

@@ -1,0 +1,52 @@
+import { CroftError } from '../../../main/contract/index.ts'
+
+/** Space, a template, a quoted stretch, or any one other character. */
+const pieces = /(\s+)|(\{\{.*?\}\})|"((?:\{\{.*?\}\}|[^"])*)"|'((?:\{\{.*?\}\}|[^'])*)'|(.)/gsu
+const shellOperator = /^(\|\|?|&&?|;|\d?>>?|<|2>&1)$/
+
+/** The words of a typed command. Quotes and templates hold a word together; nothing is expanded. */
+export function splitCommand(line: string): string[] {
+  const words: { text: string; isQuoted: boolean }[] = []
+  let word: (typeof words)[number] | null = null
+
+  for (const [, space, template, doubly, singly, other] of line.matchAll(pieces)) {
+    if (space !== undefined) {
+      word = null
+      continue
+    }
+    if (other === '"' || other === "'") throw badCommand(`A ${other} in the command is not closed.`)
+
+    if (!word) words.push((word = { text: '', isQuoted: false }))
+    word.text += template ?? doubly ?? singly ?? other
+    word.isQuoted ||= doubly !== undefined || singly !== undefined
+  }
+
+  const operator = words.find(({ text, isQuoted }) => !isQuoted && shellOperator.test(text))
+  if (operator) {
+    throw badCommand(
+      `No shell runs the command, so ${operator.text} would be passed on as a word.`,
+      `Put it in quotes if that is meant, or else write sh -c "…".`,
+    )
+  }
+  return words.map(({ text }) => text)
+}
+
+/** Null where one line cannot hold the words exactly. */
+export function joinCommand(words: string[]): string | null {
+  return words.every(isQuotable) ? words.map(quoted).join(' ') : null
+}
+
+function isQuotable(word: string): boolean {
+  // An open template would reach over the quotes around it, into the next word.
+  const opensTemplate = word.replaceAll(/\{\{.*?\}\}/gs, '').includes('{{')
+  return !opensTemplate && !/[\r\n]/.test(word) && !(word.includes('"') && word.includes("'"))
+}
+
+function quoted(word: string): string {
+  if (/^[^\s"']+$/.test(word) && !shellOperator.test(word)) return word
+  return word.includes('"') ? `'${word}'` : `"${word}"`
+}
+
+function badCommand(message: string, remedy?: string): CroftError {
+  return new CroftError('invalid_input', message, { remedy })
+}
