@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { ledger } from './ledger.ts'
+import { ledger, type LedgerClaim } from './ledger.ts'
 import { type Method, nothing } from './method.ts'
 import { subjectName } from './subjects.ts'
 
@@ -7,6 +7,14 @@ const project = z.object({ id: z.string(), name: z.string(), path: z.string() })
 export type Project = z.infer<typeof project>
 
 const path = z.string().min(1).max(4096)
+
+/** Supported, and not merely by one check while another was kept from running. */
+export function isProven({ status, unverified, checks }: LedgerClaim): boolean {
+  const isHindered = checks.some(
+    ({ lastVerify }) => lastVerify.state === 'skipped' && lastVerify.reason !== 'policy',
+  )
+  return status === 'supported' && !(unverified && isHindered)
+}
 
 export const projectMethods = {
   'projects.add': {
@@ -32,7 +40,12 @@ export const projectMethods = {
     summary:
       'Runs the checks of a project, known by its name or a path in it, on the files as they are.',
     access: 'agent',
-    input: z.object({ name: subjectName.optional(), path: path.optional() }),
+    input: z.object({
+      name: subjectName.optional(),
+      path: path.optional(),
+      /** Leaves out manual checks, and those that have seen these very files. */
+      onlyDue: z.boolean().optional(),
+    }),
     output: ledger.extend({ allSupported: z.boolean() }),
   },
 } as const satisfies Record<string, Method>

@@ -97,7 +97,7 @@ export const terminalMethods = {
     output: tab,
   },
   'terminals.openFolder': {
-    summary: 'Grants a folder to an agent, under a role made from its name, and opens a tab there.',
+    summary: 'Grants a folder to an agent, makes it a project, and opens a tab there.',
     access: 'person',
     input: z.object({ ...opening, path }),
     output: tab,

@@ -21,6 +21,7 @@ import { placesOf, viewOf } from './view.ts'
 import type { Program, Wall } from './wall.ts'
 import { createYard, type Yard } from './yard.ts'
 
+export { findUnplanted } from './programs.ts'
 export type { Program, Wall } from './wall.ts'
 
 export interface WallNeeds extends Foundation {

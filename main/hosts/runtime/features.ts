@@ -73,7 +73,11 @@ export function wireFeatures(foundation: Foundation) {
   })
 
   const outsideAgents = createOutsideAgents({ ...running, pipeline, toolsOf })
-  const terminals = createTerminals({ ...running, outsideAgents })
+  const terminals = createTerminals({
+    ...running,
+    outsideAgents,
+    addProject: (caller, path) => workshop.projects.add(caller, path),
+  })
 
   /** Stops what a call may be waiting for. */
   async function stopWork(): Promise<void> {

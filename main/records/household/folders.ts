@@ -17,6 +17,8 @@ export interface Folders {
   resolve(personId: string, role: string): Promise<Folder>
   grantedTo(personId: string, agentId: string): Folder[]
   setGrants(personId: string, agentId: string, roles: string[]): void
+  /** The real location of a folder that the fence lets a person name. */
+  admit(path: string): Promise<string>
   /** Grants a folder by its path. One that has no role yet is given one, made from its name. */
   grant(caller: AgentCaller, path: string): Promise<Folder>
 }
@@ -101,6 +103,7 @@ export function createFolders(
     everyPath: () => store.all<Folder>('SELECT path FROM folders').map(({ path }) => path),
     resolve,
     grantedTo,
+    admit: admitFolder,
     grant,
 
     setGrants(personId, agentId, roles) {

@@ -7,10 +7,14 @@ export interface Tree {
   version: Version
   /** Also differs where a file was changed and changed back. */
   stamp: string
+  /** The file that was changed last, if there is any. */
+  lastChanged: string | undefined
 }
 
 export interface Projects {
   handlers: Handlers<`projects.${'add' | 'list' | 'remove'}`>
+  /** Adding a folder again gives the same project. */
+  add(caller: Caller, path: string, name?: string): Promise<Project>
   /** Throws `not_found` for what the caller may not see. An agent sees those that it can reach. */
   find(caller: Caller, name: string): Project
   visibleTo(caller: Caller): Project[]

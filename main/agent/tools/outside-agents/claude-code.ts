@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { hookSeconds, type OutsideClient } from './client.ts'
+import { hookSeconds, type OutsideClient, stopHookSeconds } from './client.ts'
 import { reads, runs, searches, writes } from './tool-calls.ts'
 
 export const claudeCode: OutsideClient = {
@@ -19,7 +19,7 @@ export const claudeCode: OutsideClient = {
     Grep: searches('path'),
   },
 
-  async setUp({ croft, hook, identity, agentHome, inside }) {
+  async setUp({ croft, hook, stopHook, identity, agentHome, inside }) {
     // In a file, since every account on the machine can read a program's arguments.
     const identityFile = join(agentHome, '.croft', 'identity.md')
     await inside.write(identityFile, identity)
@@ -30,7 +30,10 @@ export const claudeCode: OutsideClient = {
     const settings = {
       // These settings outrank a project's, which could otherwise turn every hook off.
       disableAllHooks: false,
-      hooks: { PreToolUse: [{ matcher: '*', hooks: [{ ...handler, onFailure: 'block' }] }] },
+      hooks: {
+        PreToolUse: [{ matcher: '*', hooks: [{ ...handler, onFailure: 'block' }] }],
+        Stop: [{ hooks: [{ type: 'command', command: stopHook, timeout: stopHookSeconds }] }],
+      },
       // Croft's own pipeline asks where a yes is needed.
       permissions: { allow: ['mcp__croft'] },
     }

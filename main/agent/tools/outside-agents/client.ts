@@ -19,6 +19,8 @@ interface Ties {
   croft: string
   /** The shell line of the pre-tool hook. */
   hook: string
+  /** The shell line of the hook that hands it a project's unsupported claims as it stops. */
+  stopHook: string
 }
 
 export interface Occasion extends Ties {
@@ -31,6 +33,8 @@ export interface Occasion extends Ties {
 
 /** Croft's limit comes first, because a client runs the tool when its own is reached. */
 export const hookSeconds = { croft: 20, client: 60 }
+/** The stop hook runs a project's checks. */
+export const stopHookSeconds = 900
 
 /** The paths are whole, since a client may run its hook in a login shell, which resets the PATH. */
 export async function tiesFor(client: ClientId, inside: Inside, walled: boolean): Promise<Ties> {
@@ -50,6 +54,7 @@ export async function tiesFor(client: ClientId, inside: Inside, walled: boolean)
   return {
     croft,
     hook: failClosed([...limit, croft, 'hook', client, ...(walled ? ['--walled'] : [])]),
+    stopHook: shellWords([croft, 'hook', client, '--stop']),
   }
 }
 

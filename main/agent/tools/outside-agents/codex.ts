@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { parseJsonAs } from '../../../base/json.ts'
 import { CroftError } from '../../../contract/index.ts'
-import { hookSeconds, type Occasion, type OutsideClient } from './client.ts'
+import { hookSeconds, type Occasion, type OutsideClient, stopHookSeconds } from './client.ts'
 import { inlineToml } from './quoting.ts'
 import { patches, reads, runs, searches } from './tool-calls.ts'
 
@@ -21,7 +21,7 @@ export const codex: OutsideClient = {
   },
 
   async setUp(occasion) {
-    const { croft, hook, walled, agentHome } = occasion
+    const { croft, hook, stopHook, walled, agentHome } = occasion
     await writeIdentity(occasion)
 
     const hooked = overrides({
@@ -33,11 +33,14 @@ export const codex: OutsideClient = {
       'hooks.PreToolUse': [
         { hooks: [{ type: 'command', command: hook, timeout: hookSeconds.client }] },
       ],
+      'hooks.Stop': [{ hooks: [{ type: 'command', command: stopHook, timeout: stopHookSeconds }] }],
     })
-    const { key, currentHash } = await askAboutHook(occasion, hooked)
+    const trusted = (await askAboutHooks(occasion, hooked)).map(
+      ({ key, currentHash }) => [key, { trusted_hash: currentHash, enabled: true }] as const,
+    )
 
     const rest = overrides({
-      'hooks.state': { [key]: { trusted_hash: currentHash, enabled: true } },
+      'hooks.state': Object.fromEntries(trusted),
       'mcp_servers.croft': {
         command: croft,
         args: ['mcp', '--no-identity'],
@@ -73,7 +76,7 @@ const hookList = z.object({
 })
 
 /** Codex skips an untrusted hook without a word. Only it can say which hash to trust. */
-async function askAboutHook({ program, hook, inside }: Occasion, settings: string[]) {
+async function askAboutHooks({ program, hook, stopHook, inside }: Occasion, settings: string[]) {
   const questions = [
     { id: 1, method: 'initialize', params: { clientInfo: { name: 'croft', version: '1' } } },
     { method: 'initialized' },
@@ -89,8 +92,11 @@ async function askAboutHook({ program, hook, inside }: Occasion, settings: strin
   )
   const found = parseJsonAs(hookList, answerIn(output) ?? '')
     ?.result.data.flatMap(({ hooks }) => hooks)
-    .find(({ source, command }) => source === 'sessionFlags' && command === hook)
-  if (found) return found
+    .filter(
+      ({ source, command }) =>
+        source === 'sessionFlags' && (command === hook || command === stopHook),
+    )
+  if (found?.some(({ command }) => command === hook)) return found
 
   throw new CroftError('command_failed', "Codex does not list Croft's hook, so it would skip it.", {
     remedy: `Update Codex with: npm install --global ${codex.npmPackage}`,

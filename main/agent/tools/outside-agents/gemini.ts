@@ -2,16 +2,18 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { newId } from '../../../base/ids.ts'
 import { CroftError } from '../../../contract/index.ts'
-import { hookSeconds, type Occasion, type OutsideClient } from './client.ts'
+import { hookSeconds, type Occasion, type OutsideClient, stopHookSeconds } from './client.ts'
 import { reads, runs, searches, writes } from './tool-calls.ts'
 
 const settingsFile = join('.gemini', 'settings.json')
 const hookPrefix = 'croft-fence-'
 
+const hookList = z.array(z.unknown()).optional()
+
 /** The parts of its settings that Croft looks at. */
 const settings = z.object({
   hooksConfig: z.object({ enabled: z.unknown().optional() }).optional(),
-  hooks: z.object({ BeforeTool: z.array(z.unknown()).optional() }).optional(),
+  hooks: z.object({ BeforeTool: hookList, AfterAgent: hookList }).optional(),
 })
 
 export const gemini: OutsideClient = {
@@ -59,21 +61,18 @@ async function requireHooksInProject({ inside }: Occasion): Promise<void> {
  * It takes no settings as arguments, and system settings only from a file that root owns. So
  * Croft's entries are put afresh among those in the agent's home, beside the choice of login.
  */
-async function writeSettings({ croft, hook, agentHome, inside }: Occasion) {
+async function writeSettings({ croft, hook, stopHook, agentHome, inside }: Occasion) {
   const { applyEdits, modify } = await import('jsonc-parser')
   const path = join(agentHome, settingsFile)
   let text = await inside.read(path)
 
   const { hooks } = await parse(text, "The agent's")
-  const others = hooks?.BeforeTool?.filter((each) => !JSON.stringify(each).includes(hookPrefix))
-  // Hooks are disabled by name, and no list made beforehand can hold this one.
-  const name = hookPrefix + newId()
-  const handler = { name, type: 'command', command: hook, timeout: hookSeconds.client * 1000 }
 
   const entries = {
     // The identity comes as the server's instructions, which go whole into its system prompt.
     'mcpServers.croft': { command: croft, args: ['mcp'], trust: true },
-    'hooks.BeforeTool': [{ hooks: [handler] }, ...(others ?? [])],
+    'hooks.BeforeTool': withHook(hooks?.BeforeTool, hook, hookSeconds.client),
+    'hooks.AfterAgent': withHook(hooks?.AfterAgent, stopHook, stopHookSeconds),
     'hooksConfig.enabled': true,
     'telemetry.enabled': false,
     'privacy.usageStatisticsEnabled': false,
@@ -88,6 +87,14 @@ async function writeSettings({ croft, hook, agentHome, inside }: Occasion) {
     throw unreadable("The agent's", cause)
   }
   await inside.write(path, text)
+}
+
+/** Croft's hook comes first, in place of the one from the launch before. */
+function withHook(listed: unknown[] | undefined, command: string, seconds: number): unknown[] {
+  const others = listed?.filter((each) => !JSON.stringify(each).includes(hookPrefix)) ?? []
+  // Hooks are disabled by name, and no list made beforehand can hold this one.
+  const name = hookPrefix + newId()
+  return [{ hooks: [{ name, type: 'command', command, timeout: seconds * 1000 }] }, ...others]
 }
 
 async function parse(text: string, whose: string): Promise<z.infer<typeof settings>> {

@@ -64,6 +64,7 @@ export function createTerminals(needs: TerminalNeeds): Terminals {
     }
     const walled = await willBeWalled(wall, caller, input.withoutWall)
 
+    if (path !== undefined) await needs.addProject(person, await folders.admit(path))
     const granted = path === undefined ? undefined : await folders.grant(caller, path)
     const order = { caller, client, args, folder: granted?.role ?? input.folder }
     const tab = await openTab(needs, order, { look: { columns, rows, colours }, walled })

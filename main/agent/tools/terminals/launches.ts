@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { AgentCaller } from '../../../base/caller.ts'
+import type { AgentCaller, Caller } from '../../../base/caller.ts'
 import { excerpt } from '../../../base/text.ts'
 import { type ClientId, CroftError, type Folder, type Launch } from '../../../contract/index.ts'
 import type { Actor } from '../../../guards/pipeline/index.ts'
@@ -10,6 +10,8 @@ import { findShell, shellProgram } from './shells.ts'
 
 export interface TerminalNeeds extends ProcessNeeds {
   outsideAgents: OutsideAgents
+  /** Makes an opened folder one of its person's projects. */
+  addProject: (caller: Caller, path: string) => Promise<unknown>
 }
 
 /** What a tab is to run. It is the same at each start. */

@@ -1,3 +1,59 @@
-import type { Command } from 'commander'
+import { resolve } from 'node:path'
+import { expandTilde } from '../../../base/home/index.ts'
+import type { Output } from '../../../contract/index.ts'
+import { type Definition, group, option, readable } from '../define.ts'
+import { ledgerLines } from '../ledger-lines.ts'
+import { table } from '../terminal.ts'
 
-export const projectCommands: ((program: Command) => void)[] = []
+const projects = group('projects', 'The folders that claims can be made about', [
+  readable<Output<'projects.add'>>({
+    usage: 'add [folder]',
+    summary: 'Register a folder, or this one',
+    options: [option('--name <name>', "what to call it (default: the folder's name)")],
+    run: (call, { folder = '.', name }: { folder?: string; name?: string }) =>
+      call('projects.add', { path: resolve(expandTilde(folder)), name }),
+    show: ({ name, path }) => `${path} is the project "${name}".`,
+  }),
+  readable<Output<'projects.list'>>({
+    usage: 'list',
+    summary: 'List your projects',
+    run: (call) => call('projects.list', {}),
+    show: ({ projects }) =>
+      table(
+        projects.map(({ name, path }) => [name, path]),
+        'There are no projects. Add one with croft projects add.',
+      ),
+  }),
+  readable<Output<'projects.remove'>>({
+    usage: 'remove <name>',
+    summary:
+      'Forget a project. The folder is untouched, and adding it again brings its claims back',
+    run: (call, { name }: { name: string }) => call('projects.remove', { name }),
+    show: () => 'Removed.',
+  }),
+])
+
+const verify = readable<Output<'projects.verify'>>({
+  usage: 'verify [project]',
+  summary: "Run a project's checks and print its ledger. Status 1 unless every claim is supported",
+  options: [option('--only-due', 'leave out manual checks, and those that have seen these files')],
+  async run(call, { project = '.', onlyDue }: { project?: string; onlyDue?: boolean }) {
+    const { projects } = await call('projects.list', {})
+    const isName = projects.some(({ name }) => name === project.normalize())
+    const which = isName ? { name: project } : { path: resolve(expandTilde(project)) }
+
+    const verdict = await call('projects.verify', { ...which, onlyDue })
+    if (!verdict.allSupported) process.exitCode = 1
+    return verdict
+  },
+  show(verdict) {
+    const name = verdict.subjects[0]?.name ?? ''
+    if (verdict.subjects.every(({ claims }) => claims.length === 0))
+      return `Nothing is claimed about "${name}", so nothing is supported. See croft claims add.`
+
+    const closing = verdict.allSupported ? 'Every claim is supported.' : 'Not all is supported.'
+    return [...ledgerLines(verdict), '', closing].join('\n')
+  },
+})
+
+export const projectCommands: Definition[] = [projects, verify]
