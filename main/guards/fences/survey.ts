@@ -27,6 +27,12 @@ export async function survey({ home, footprint }: Grounds, workspace?: string): 
   }
 }
 
+/** What is fenced just now, for a process to which these folders are open. */
+export async function surveyAround(grounds: Grounds, open: string[]): Promise<Territory> {
+  const located = open.map(async (path) => join(await locate(dirname(path)), basename(path)))
+  return { ...(await survey(grounds)), open: await Promise.all(located) }
+}
+
 /** The last name is not followed, so a folder that is swapped for a link opens nothing. */
 async function openFolders(home: Home, workspace: string): Promise<string[]> {
   const name = basename(workspace)

@@ -95,7 +95,10 @@ function parseArguments(action: Action, input: unknown): unknown {
   })
 }
 
-function authorize({ admittedBy }: Plan, { agent, caller }: Actor): void {
+export function authorize(
+  { admittedBy }: Pick<Plan, 'admittedBy'>,
+  { agent, caller }: Actor,
+): void {
   if (!admittedBy || admittedBy.some((toggle) => agent.tools[toggle])) return
 
   const needed = admittedBy.join(' or ')

@@ -11,7 +11,7 @@ export type Outcome =
     }
 
 /** Someone or something said no, as against something going wrong. */
-const refusals = new Set<ErrorCode>(['fenced', 'forbidden', 'denied', 'read_only'])
+const refusals = new Set<ErrorCode>(['fenced', 'forbidden', 'denied', 'read_only', 'outside_hours'])
 
 export function failed(summary: string, error: CroftError): Outcome {
   const status = refusals.has(error.code) ? 'refused' : 'failed'

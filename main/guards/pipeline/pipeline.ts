@@ -10,8 +10,9 @@ import type { Answered, Inbox } from '../../records/inbox/index.ts'
 import { type Attempt, createActionRecords, type Origin } from './action-records.ts'
 import type { Action, Actor, Effect, Plan, Tool } from './action.ts'
 import { createApprovals, type Waiting } from './approvals.ts'
+import { admitCovered, type CoveredNeeds, type CoveredWork } from './covered-work.ts'
 import type { Grants } from './grants.ts'
-import { type Fences, judge, passFences, type Verdict } from './judge.ts'
+import { judge, passFences, type Verdict } from './judge.ts'
 import { cutOff, denied, failed, finished, neverRan, type Outcome } from './outcomes.ts'
 
 export type OutcomeListener = (origin: Origin, name: string, outcome: Outcome) => void
@@ -41,6 +42,11 @@ export interface Pipeline {
    * records it where a person can see it.
    */
   screen(use: OutsideUse): Promise<void>
+  /**
+   * Authorizes, fences and executes. Whoever hands in the work records its intent and its outcome,
+   * but a refusal under an agent's rights also shows in that agent's activity.
+   */
+  perform<Value>(work: CoveredWork<Value>, signal: AbortSignal): Promise<Value>
   /** The listener runs in the transaction that records the outcome of a tool call. */
   onOutcome(listener: OutcomeListener): void
   /** The listener runs in the transaction that records that a tool call begins to run. */
@@ -55,14 +61,13 @@ export interface Pipeline {
   close(): void
 }
 
-export interface PipelineNeeds extends Foundation, Fences {
+export interface PipelineNeeds extends Foundation, CoveredNeeds {
   inbox: Inbox
   grants: Grants
   toolsOf: (actor: Actor) => Tool[]
   /** The actions behind methods that an agent may call. Models cannot name them. */
   methods: Action[]
   callerOf: (personId: string, agentId: string) => AgentCaller
-  actorOf: (caller: AgentCaller) => Actor
 }
 
 /** A person's yes to the request with this fingerprint, perhaps with one of its wider offers. */
@@ -100,6 +105,14 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     })
     outcomes.emit(attempt.id, outcome)
     return outcome
+  }
+
+  function recordRefusal({ caller, via }: CoveredWork<unknown>, outcome: Outcome): void {
+    const { person, agent } = caller
+    if (!agent || outcome.status !== 'refused') return
+
+    const attempt = { id: newId(), via, name: 'step', input: null, origin: undefined }
+    settle({ ...attempt, caller: { person, agent } }, outcome)
   }
 
   function actionsFor({ origin, via }: Attempt, actor: Actor): Action[] {
@@ -229,6 +242,17 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
         const error = toCroftError(cause)
         const attempt = { id: newId(), caller, via, name: 'hook', input: null, origin: undefined }
         settle(attempt, failed(summary, error))
+        throw error
+      }
+    },
+
+    async perform(work, signal) {
+      try {
+        await admitCovered(needs, work)
+        signal.throwIfAborted()
+        return await work.run(signal)
+      } catch (error) {
+        if (error instanceof CroftError) recordRefusal(work, failed(work.summary, error))
         throw error
       }
     },

@@ -3,13 +3,21 @@ import { networkInterfaces } from 'node:os'
 import type { Agent } from '../../contract/index.ts'
 import type { Endpoint } from './loopback.ts'
 
-export type Rules = Pick<Agent, 'name' | 'network' | 'privateHosts' | 'localOnly'>
+export interface Rules extends Pick<Agent, 'name' | 'network' | 'privateHosts' | 'localOnly'> {
+  /** This computer and the home network need no grant. */
+  reachesHome?: boolean
+}
 
 const thisComputer = ranges('127.0.0.0/8 0.0.0.0/8 ::1/128 ::/128')
 const notTheInternet = ranges(`
   10.0.0.0/8 100.64.0.0/10 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 192.168.0.0/16 198.18.0.0/15
   224.0.0.0/3 168.63.129.16/32
   ::/96 ::ffff:0:0:0/96 64:ff9b:1::/48 2001::/32 2002::/16 fc00::/7 fe80::/9 ff00::/8`)
+const homeNetwork = ranges(
+  '10.0.0.0/8 100.64.0.0/10 172.16.0.0/12 192.168.0.0/16 198.18.0.0/15 fc00::/7',
+)
+/** Where cloud machines are handed their credentials, in the ranges of a home network. */
+const metadata = ranges('100.100.100.200/32 fd00:ec2::/32 fd20:ce::254/128')
 /** A gateway passes these on to the IPv4 address in their last four bytes. */
 const translated = ranges('64:ff9b::/96')
 
@@ -73,6 +81,11 @@ export function objectionToAddress(
   if (isHere && ownPorts.has(target.port)) return "That is Croft's own port. Use the croft command."
   if (!isHere && !isPrivate(address)) return rules.localOnly ? localOnly(rules) : undefined
   if (isGranted(target, rules) || isGranted({ ...target, host: address }, rules)) return undefined
+  if (rules.reachesHome) {
+    const isAtHome = thisComputer(address) || (homeNetwork(address) && !metadata(address))
+    if (isAtHome || !isPrivate(address)) return undefined
+    return 'That is a link-local, metadata or reserved address, which no workflow reaches.'
+  }
 
   const where = isHere ? 'this computer' : 'a private network'
   return `That address is on ${where}, and is not among the private hosts of ${rules.name}.`

@@ -1,14 +1,14 @@
 import type { Socket } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import type { AgentCaller } from '../../base/caller.ts'
+import type { AgentCaller, Caller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
-import { agentHomeOf } from '../../base/home/index.ts'
 import { createQueue } from '../../base/queue.ts'
 import { type Checkup, CroftError, type Launch, type WallState } from '../../contract/index.ts'
-import type { Agents, Folders, Tokens } from '../../records/household/index.ts'
+import type { Agents, ChildRules, Folders, Tokens } from '../../records/household/index.ts'
 import type { Door } from '../../records/vault/index.ts'
 import type { Actor } from '../pipeline/index.ts'
+import type { Rules } from './addresses.ts'
 import { proxyEnvironment, requireStartable, scrubbedEnvironment } from './environment.ts'
 import { ownFiles, ownNodeFolders } from './own-program.ts'
 import { hiddenPlaces, osHomes } from './places.ts'
@@ -17,23 +17,27 @@ import { furnish, quartersAt } from './quarters.ts'
 import type { Sandbox } from './sandbox.ts'
 import { createSearchPath } from './search-path.ts'
 import { raiseWall, type Standing } from './standing.ts'
+import { agentAsTenant, rulesOfPerson, runAsTenant, type Tenant } from './tenants.ts'
 import { placesOf, viewOf } from './view.ts'
 import type { Program, Wall } from './wall.ts'
 import { createYard, type Yard } from './yard.ts'
 
 export { findUnplanted } from './programs.ts'
+export { parseHost } from './addresses.ts'
+export { asNode, ownNode } from './own-program.ts'
 export type { Program, Wall } from './wall.ts'
 
 export interface WallNeeds extends Foundation {
   door: Door
   agents: Agents
+  childRules: ChildRules
   folders: Folders
   tokens: Tokens
   actorOf: (caller: AgentCaller) => Actor
 }
 
 export function createWall(needs: WallNeeds): Wall {
-  const { home, door, agents, events, log } = needs
+  const { home, door, agents, childRules, events, log } = needs
   const folder = join(home.root, 'wall')
   let surroundings: { homes: string[]; scrubbed: Record<string, string> } | undefined
   const around = () => (surroundings ??= { homes: osHomes(), scrubbed: scrubbedEnvironment() })
@@ -53,9 +57,11 @@ export function createWall(needs: WallNeeds): Wall {
 
   const state = async () => (await (standing ?? proveAgain())).state
   const folderOf = (vault: string) => join(folder, 'agents', vault)
-  const quartersOf = ({ agent }: Actor) => quartersAt(folderOf(agent.vault))
-  // A vault's name can pass to another person, who must not get the last one's token with it.
-  const yardKey = (personId: string, vault: string) => `${personId}/${vault}`
+  const tenantOf = (actor: Actor) =>
+    agentAsTenant(home, actor, quartersAt(folderOf(actor.agent.vault)))
+  const yardKey = ({ person, agent }: Caller) => `${person.id}/${agent?.id ?? ''}`
+  const rulesOf = ({ person, agent }: Caller): Rules =>
+    agent ? agents.settingsOf({ person, agent }) : rulesOfPerson({ person }, childRules)
 
   function proveAgain(): Promise<Standing> {
     const earlier = standing
@@ -68,19 +74,22 @@ export function createWall(needs: WallNeeds): Wall {
     return standing
   }
 
-  function yardOf(actor: Actor): Yard {
+  function yardOf({ person, agent }: Caller): Yard {
     if (isClosed) throw new CroftError('runtime_unavailable', 'Croft is closing.')
 
-    const { caller, agent } = actor
-    const key = yardKey(caller.person.id, agent.vault)
+    const caller = { person, agent }
+    const key = yardKey(caller)
     const yard =
       yards.get(key) ??
       createYard({
         ...needs,
         caller,
         ownPorts,
-        quarters: quartersOf(actor),
-        rules: () => agents.settingsOf(caller),
+        rules: () => rulesOf(caller),
+        requestRules: () => ({
+          ...rulesOf(caller),
+          reachesHome: !agent && !childRules.of(person.id),
+        }),
         onConnection: (socket, token) => answer(socket, token),
       })
     yards.set(key, yard)
@@ -88,42 +97,51 @@ export function createWall(needs: WallNeeds): Wall {
   }
 
   /** What a process gets with or without a wall. */
-  async function prepare(actor: Actor, program: Program, sandbox?: Sandbox) {
+  async function prepare(tenant: Tenant, program: Program, sandbox?: Sandbox) {
     requireStartable(program.command, program.environment ?? {})
     const folders = [...new Set([...(await searchPath.folders()), ...ownNodeFolders()])]
-    const [quarters, HOME] = [quartersOf(actor), agentHomeOf(home, actor.agent)]
-    await furnish(quarters, HOME, actor.agent)
+    const { quarters, home: HOME } = tenant
+    await furnish(quarters, HOME, tenant.named)
 
-    const yard = yardOf(actor)
-    const { bin, socket } = await yard.hatchFor(sandbox)
-    const writable = [home.root, ...actor.folders.map(({ path }) => path)]
-    const untrusted = placesOf(writable).map(({ path }) => path)
+    const yard = yardOf(tenant.caller)
+    const hatch = tenant.hasHatch ? await yard.hatchFor(quarters, sandbox) : undefined
+    const untrusted = placesOf([home.root, ...tenant.granted]).map(({ path }) => path)
     const toolchains = yard.toolchains({ searchPath: folders, homes: around().homes, untrusted })
-    const PATH = [bin, ...folders].join(delimiter)
+    const PATH = (hatch ? [hatch.bin, ...folders] : folders).join(delimiter)
     const TMPDIR = (sandbox?.seenInside(quarters) ?? quarters).tmp
     const environment = {
       ...around().scrubbed,
       ...toolchains.environment,
-      ...{ HOME, PATH, TMPDIR, CROFT_PATH: PATH, CROFT_SOCKET: socket },
+      ...{ HOME, PATH, TMPDIR, CROFT_PATH: PATH },
+      ...(hatch && { CROFT_SOCKET: hatch.socket }),
     }
-    return { quarters, toolchains, environment, cwd: program.cwd ?? actor.agent.workspace }
+    return { toolchains, environment, cwd: program.cwd ?? tenant.cwd }
   }
 
-  async function enclose(actor: Actor, program: Program): Promise<Launch> {
+  async function leaveOpen(tenant: Tenant, program: Program): Promise<Launch> {
+    const { environment, cwd } = await prepare(tenant, program)
+    const [file = '', ...args] = program.command
+    return { file, args, cwd, env: { ...environment, ...program.environment } }
+  }
+
+  async function enclose(tenant: Tenant, program: Program): Promise<Launch> {
     const [{ sandbox, state }] = await Promise.all([standing ?? proveAgain(), searchPath.folders()])
     if (!sandbox) {
       const message = `There is no wall, so nothing was run. ${state.detail}`
       throw new CroftError('no_wall', message, { remedy: state.remedy })
     }
 
-    const { quarters, toolchains, environment, cwd } = await prepare(actor, program, sandbox)
-    const network = state.networkFault ? undefined : await yardOf(actor).network(sandbox)
-    const proxy = network && proxyEnvironment(network.proxy.port, actor.agent.privateHosts)
+    const { caller, quarters, hasHatch } = tenant
+    const { toolchains, environment, cwd } = await prepare(tenant, program, sandbox)
+    const network = state.networkFault ? undefined : await yardOf(caller).network(sandbox)
+    const proxy = network && proxyEnvironment(network.proxy.port, rulesOf(caller).privateHosts)
+    const files = [...(hasHatch ? ownFiles() : []), ...(program.readable ?? [])]
     const view = viewOf({
       hidden: hidden(),
-      own: [actor.agent.workspace, environment.HOME],
-      granted: actor.folders.map(({ path }) => path),
-      readable: [...toolchains.places, ...placesOf([...ownFiles(), ...(program.readable ?? [])])],
+      own: [...tenant.own, tenant.home],
+      shown: tenant.shown,
+      granted: tenant.granted,
+      readable: [...toolchains.places, ...placesOf(files)],
       secrets: toolchains.secrets,
     })
 
@@ -141,12 +159,11 @@ export function createWall(needs: WallNeeds): Wall {
 
   return {
     state,
-    enclose,
-    async leaveOpen(actor, program) {
-      const { environment, cwd } = await prepare(actor, program)
-      const [file = '', ...args] = program.command
-      return { file, args, cwd, env: { ...environment, ...program.environment } }
-    },
+    enclose: (actor, program) => enclose(tenantOf(actor), program),
+    leaveOpen: (actor, program) => leaveOpen(tenantOf(actor), program),
+    encloseStep: (site, program) => enclose(runAsTenant(needs, site), program),
+    leaveStepOpen: (site, program) => leaveOpen(runAsTenant(needs, site), program),
+    reach: (caller, target) => yardOf(caller).reach(target),
     findProgram: async (name) => findIn(await searchPath.folders(), name),
     answerWith: (given) => void (answer = given),
     shield: (port) => void ownPorts.add(port),
@@ -155,7 +172,7 @@ export function createWall(needs: WallNeeds): Wall {
     folderOf,
 
     async dismiss(personId) {
-      const theirs = [...yards].filter(([key]) => key.startsWith(yardKey(personId, '')))
+      const theirs = [...yards].filter(([key]) => key.startsWith(`${personId}/`))
       for (const [key] of theirs) yards.delete(key)
       await Promise.all(theirs.map(([, yard]) => yard.close()))
     },
@@ -169,12 +186,11 @@ export function createWall(needs: WallNeeds): Wall {
     handlers: {
       'wall.status': state,
       'wall.prove': prove,
-      'wall.refusals'({ agent }, caller) {
-        const { vault } = agents.settingsOf(agents.narrow(caller, agent))
-        return { refusals: yards.get(yardKey(caller.person.id, vault))?.refusals() ?? [] }
-      },
+      'wall.refusals': ({ agent }, caller) => ({
+        refusals: yards.get(yardKey(agents.narrow(caller, agent)))?.refusals() ?? [],
+      }),
       'wall.enclose': ({ agent, ...program }, caller) =>
-        enclose(needs.actorOf(agents.narrow(caller, agent)), program),
+        enclose(tenantOf(needs.actorOf(agents.narrow(caller, agent))), program),
     },
   }
 }

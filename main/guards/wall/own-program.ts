@@ -12,6 +12,9 @@ const isElectron = 'electron' in process.versions
 /** What makes `process.execPath` behave as Node. */
 export const asNode: Record<string, string> = isElectron ? { ELECTRON_RUN_AS_NODE: '1' } : {}
 
+/** What has to be let in for `process.execPath` to run. */
+export const ownNode = isElectron ? dirname(process.execPath) : process.execPath
+
 /** The files that `croft` is made of. The rest of a checkout is the person's. */
 export function ownFiles(): string[] {
   const parts = [
@@ -21,9 +24,8 @@ export function ownFiles(): string[] {
     'node_modules',
     ...(isFromSources ? ['main'] : []),
   ]
-  const node = isElectron ? dirname(process.execPath) : process.execPath
   const archive = /^.*\.asar(?=\/|$)/.exec(checkout)?.[0]
-  return [node, ...(archive ? [archive] : parts.map((part) => join(checkout, part)))]
+  return [ownNode, ...(archive ? [archive] : parts.map((part) => join(checkout, part)))]
 }
 
 /** The folder of this Node, as one more on a PATH: it may need the libraries beside it. */

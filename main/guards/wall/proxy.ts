@@ -1,32 +1,12 @@
-import { lookup } from 'node:dns/promises'
 import { once } from 'node:events'
 import * as http from 'node:http'
-import { connect, isIP, type Socket } from 'node:net'
+import type { Socket } from 'node:net'
 import { type Duplex, pipeline } from 'node:stream'
-import { messageOf, systemCode } from '../../base/failures.ts'
+import { messageOf } from '../../base/failures.ts'
 import { CroftError } from '../../contract/index.ts'
-import {
-  objectionToAddress,
-  objectionToName,
-  parseHost,
-  type Rules,
-  showEndpoint,
-} from './addresses.ts'
+import { parseHost } from './addresses.ts'
+import { createDialler, type DiallerNeeds } from './dialler.ts'
 import type { Endpoint } from './loopback.ts'
-
-/** The world beyond the proxy. */
-export interface Outside {
-  resolve(host: string): Promise<string[]>
-  connect(address: string, port: number): Socket
-}
-
-interface ProxyNeeds {
-  /** Asked for every connection. */
-  rules: () => Rules
-  ownPorts: ReadonlySet<number>
-  onRefusal: (target: string, reason: string) => void
-  outside?: Outside
-}
 
 /** One agent's only way to the network. */
 export interface Proxy {
@@ -39,58 +19,12 @@ export interface Proxy {
   close(): void
 }
 
-const connectPatienceMs = 10_000
 const hopByHop = /^(proxy-.*|connection|keep-alive|te|trailer|upgrade|expect|host)$/i
 
-const realOutside: Outside = {
-  resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
-  connect: (host, port) => connect({ host, port, allowHalfOpen: true, noDelay: true }),
-}
-
-export function createProxy(needs: ProxyNeeds): Proxy {
-  const { rules, ownPorts, onRefusal, outside = realOutside } = needs
+export function createProxy(needs: DiallerNeeds): Proxy {
+  const dialler = createDialler(needs)
+  const { reach } = dialler
   const clients = new Set<Duplex>()
-  const upstreams = new Map<Socket, () => string | undefined>()
-
-  function refusal(target: Endpoint, reason: string): CroftError {
-    onRefusal(showEndpoint(target), reason)
-    return new CroftError('forbidden', `Croft refused ${showEndpoint(target)}. ${reason}`)
-  }
-
-  /** Connects to the very address that was judged, so a name cannot change its meaning between. */
-  async function reach(target: Endpoint): Promise<Socket> {
-    const early = objectionToName(target, rules())
-    if (early) throw refusal(target, early)
-
-    const objectionTo = (address: string) =>
-      objectionToName(target, rules()) ?? objectionToAddress(target, address, rules(), ownPorts)
-    const addresses = isIP(target.host) ? [target.host] : await outside.resolve(target.host)
-    let failure: unknown
-    for (const address of addresses) {
-      if (objectionTo(address)) continue
-      try {
-        return await dial(address, target.port, () => objectionTo(address))
-      } catch (error) {
-        failure = error
-      }
-    }
-
-    const reason = failure ? undefined : addresses.map(objectionTo).find(Boolean)
-    throw reason ? refusal(target, reason) : new Error(systemCode(failure) ?? 'no answer')
-  }
-
-  async function dial(address: string, port: number, objection: () => string | undefined) {
-    const upstream = outside.connect(address, port)
-    upstreams.set(upstream, objection)
-    upstream.on('error', () => upstream.destroy()).on('close', () => upstreams.delete(upstream))
-    try {
-      await once(upstream, 'connect', { signal: AbortSignal.timeout(connectPatienceMs) })
-      return upstream
-    } catch (error) {
-      upstream.destroy()
-      throw error
-    }
-  }
 
   async function relay(request: http.IncomingMessage, response: http.ServerResponse) {
     const url = URL.parse(request.url ?? '')
@@ -146,13 +80,10 @@ export function createProxy(needs: ProxyNeeds): Proxy {
         (error: unknown) => refuseRaw(client, error),
       )
     },
-    review() {
-      for (const [upstream, objection] of upstreams) {
-        if (objection()) upstream.destroy(new Error('the network settings have changed'))
-      }
-    },
+    review: dialler.review,
     close() {
-      for (const socket of [...clients, ...upstreams.keys()]) socket.destroy()
+      for (const client of clients) client.destroy()
+      dialler.close()
     },
   }
 }

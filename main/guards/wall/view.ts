@@ -27,6 +27,8 @@ export interface Wishes {
   hidden: Hidden
   /** The workspace and the agent's home. */
   own: string[]
+  /** Read-only, although they lie in Croft's home. */
+  shown?: string[]
   granted: string[]
   readable: Place[]
   /** Credentials that lie in the readable folders. */
@@ -35,7 +37,8 @@ export interface Wishes {
 
 const kernelFolders = ['/proc', '/dev']
 
-export function viewOf({ hidden, own, granted, readable, secrets }: Wishes): View {
+export function viewOf(wishes: Wishes): View {
+  const { hidden, own, shown = [], granted, readable, secrets } = wishes
   const closed = [...hidden.vaults, ...hidden.data]
   const folders = granted.filter((path) => isStillGranted(path, closed))
   const repositories = folders.map(guardRepository)
@@ -47,7 +50,7 @@ export function viewOf({ hidden, own, granted, readable, secrets }: Wishes): Vie
     !isTooWide(path, hidden.homes)
 
   return {
-    readable: readable.filter(mayBeRead),
+    readable: [...readable.filter(mayBeRead), ...shown.map((path) => ownPlace(path, hidden))],
     writable: [
       ...own.map((folder) => ownPlace(folder, hidden)),
       ...folders.map((path) => ({ path, links: [] })),

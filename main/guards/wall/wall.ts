@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net'
-import type { Handlers } from '../../base/caller.ts'
+import type { Caller, Handlers } from '../../base/caller.ts'
 import type { Checkup, Launch, WallState } from '../../contract/index.ts'
-import type { Actor } from '../pipeline/index.ts'
+import type { Actor, RunSite } from '../pipeline/index.ts'
+import type { Endpoint } from './loopback.ts'
 
 /** Something to run for an agent. */
 export interface Program {
@@ -32,6 +33,14 @@ export interface Wall {
   enclose(actor: Actor, program: Program): Promise<Launch>
   /** The same environment with no wall around it. Only after a person's yes. */
   leaveOpen(actor: Actor, program: Program): Promise<Launch>
+  /** Like `enclose`, for a step of a run. Its `HOME` and `/tmp` are the run's, and it has no `croft`. */
+  encloseStep(site: RunSite, program: Program): Promise<Launch>
+  leaveStepOpen(site: RunSite, program: Program): Promise<Launch>
+  /**
+   * A connection for a step that makes a request, or `forbidden`. It goes by the caller's rules,
+   * except that an adult without an agent also reaches this computer and the home network.
+   */
+  reach(caller: Caller, target: Endpoint): Promise<Socket>
   /** Where a program lies on the person's login shell's PATH, if it does. */
   findProgram(name: string): Promise<string | undefined>
   /** Names who answers what a process sends to Croft. Only that token may be accepted there. */

@@ -1,12 +1,13 @@
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
-import type { AgentCaller } from '../../base/caller.ts'
+import type { Caller } from '../../base/caller.ts'
 import { messageOf } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { createQueue } from '../../base/queue.ts'
 import { CroftError, type Refusal } from '../../contract/index.ts'
 import type { Tokens } from '../../records/household/index.ts'
 import type { Rules } from './addresses.ts'
+import { createDialler, type Dialler } from './dialler.ts'
 import { type Network, openNetwork } from './network.ts'
 import { croftScript } from './own-program.ts'
 import { createProxy } from './proxy.ts'
@@ -14,11 +15,16 @@ import { openHatch, type Quarters } from './quarters.ts'
 import type { Sandbox } from './sandbox.ts'
 import { type findToolchains, rememberToolchains } from './toolchains.ts'
 
-/** What all the processes of one agent share while Croft runs. Each part opens when first needed. */
+/**
+ * What all the processes of one agent, or of one person's own runs, share while Croft runs.
+ * Each part opens when first needed.
+ */
 export interface Yard {
   /** Opens the hatch. Resolves with the folder on the PATH and the socket, as that process sees them. */
-  hatchFor(sandbox?: Sandbox): Promise<{ bin: string; socket: string }>
+  hatchFor(quarters: Quarters, sandbox?: Sandbox): Promise<{ bin: string; socket: string }>
   network(sandbox: Sandbox): Promise<Network>
+  /** For the requests that Croft itself makes on their behalf. */
+  reach: Dialler['reach']
   toolchains: typeof findToolchains
   /** Newest first. */
   refusals(): Refusal[]
@@ -26,10 +32,11 @@ export interface Yard {
 }
 
 export interface YardNeeds extends Foundation {
-  caller: AgentCaller
-  quarters: Quarters
+  caller: Caller
   tokens: Tokens
   rules: () => Rules
+  /** What `reach` goes by. */
+  requestRules: () => Rules
   ownPorts: ReadonlySet<number>
   onConnection: (socket: Socket, token: string) => void
 }
@@ -38,9 +45,10 @@ const refusalsKept = 20
 const announceAfterMs = 250
 
 export function createYard(needs: YardNeeds): Yard {
-  const { caller, quarters, events, rules, log } = needs
+  const { caller, events, rules, log } = needs
   const refusals = new Map<string, Refusal>()
   const changes = createQueue()
+  const dialler = createDialler({ ...needs, rules: needs.requestRules, onRefusal })
   let closeHatch: (() => Promise<void>) | undefined
   let network: Network | undefined
   let announcing: NodeJS.Timeout | undefined
@@ -57,13 +65,13 @@ export function createYard(needs: YardNeeds): Yard {
     }, announceAfterMs).unref()
   }
 
-  async function hatchFor(sandbox?: Sandbox) {
-    closeHatch ??= await serve(needs.tokens.issue(caller, 'passing'))
+  async function hatchFor(quarters: Quarters, sandbox?: Sandbox) {
+    closeHatch ??= await serve(quarters, needs.tokens.issue(caller, 'passing'))
     const { hatch } = sandbox?.seenInside(quarters) ?? quarters
     return { bin: join(hatch, 'bin'), socket: join(hatch, 'socket') }
   }
 
-  function serve(token: string) {
+  function serve(quarters: Quarters, token: string) {
     const onConnection = (socket: Socket) => needs.onConnection(socket, token)
     return openHatch(quarters.hatch, { token, script: croftScript(), onConnection })
   }
@@ -86,17 +94,20 @@ export function createYard(needs: YardNeeds): Yard {
   }
 
   const unsubscribe = events.subscribe(caller.person.id, ({ type }) => {
-    if (type !== 'agents.changed') return
+    if (type !== 'agents.changed' && type !== 'children.changed') return
+    dialler.review()
     network?.review().catch((error: unknown) => log.failure('opening a private host', error))
   })
 
   return {
-    hatchFor: (sandbox) => changes.run(() => hatchFor(sandbox)),
+    hatchFor: (quarters, sandbox) => changes.run(() => hatchFor(quarters, sandbox)),
+    reach: dialler.reach,
     network: (sandbox) => changes.run(() => networkIn(sandbox).catch(explainNetwork)),
     toolchains: rememberToolchains(),
     refusals: () => [...refusals.values()].reverse(),
     async close() {
       unsubscribe()
+      dialler.close()
       await changes.drained()
       await Promise.all([network?.close(), closeHatch?.()])
       clearTimeout(announcing)

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { constants } from 'node:os'
 import type { Readable } from 'node:stream'
-import { messageOf, systemCode } from '../../../base/failures.ts'
+import { messageOf } from '../../../base/failures.ts'
+import { superviseGroup } from '../../../base/process-groups.ts'
 import { CroftError, type Launch } from '../../../contract/index.ts'
 import { bashLimits } from './limits.ts'
 
@@ -65,42 +65,13 @@ export async function startShell(
     report = (report + text).slice(0, longestReport)
   })
 
-  function signalGroup(signal: NodeJS.Signals): void {
-    try {
-      if (process.platform === 'win32' || child.pid === undefined) child.kill(signal)
-      else process.kill(-child.pid, signal)
-    } catch (error) {
-      // It has ended already. macOS says EPERM of a group that holds only the dead.
-      if (!['ESRCH', 'EPERM'].includes(systemCode(error) ?? '')) throw error
-    }
-  }
-
-  let timer: NodeJS.Timeout | undefined
-  let hasExited = false
-  child.once('exit', () => {
-    hasExited = true
-    signalGroup('SIGKILL')
-    // With no wall, a process can leave the group and hold the pipes open for ever.
-    clearTimeout(timer)
-    timer = setTimeout(() => {
-      for (const stream of [stdout, stderr, reports]) stream.destroy()
-    }, bashLimits.graceMs)
-  })
-
-  const closed = once(child, 'close') as Promise<[number | null, NodeJS.Signals]>
+  const { ended, stop } = superviseGroup(child, bashLimits.graceMs)
   return {
-    ended: closed.then(([status, signal]) => {
-      clearTimeout(timer)
-      return {
-        status: status ?? 128 + constants.signals[signal],
-        began: report.startsWith('+'),
-        folder: /^\+(\/[^\0]*)\n$/.exec(report)?.[1],
-      }
-    }),
-    stop() {
-      if (hasExited || timer) return
-      signalGroup('SIGTERM')
-      timer = setTimeout(() => signalGroup('SIGKILL'), bashLimits.graceMs)
-    },
+    stop,
+    ended: ended.then((status) => ({
+      status,
+      began: report.startsWith('+'),
+      folder: /^\+(\/[^\0]*)\n$/.exec(report)?.[1],
+    })),
   }
 }

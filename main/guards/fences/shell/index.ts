@@ -1,9 +1,11 @@
 import { isAbsolute } from 'node:path'
 import type { AgentCaller, Caller, Handlers } from '../../../base/caller.ts'
 import { messageOf, systemCode } from '../../../base/failures.ts'
+import { agentHomeOf } from '../../../base/home/index.ts'
 import { type Agent, CroftError } from '../../../contract/index.ts'
 import { hardLinkRefusal } from '../hard-links.ts'
-import { close, type Grounds, survey } from '../survey.ts'
+import { close, type Grounds, survey, surveyAround } from '../survey.ts'
+import type { Territory } from '../territory.ts'
 import { fenced, Finding, limits, refusal, tooDeep, unsure } from './findings.ts'
 
 export interface ShellLine {
@@ -24,10 +26,19 @@ export type ShellVerdict =
   /** The reason is whole sentences, and a refusal's names the door. */
   | { verdict: 'refuse' | 'unsure'; code: string; reason: string }
 
+/** Whom a line runs for. */
+interface Occupant {
+  name: string
+  /** Its `HOME`. */
+  home: string
+}
+
 export interface ShellFence {
   handlers: Handlers<'fences.checkCommand'>
   /** Never rejects: a fence that cannot look refuses. */
   check(line: ShellLine, agent: Agent): Promise<ShellVerdict>
+  /** The same for a step of a run, to which other folders of Croft's home are open. */
+  checkFor(line: ShellLine, occupant: Occupant & { open: string[] }): Promise<ShellVerdict>
 }
 
 export interface ShellFenceNeeds extends Grounds {
@@ -43,7 +54,11 @@ const mostHardLinked = 8
 export function createShellFence(needs: ShellFenceNeeds): ShellFence {
   const { home, agents } = needs
 
-  async function judge({ line, cwd }: ShellLine, agent: Agent): Promise<ShellVerdict> {
+  async function judge(
+    { line, cwd }: ShellLine,
+    agent: Occupant,
+    look: () => Promise<Territory>,
+  ): Promise<ShellVerdict> {
     if (Buffer.byteLength(line) > limits.lineBytes) {
       throw refusal('too_large', 'The line is over 100 KB. Put long text in a file with Write.')
     }
@@ -51,7 +66,7 @@ export function createShellFence(needs: ShellFenceNeeds): ShellFence {
     if (process.platform === 'win32') throw unsure('unknown_path')
 
     const { readLine } = await import('./read-line.ts')
-    const territory = await survey(needs, agent.workspace).catch(close)
+    const territory = await look().catch(close)
     const { doubt, hardLinked, plainCommands } = readLine(line, { cwd, agent, home, territory })
 
     for (const file of hardLinked.slice(0, mostHardLinked)) {
@@ -64,14 +79,14 @@ export function createShellFence(needs: ShellFenceNeeds): ShellFence {
   }
 
   function check(line: ShellLine, agent: Agent): Promise<ShellVerdict> {
-    return judge(line, agent).catch((error: unknown) => {
-      const { verdict, code, message } = findingFor(error)
-      return { verdict, code, reason: message }
-    })
+    const occupant = { name: agent.name, home: agentHomeOf(home, agent) }
+    return judge(line, occupant, () => survey(needs, agent.workspace)).catch(verdictFor)
   }
 
   return {
     check,
+    checkFor: (line, { open, ...occupant }) =>
+      judge(line, occupant, () => surveyAround(needs, open)).catch(verdictFor),
     handlers: {
       async 'fences.checkCommand'({ agent: name, command, cwd }, caller) {
         const agent = agents.settingsOf(agents.narrow(caller, name))
@@ -83,6 +98,11 @@ export function createShellFence(needs: ShellFenceNeeds): ShellFence {
       },
     },
   }
+}
+
+function verdictFor(error: unknown): ShellVerdict {
+  const { verdict, code, message } = findingFor(error)
+  return { verdict, code, reason: message }
 }
 
 function findingFor(error: unknown): Finding {

@@ -1,5 +1,4 @@
-import { agentHomeOf, type Home } from '../../../base/home/index.ts'
-import type { Agent } from '../../../contract/index.ts'
+import type { Home } from '../../../base/home/index.ts'
 import type { Territory } from '../territory.ts'
 import { openDisk } from './disk.ts'
 import { createBudget, type Doubt } from './findings.ts'
@@ -15,7 +14,7 @@ import { touch } from './touches.ts'
 
 export interface Setting {
   cwd: string
-  agent: Agent
+  agent: Reading['agent']
   home: Home
   territory: Territory
 }
@@ -53,9 +52,8 @@ export function readLine(line: string, setting: Setting): Outcome {
 function startReading({ agent, home, territory, cwd }: Setting): Reading {
   const spend = createBudget()
   const ids = new Map<unknown, number>()
-  const agentHome = agentHomeOf(home, agent)
   const environment = {
-    HOME: agentHome,
+    HOME: agent.home,
     PWD: cwd,
     TMPDIR: '/tmp',
     PATH: '/usr/local/bin:/usr/bin:/bin',
@@ -71,7 +69,7 @@ function startReading({ agent, home, territory, cwd }: Setting): Reading {
   return {
     disk: openDisk(territory, spend),
     spend,
-    agent: { name: agent.name, home: agentHome },
+    agent,
     environment: new Map(Object.entries(environment).map(([name, value]) => [name, [value]])),
     isConcurrent: false,
     hardLinked: new Set(),

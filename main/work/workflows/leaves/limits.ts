@@ -1,3 +1,5 @@
+import { CroftError } from '../../../contract/index.ts'
+
 export const leafLimits = {
   /** Of a command's two streams together, of an HTTP answer, and of a custom step's output. */
   outputBytes: 8 * 1024 * 1024,
@@ -6,4 +8,29 @@ export const leafLimits = {
   /** The most that `timeoutSeconds` or a wait may be. */
   longestSeconds: 24 * 60 * 60,
   redirects: 10,
+  /** Of one argument or one variable. Linux starts no program with a longer one. */
+  wordBytes: 128 * 1024 - 1,
+  /** The time between being asked to end and being killed. */
+  graceMs: 500,
+}
+
+export function outputTooLarge(source: string): CroftError {
+  const most = `${leafLimits.outputBytes / 2 ** 20} MB`
+  return new CroftError(
+    'too_large',
+    `${source} gave more than ${most} of output, and was cut off.`,
+    {
+      remedy: 'Have a command write large results to a file in $CROFT_ARTIFACTS.',
+    },
+  )
+}
+
+export function outOfTime(source: string, seconds: number): CroftError {
+  return new CroftError(
+    'timed_out',
+    `${source} was not done after ${seconds} s, and was cut off.`,
+    {
+      remedy: 'Give the step a larger timeoutSeconds.',
+    },
+  )
 }

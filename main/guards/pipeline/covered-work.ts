@@ -1,0 +1,81 @@
+import type { AgentCaller, Caller } from '../../base/caller.ts'
+import { CroftError, type ToolToggle } from '../../contract/index.ts'
+import type { ChildRules } from '../../records/household/index.ts'
+import type { Actor } from './action.ts'
+import { authorize, type Fences } from './judge.ts'
+
+/** Where one process of a run goes, and all that it may touch. */
+export interface RunSite {
+  /** Whose rights it has. */
+  caller: Caller
+  /** The agent that wrote the step, whose workspace and granted folders are writable too. */
+  lender: Actor | undefined
+  /** Holds its /tmp. */
+  scratch: string
+  /** Its `HOME`. */
+  home: string
+  cwd: string
+  /** The run's own folders. Like the next, they exist and may lie in Croft's home. */
+  writable: string[]
+  readable: string[]
+  /** A project's real location. It is guarded like a granted repository. */
+  project: string | undefined
+}
+
+/** Work that a person has covered already, by writing it or with a yes. Nobody is asked again. */
+export interface CoveredWork<Value> {
+  caller: Caller
+  /** What a refusal is listed under in an agent's activity. */
+  via: string
+  summary: string
+  /** The tool that an agent, a child or a guest must have. */
+  toggle?: ToolToggle
+  command?: { line: string; site: RunSite; walled: boolean }
+  run(signal: AbortSignal): Promise<Value>
+}
+
+export interface CoveredNeeds extends Fences {
+  childRules: ChildRules
+  actorOf: (caller: AgentCaller) => Actor
+}
+
+/** Throws the first refusal. Where the shell fence is unsure, the wall or the person's yes holds. */
+export async function admitCovered(needs: CoveredNeeds, work: CoveredWork<unknown>): Promise<void> {
+  authorizeCovered(needs, work)
+  if (!work.command) return
+
+  const { line, site } = work.command
+  const { caller, lender, home, cwd, writable, readable, project } = site
+  const open = [home, ...writable, ...readable, lender?.agent.workspace, project]
+  const read = await needs.shellFence.checkFor(
+    { line, cwd },
+    {
+      name: (caller.agent ?? caller.person).name,
+      home,
+      open: open.filter((path) => path !== undefined),
+    },
+  )
+  if (read.verdict === 'refuse') throw new CroftError('fenced', read.reason)
+}
+
+function authorizeCovered({ childRules, actorOf }: CoveredNeeds, work: CoveredWork<unknown>): void {
+  const { caller, toggle, command } = work
+  const { person, agent } = caller
+  const rules = childRules.of(person.id)
+
+  const closed = rules && childRules.closed(person.id)
+  if (closed) throw closed
+  if (rules && command && !command.walled) {
+    throw new CroftError('forbidden', `There is no wall, so a ${person.role} runs no program.`, {
+      remedy: 'An adult can see why with croft doctor.',
+    })
+  }
+
+  if (toggle === undefined) return
+  if (agent) authorize({ admittedBy: [toggle] }, actorOf({ person, agent }))
+  if (rules && !rules.tools[toggle]) {
+    throw new CroftError('forbidden', `That needs ${toggle}, which your rules do not allow.`, {
+      remedy: 'An adult can change that in Settings, under People.',
+    })
+  }
+}

@@ -1,0 +1,46 @@
+import { excerpt } from '../../../base/text.ts'
+import { CroftError } from '../../../contract/index.ts'
+import { fill } from '../templates.ts'
+import { parseLeafConfig } from './configs.ts'
+import type { LeafResult } from './leaves.ts'
+import { leafLimits } from './limits.ts'
+import type { Preparer } from './needs.ts'
+import { type Ending, processWork } from './process.ts'
+import { siteOf } from './site.ts'
+
+export const prepareExec: Preparer = (needs, use) => {
+  const { step, scope } = use
+  const config = parseLeafConfig('exec', fill(step.config, scope))
+  const { command, values } = { command: config.command, values: {} }
+  requireProgram(command)
+
+  function interpret({ stdout, stderr, exitCode }: Ending): LeafResult {
+    const output = { stdout, stderr, exitCode }
+    if (exitCode === 0 || config.allowFailure) return { output }
+
+    const lastWords = excerpt(stderr.trim().split('\n').at(-1) ?? '', 200)
+    const ending = `${excerpt(command[0] ?? '', 60)} ended with exit status ${exitCode}`
+    const message = lastWords ? `${ending}: ${lastWords}` : `${ending}.`
+    return { output, failure: new CroftError('command_failed', message) }
+  }
+
+  async function work() {
+    const errand = {
+      summary: `Run ${excerpt(config.command.join(' '), 80)}`,
+      site: await siteOf(needs, use, config),
+      command,
+      environment: { ...config.env, ...values },
+      stdin: config.stdin ?? '',
+      seconds: config.timeoutSeconds ?? leafLimits.commandSeconds,
+    }
+    return processWork(needs, use, errand, interpret)
+  }
+
+  return { input: config, effect: 'process', work }
+}
+
+function requireProgram([program = '']: string[]): void {
+  if (program !== '' && !program.startsWith('-')) return
+  const message = `A command begins with a program, and "${excerpt(program, 60)}" is none.`
+  throw new CroftError('invalid_input', message)
+}
