@@ -1,3 +1,7 @@
+import type { Agent } from './agents.ts'
+import { isAdult } from './home.ts'
+import type { Me } from './people.ts'
+
 /** What some commands need before they are offered to whoever is at the window. */
 export interface Offers {
   /** There is someone else in the household. */
@@ -6,6 +10,7 @@ export interface Offers {
   terminal: boolean
   /** Claims are switched on. */
   claims: boolean
+  work: boolean
 }
 
 interface Command {
@@ -20,6 +25,7 @@ const table = {
   'conversation.new': { title: 'New conversation', menu: 'File', shortcut: 'Mod+N' },
   'agent.new': { title: 'New agent', menu: 'File' },
   'note.new': { title: 'New note', menu: 'File' },
+  'workflow.new': { title: 'New workflow', menu: 'File', needs: 'work' },
   'folder.open': {
     title: 'Open a folder in the terminal',
     menu: 'File',
@@ -35,6 +41,12 @@ const table = {
   'go.inbox': { title: 'Inbox', menu: 'Go', shortcut: 'Mod+2' },
   'go.memory': { title: 'Memory', menu: 'Go', shortcut: 'Mod+3' },
   'go.usage': { title: 'Usage and daily caps', menu: 'Go', shortcut: 'Mod+4' },
+  'go.work': {
+    title: 'Work: workflows, runs and projects',
+    menu: 'Go',
+    shortcut: 'Mod+5',
+    needs: 'work',
+  },
   'view.sidebar': { title: 'Show or hide the sidebar', menu: 'View', shortcut: 'Mod+B' },
   // macOS keeps Cmd+` for itself.
   'view.terminal': {
@@ -60,4 +72,9 @@ export const commands: Record<CommandId, Command> = table
 
 export function isOffered({ needs }: Pick<Command, 'needs'>, offers: Offers): boolean {
   return needs === undefined || offers[needs]
+}
+
+/** A child's or a guest's workflows run only where their rules leave an agent of theirs with Bash. */
+export function isOfferedWork({ role }: Me, agents: Agent[]): boolean {
+  return isAdult(role) || agents.some(({ tools }) => tools.Bash)
 }

@@ -14,6 +14,8 @@ const outlinedStep = z.object({
   /** The steps beside it that come before it. */
   depends: z.array(z.string()),
   when: z.string().optional(),
+  /** The workflow that a subflow names, unless a template decides it. */
+  workflow: z.string().optional(),
   line: z.int(),
   /** The lists of steps inside it, such as "then" and "else", "steps" or "onError". */
   get branches() {

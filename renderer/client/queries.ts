@@ -50,6 +50,7 @@ type PagedMethod =
   | 'conversations.list'
   | 'inbox.list'
   | 'notes.list'
+  | 'runs.list'
   | 'vaults.activity'
 
 /** The pages of a list that have been asked for so far. */

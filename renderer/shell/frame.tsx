@@ -16,6 +16,8 @@ import { SharedScreen } from '../features/sharing/shared-screen.tsx'
 import { OpenFolderDialog } from '../features/terminal/open-folder.tsx'
 import { usePane, usePaneMoment } from '../features/terminal/pane-state.ts'
 import { UsageScreen } from '../features/usage/usage-screen.tsx'
+// Its screen loads late, and a person's drafts are filled in as they sign in.
+import '../features/work/drafts.ts'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
 import { ErrorNotice } from '../ui/notice.tsx'
 import { Loading } from '../ui/states.tsx'

@@ -8,6 +8,13 @@ export type SettingsSection =
   'general' | 'models' | 'agents' | 'folders' | 'tools' | 'apps' | 'people' | 'access' | 'health'
 export type UsageSection = 'days' | 'turns' | 'caps'
 
+/** What a workflow or a custom step that is not yet published began as. */
+export interface Starter {
+  kind: 'workflow' | 'step'
+  /** Null stands for a blank one. */
+  example: string | null
+}
+
 /** Where the person is, and where they last were within each screen. */
 interface Place {
   screen: 'conversation' | 'inbox' | 'memory' | 'shared' | 'work' | 'usage' | 'settings'
@@ -18,9 +25,10 @@ interface Place {
   /** Null stands for the agent's own vault. */
   vault: string | null
   noteId: string | null
-  /** What the Work screen shows. With neither, it lists everything. */
+  /** What the Work screen shows. With none of them, it lists everything. */
   subject: Subject | null
   runId: string | null
+  starter: Starter | null
   section: SettingsSection
   usageSection: UsageSection
 }
@@ -33,6 +41,7 @@ const start: Place = {
   noteId: null,
   subject: null,
   runId: null,
+  starter: null,
   section: 'general',
   usageSection: 'days',
 }
@@ -74,7 +83,11 @@ export function openNote(noteId: string): void {
 }
 
 export function openSubject(subject: Subject | null): void {
-  usePlace.setState({ screen: 'work', subject, runId: null })
+  usePlace.setState({ screen: 'work', subject, runId: null, starter: null })
+}
+
+export function openStarter(starter: Starter): void {
+  usePlace.setState({ screen: 'work', subject: null, runId: null, starter })
 }
 
 export function openRun(runId: string): void {

@@ -5,7 +5,15 @@ import { toggleClaims } from '../features/claims/pane-state.ts'
 import { lock, switchPerson } from '../features/people/presence.ts'
 import { startTab, togglePane } from '../features/terminal/pane-state.ts'
 import { isShortcut } from '../ui/keys.ts'
-import { goTo, newConversation, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
+import {
+  goTo,
+  newConversation,
+  openStarter,
+  openSubject,
+  showOverlay,
+  toggleSidebar,
+  usePlace,
+} from './navigation.ts'
 import { switchTheme } from './theme.ts'
 
 export function commandsOffered(offers: Offers): CommandId[] {
@@ -16,6 +24,7 @@ const effects: Record<CommandId, () => void> = {
   'conversation.new': () => newConversation(),
   'agent.new': () => showOverlay('new-agent'),
   'note.new': () => showOverlay('new-note'),
+  'workflow.new': () => openStarter({ kind: 'workflow', example: null }),
   'folder.open': () => showOverlay('open-folder'),
   'terminal.new': () => startTab({ agent: usePlace.getState().agent }),
   'person.switch': () => switchPerson(),
@@ -26,6 +35,7 @@ const effects: Record<CommandId, () => void> = {
   'go.inbox': () => goTo('inbox'),
   'go.memory': () => goTo('memory'),
   'go.usage': () => goTo('usage'),
+  'go.work': () => openSubject(null),
   'view.sidebar': toggleSidebar,
   'view.terminal': togglePane,
   'view.claims': toggleClaims,

@@ -1,4 +1,4 @@
-import { PanelLeftOpen } from 'lucide-react'
+import { ArrowLeft, PanelLeftOpen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ClaimsButton } from '../features/claims/claims-button.tsx'
 import { IconButton } from '../ui/button.tsx'
@@ -10,10 +10,12 @@ interface ScreenProps {
   /** A few quiet words after the title. */
   detail?: ReactNode
   actions?: ReactNode
+  /** The way up to the screen that this one lies in. */
+  back?: { label: string; go: () => void }
   children: ReactNode
 }
 
-export function Screen({ title, detail, actions, children }: ScreenProps): ReactNode {
+export function Screen({ title, detail, actions, back, children }: ScreenProps): ReactNode {
   const sidebarShown = useSidebar((sidebar) => sidebar.shown)
 
   return (
@@ -22,6 +24,7 @@ export function Screen({ title, detail, actions, children }: ScreenProps): React
         {!sidebarShown && (
           <IconButton icon={PanelLeftOpen} label="Show the sidebar" onClick={toggleSidebar} />
         )}
+        {back && <IconButton icon={ArrowLeft} label={back.label} onClick={back.go} />}
         <div className="screen-title grow">
           <h1 className="truncate">{title}</h1>
           <span className="hint truncate">{detail}</span>

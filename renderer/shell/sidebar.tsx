@@ -6,6 +6,7 @@ import {
   Search,
   Settings,
   SquareTerminal,
+  Workflow,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Agent } from '../../main/contract/index.ts'
@@ -19,7 +20,7 @@ import { IconButton } from '../ui/button.tsx'
 import icon from '../ui/icon.svg'
 import { ListItem, moveWithArrows } from '../ui/list-item.tsx'
 import { Tag } from '../ui/marks.tsx'
-import { goTo, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
+import { goTo, openSubject, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
 import './sidebar.css'
 
 interface SidebarProps {
@@ -31,7 +32,7 @@ interface SidebarProps {
 export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNode {
   const screen = usePlace((place) => place.screen)
   const terminalShown = usePane((pane) => pane.shown)
-  const { company, passcode, terminal } = useOffers()
+  const { company, passcode, terminal, work } = useOffers()
 
   return (
     <nav className="sidebar" aria-label="Sidebar" onKeyDown={moveWithArrows}>
@@ -59,6 +60,11 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
       <ConversationList agents={agents} currentAgent={currentAgent} />
 
       <div className="sidebar-section sidebar-bottom">
+        {work && (
+          <ListItem current={screen === 'work'} onClick={() => openSubject(null)}>
+            <Workflow /> Work
+          </ListItem>
+        )}
         {terminal && (
           <ListItem aria-pressed={terminalShown} onClick={togglePane}>
             <SquareTerminal /> Terminal

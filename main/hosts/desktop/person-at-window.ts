@@ -5,6 +5,7 @@ import {
   createWindowSession,
   type CroftEvent,
   type Me,
+  isOfferedWork,
   type Offers,
   type Output,
   type Transport,
@@ -73,19 +74,21 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
 
   async function tellOffers(): Promise<void> {
     const token = current?.token
-    const [me, listed, tabs, claims] = await Promise.all(
-      ['people.me', 'people.list', 'terminals.list', 'claims.status'].map((method) =>
+    const [me, listed, tabs, claims, own] = await Promise.all(
+      ['people.me', 'people.list', 'terminals.list', 'claims.status', 'agents.list'].map((method) =>
         callWith(token, method),
       ),
     )
     if (token !== current?.token) return
 
     const people = listed?.ok ? (listed.value as Output<'people.list'>).people : []
+    const agents = own?.ok ? (own.value as Output<'agents.list'>).agents : []
     onOffers?.({
       company: me?.ok === true && people.length > 1,
       passcode: me?.ok === true && (me.value as Me).hasPasscode,
       terminal: tabs?.ok === true,
       claims: claims?.ok === true && (claims.value as Output<'claims.status'>).on,
+      work: me?.ok === true && isOfferedWork(me.value as Me, agents),
     })
   }
 

@@ -4,26 +4,13 @@ import { useAnswer } from '../../client/queries.ts'
 import { openSubject, usePlace } from '../../shell/navigation.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Chevron } from '../../ui/fold.tsx'
-import { Tag } from '../../ui/marks.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { counted } from '../../ui/wording.ts'
-import {
-  describeNeed,
-  keyOfSubject,
-  type ListedSubject,
-  needsOf,
-  urgentFirst,
-} from './attention.ts'
+import { keyOfSubject, type ListedSubject, urgentFirst } from './attention.ts'
+import { NeedTags } from './need-tags.tsx'
 import { SubjectClaims } from './subject-claims.tsx'
 import { useRereadOften } from './use-claims.ts'
 import { kindWords } from './wording.ts'
-
-const tones = {
-  refuted: 'failure',
-  waiting: 'attention',
-  unverified: 'plain',
-  unreadable: 'attention',
-} as const
 
 /** Every subject that has claims. The one that needs attention most starts open. */
 export function ClaimsOverview(): ReactNode {
@@ -91,11 +78,7 @@ function SubjectLine(props: { subject: ListedSubject; startsOpen: boolean }): Re
         <SubjectClaims subject={subject} />
       ) : (
         <p className="subject-needs row wrap">
-          {needsOf([subject]).map((need) => (
-            <Tag key={need.kind} tone={tones[need.kind]}>
-              {need.kind === 'unreadable' ? 'Could not be read' : describeNeed(need)}
-            </Tag>
-          ))}
+          <NeedTags subject={subject} />
           {problem && <span className="hint">{problem}</span>}
         </p>
       )}

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fromEditable, toEditable, withoutFrontmatter } from './note-text.ts'
+import { fromEditable, toEditable } from '../../ui/editable-text.ts'
+import { withoutFrontmatter } from './note-text.ts'
 
 test('any note comes back from the editor as it went in', () => {
   const unit = fc.constantFrom('a', 'é', '\n', '\r\n', '\r', '\uFEFF')

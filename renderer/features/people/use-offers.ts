@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from 'react'
-import { isAdult, type Offers } from '../../../main/contract/index.ts'
+import { isAdult, isOfferedWork, type Offers } from '../../../main/contract/index.ts'
 import { refresh, useAnswer } from '../../client/queries.ts'
 import { onEvent } from '../../client/runtime.ts'
 import { useClaimsOn } from '../claims/use-claims.ts'
@@ -21,9 +21,11 @@ export function useOffers(): Offers {
   )
 
   const claims = useClaimsOn()
+  const agents = useAnswer('agents.list', {}).data?.agents ?? []
+  const work = me !== undefined && isOfferedWork(me, agents)
 
   return useMemo(
-    () => ({ company, passcode, terminal, claims }),
-    [company, passcode, terminal, claims],
+    () => ({ company, passcode, terminal, claims, work }),
+    [company, passcode, terminal, claims, work],
   )
 }

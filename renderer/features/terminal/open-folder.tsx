@@ -9,9 +9,15 @@ import { startTab, usePane } from './pane-state.ts'
 
 const recentShown = 5
 
-export function OpenFolderDialog(props: { agent: Agent; onClose: () => void }): ReactNode {
+interface OpenFolderProps {
+  agent: Agent
+  path?: string
+  onClose: () => void
+}
+
+export function OpenFolderDialog(props: OpenFolderProps): ReactNode {
   const [agent, setAgent] = useState(props.agent.name)
-  const [path, setPath] = useState('')
+  const [path, setPath] = useState(props.path ?? '')
   const agents = useAnswer('agents.list', {}).data?.agents ?? [props.agent]
   const known = useAnswer('folders.list', {}).data?.folders.map((folder) => folder.path) ?? []
   const opened = usePane((pane) => pane.recent).filter((each) => known.includes(each))

@@ -1,5 +1,21 @@
 import type { ReactNode } from 'react'
+import { usePlace } from '../../shell/navigation.ts'
+import { DefinitionView } from './definition-view.tsx'
+import { draftKeyOf } from './drafts.ts'
+import { Overview } from './overview.tsx'
+import { ProjectView } from './project-view.tsx'
+import { RunView } from './run-view.tsx'
+import { StarterView } from './starter-view.tsx'
+import './work.css'
 
 export default function WorkScreen(): ReactNode {
-  return null
+  const { subject, runId, starter } = usePlace()
+
+  if (runId !== null) return <RunView key={runId} runId={runId} />
+  if (starter) return <StarterView key={draftKeyOf(starter)} starter={starter} />
+  if (!subject) return <Overview />
+
+  const { kind, name } = subject
+  if (kind === 'project') return <ProjectView key={name} name={name} />
+  return <DefinitionView key={draftKeyOf(subject)} kind={kind} name={name} />
 }

@@ -1,0 +1,128 @@
+import { FolderX, SquareTerminal } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Project } from '../../../main/contract/index.ts'
+import { useAnswer } from '../../client/queries.ts'
+import { call } from '../../client/runtime.ts'
+import { openSubject, usePlace } from '../../shell/navigation.ts'
+import { Screen, ScreenBody } from '../../shell/screen.tsx'
+import { Button } from '../../ui/button.tsx'
+import { CopyButton } from '../../ui/copy-button.tsx'
+import { ActionDialog } from '../../ui/dialog.tsx'
+import { TextField } from '../../ui/fields.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { SubjectClaims } from '../claims/subject-claims.tsx'
+import { useOffers } from '../people/use-offers.ts'
+import { FolderBrowser } from '../terminal/folder-browser.tsx'
+import { OpenFolderDialog } from '../terminal/open-folder.tsx'
+import { backToWork, LoadedScreen } from './screen-parts.tsx'
+
+export function ProjectView({ name }: { name: string }): ReactNode {
+  const listed = useAnswer('projects.list', {})
+  const claimsAreOff = useAnswer('claims.status', {}).data?.on === false
+
+  return (
+    <LoadedScreen title={name} query={listed}>
+      {({ projects }) => {
+        const project = projects.find((other) => other.name === name)
+
+        return (
+          <Screen
+            title={name}
+            detail="project"
+            back={backToWork}
+            actions={project && <Actions project={project} />}
+          >
+            <ScreenBody>
+              {project ? (
+                <Folder project={project} />
+              ) : (
+                <Notice tone="plain">You have no project of this name now.</Notice>
+              )}
+              {claimsAreOff && (
+                <Notice tone="plain">Claims are switched off, so nothing is checked here.</Notice>
+              )}
+              {project && <SubjectClaims subject={{ kind: 'project', name }} />}
+            </ScreenBody>
+          </Screen>
+        )
+      }}
+    </LoadedScreen>
+  )
+}
+
+function Folder({ project }: { project: Project }): ReactNode {
+  const [opening, setOpening] = useState(false)
+  const { terminal } = useOffers()
+  const current = usePlace((place) => place.agent)
+  const agents = useAnswer('agents.list', {}).data?.agents
+  const agent = agents?.find(({ name }) => name === current) ?? agents?.[0]
+
+  return (
+    <div className="card row wrap">
+      <code className="grow">{project.path}</code>
+      <CopyButton label="Copy the path" text={() => project.path} />
+      {terminal && (
+        <Button small icon={SquareTerminal} onClick={() => setOpening(true)}>
+          Open in the terminal
+        </Button>
+      )}
+      {opening && agent && (
+        <OpenFolderDialog agent={agent} path={project.path} onClose={() => setOpening(false)} />
+      )}
+    </div>
+  )
+}
+
+function Actions({ project: { name } }: { project: Project }): ReactNode {
+  const [removing, setRemoving] = useState(false)
+
+  async function remove(): Promise<void> {
+    await call('projects.remove', { name })
+    openSubject(null)
+  }
+
+  return (
+    <>
+      <Menu
+        label={`More for ${name}`}
+        items={[{ title: 'Remove', icon: FolderX, danger: true, run: () => setRemoving(true) }]}
+      />
+      {removing && (
+        <ActionDialog
+          danger
+          title={`Remove ${name}?`}
+          verb="Remove"
+          action={remove}
+          onClose={() => setRemoving(false)}
+        >
+          <p>
+            Croft forgets this project and stops checking it. The folder and its files are
+            untouched.
+          </p>
+        </ActionDialog>
+      )}
+    </>
+  )
+}
+
+export function AddProjectDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [path, setPath] = useState('')
+  const [name, setName] = useState('')
+
+  async function add(): Promise<void> {
+    const folder = await call('terminals.browse', { path })
+    const project = await call('projects.add', {
+      path: folder.path,
+      name: name.trim() || undefined,
+    })
+    openSubject({ kind: 'project', name: project.name })
+  }
+
+  return (
+    <ActionDialog title="Add a project" verb="Add" action={add} onClose={onClose}>
+      <FolderBrowser path={path} onPath={setPath} />
+      <TextField label="Name" placeholder="The folder’s name" value={name} onText={setName} />
+    </ActionDialog>
+  )
+}
