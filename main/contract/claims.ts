@@ -8,8 +8,11 @@ export const claimLimits = {
   textCharacters: 1000,
   claimsPerSubject: 200,
   checksPerClaim: 20,
+  configCharacters: 50_000,
   evidenceCharacters: 500,
 } as const
+
+export const checkDefaults = { sampleRate: 0.1, freshnessDays: 7 } as const
 
 export const checkPolicy = z.enum(['always', 'on_change', 'sample', 'manual'])
 export type CheckPolicy = z.infer<typeof checkPolicy>
@@ -116,6 +119,7 @@ export const claimMethods = {
     access: 'agent',
     input: subject.extend({ id, limit: z.int().min(1).max(1000).default(50), cursor }),
     output: z.object({
+      /** `counts` is false once its claim or check was edited or retired, or it was taken back. */
       evidence: z.array(evidence.extend({ counts: z.boolean() })),
       next: z.string().optional(),
     }),

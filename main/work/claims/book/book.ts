@@ -58,7 +58,7 @@ export interface Book extends Pick<Contracts, 'prepare' | 'hasClaims' | 'agentsC
   checksOn(personId: string, subject: Subject): ActiveCheck[]
   /** Whether the check has evidence, or a to-do that is open or was replaced, for that observation. */
   hasSeen(check: ActiveCheck, observation: Observation): boolean
-  /** The newest that a check has on a subject, for `on_change`. */
+  /** A check's newest evidence on the observed version, or else on any, for `on_change`. An answer's `instrument` is empty. */
   newestOf(
     check: ActiveCheck,
     observation: Observation,

@@ -1,0 +1,36 @@
+import type { Output, Subject } from '../../../contract/index.ts'
+import type { Author } from '../../workflows/index.ts'
+import type { ClaimNeeds } from '../needs.ts'
+import type { Observation } from './book.ts'
+import { type Changes, createChanges } from './changes.ts'
+import { type ClaimRows, createClaimRows } from './claim-rows.ts'
+import { createEvidenceReader, type EvidenceReader } from './evidence-reader.ts'
+import { createEvidenceWriter, type EvidenceWriter } from './evidence-writer.ts'
+import { createSubjects, type Subjects } from './subjects.ts'
+import { createTodos, type Todos } from './todos.ts'
+
+export interface BookNeeds extends ClaimNeeds {
+  costOf: (personId: string, subject: Subject) => Output<'claims.list'>['cost']
+  /** What a finished run showed of a subject. Throws where it showed nothing. */
+  observed: (author: Author, runId: string, subject: Subject, path?: string) => Observation
+}
+
+/** What lies beneath the policy layer. */
+export interface Parts extends BookNeeds {
+  rows: ClaimRows
+  reader: EvidenceReader
+  writer: EvidenceWriter
+  todos: Todos
+  subjects: Subjects
+  changes: Changes
+}
+
+export function createParts(needs: BookNeeds): Parts {
+  const { store, inbox } = needs
+  const changes = createChanges(needs.events)
+  const rows = createClaimRows(needs)
+  const reader = createEvidenceReader(store)
+  const writer = createEvidenceWriter(store, changes)
+  const todos = createTodos({ store, inbox, rows, writer, changes })
+  return { ...needs, rows, reader, writer, todos, changes, subjects: createSubjects(needs) }
+}
