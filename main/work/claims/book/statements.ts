@@ -47,7 +47,7 @@ function runOf({ runs }: Parts, { kind, runId }: Said, author: Author): string {
     throw new CroftError('invalid_input', 'Evidence about a project takes no run.')
   }
 
-  if (runId !== undefined) return runs.find(author, runId).id
+  if (runId !== undefined) return runs.find(author, runId).runId
   throw new CroftError('invalid_input', `Evidence about a ${kind} must name the run that shows it.`)
 }
 
