@@ -30,9 +30,9 @@ export const inbox = group('inbox', 'See and answer what waits for you', [
   }),
   readable({
     usage: 'answer <id> <answer>',
-    summary: 'Answer with allow or deny, accept or discard',
+    summary: 'Answer with allow or deny, accept or discard, supports or refutes',
     options: [
-      option('--note <text>', 'tell the agent why'),
+      option('--note <text>', 'tell the agent why, or say what you saw'),
       option('--grant <id>', 'with allow: one of the wider yeses that inbox show lists'),
       option(
         '--adult <name>',
@@ -70,5 +70,13 @@ export function describeItem(item: Output<'inbox.read'>): string {
     needsAdult &&
     person === undefined &&
     `Adults see this too. One of them can allow it: croft inbox answer ${id} allow --adult NAME`
-  return [titleOf(item), reason, target, detail, forAdults].filter(Boolean).join('\n')
+  return [titleOf(item), reason, target, ...todoLines(item), detail, forAdults]
+    .filter(Boolean)
+    .join('\n')
+}
+
+function todoLines({ claim, runId, observed }: InboxItem): string[] {
+  if (!claim) return []
+  const facts = { Claim: claim.text, Run: runId, Input: observed?.input, Output: observed?.output }
+  return Object.entries(facts).flatMap(([label, text]) => (text ? `${label}: ${text}` : []))
 }

@@ -87,7 +87,7 @@ export function createBook(needs: BookNeeds): Book {
 }
 
 /** Undefined for a person's check, and for an external one, which runs nothing. */
-export function consentItemOf(check: ActiveCheck): ConsentItem | undefined {
+function consentItemOf(check: ActiveCheck): ConsentItem | undefined {
   const { id, agentId, type, config, claimText } = check
   if (agentId === null || type === undefined) return undefined
 

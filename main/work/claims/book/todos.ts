@@ -147,14 +147,13 @@ export function createTodos({ store, inbox, rows, writer, changes }: TodoNeeds):
         changes.soon(personId)
       }),
 
-    // A question that no run stands behind is asked again when its version comes back.
-    wasAsked: ({ id, claimId }, { subject, occasion, path, runId }) =>
+    wasAsked: ({ id, claimId }, { subject, occasion, path }) =>
       store.get(
         `SELECT 1 FROM todos INDEXED BY todos_by_observation
          WHERE check_id = :id AND occasion = :occasion AND path = :path AND claim_id = :claimId
            AND subject_kind = :kind AND subject_name = :name
-           AND (state IN ('open', 'answered') OR (state = 'replaced' AND :runId IS NOT NULL))`,
-        { id, claimId, occasion, path, runId, kind: subject.kind, name: subject.name },
+           AND state != 'closed'`,
+        { id, claimId, occasion, path, kind: subject.kind, name: subject.name },
       ) !== undefined,
 
     listedOn: (claimId, subject) =>
