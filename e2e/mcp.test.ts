@@ -69,7 +69,12 @@ describe('over HTTP', () => {
     const note = 'soul://fern/tea.md'
 
     const { tools } = await client.listTools()
-    expect(tools.map(({ name }) => name)).toEqual(['soul_vault', 'soul_identity'])
+    expect(tools.map(({ name }) => name)).toEqual([
+      'soul_vault',
+      'workflows',
+      'claims',
+      'soul_identity',
+    ])
     expect((await useVault({ action: 'write', note, text: 'Oolong.' })).isError).toBeUndefined()
     expect((await useVault({ action: 'read', note })).content[0].text).toContain('Oolong.')
     expect((await call('notes.history', { id: note })).entries).toMatchObject([{ author: 'Fern' }])

@@ -7,15 +7,19 @@ const append = (note, text = 'milk') => ({
 })
 const shared = 'soul://shared/list.md'
 
-test("an agent's program gets the door alone, and what it does is listed under its name", async () => {
+test("an agent's program gets no file tools or shell, and what it does is listed under its name", async () => {
   const { as, call } = await startHousehold()
   const fern = as('Fern')
-  expect((await fern('tools.list')).tools.map(({ name }) => name)).toEqual(['soul_vault'])
+  expect((await fern('tools.list')).tools.map(({ name }) => name)).toEqual([
+    'soul_vault',
+    'workflows',
+    'claims',
+  ])
 
   expect((await fern('tools.call', { ...append('a.md'), client: 'Editor' })).state).toBe('ok')
   expect(await fern('tools.call', { name: 'Bash', input: { command: 'ls' } })).toMatchObject({
     state: 'failed',
-    text: expect.stringContaining('The tools are: soul_vault.'),
+    text: expect.stringContaining('The tools are: soul_vault, workflows, claims.'),
   })
   await expect(call('tools.list')).rejects.toMatchObject({ code: 'forbidden' })
 

@@ -245,6 +245,8 @@ describe('fences and toggles', () => {
       'Bash',
       'BashOutput',
       'KillShell',
+      'workflows',
+      'claims',
     ])
     await expect(as('Fern')('notes.read', { id: 'soul://fern/a.md' })).rejects.toMatchObject({
       code: 'forbidden',

@@ -50,7 +50,8 @@ export function wireWorkshop(needs: WorkshopNeeds) {
     },
 
     async close(): Promise<void> {
-      await Promise.all([agentWork.close(), claims.close(), runs.close()])
+      agentWork.close()
+      await Promise.all([claims.close(), runs.close()])
       await projects.close()
     },
   }

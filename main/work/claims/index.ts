@@ -21,6 +21,8 @@ export interface Claims {
   /** Undefined while claims are switched off. Nothing else knows of the switch. */
   layer: () => ClaimsLayer | undefined
   onSettled: Verifier['onSettled']
+  /** The listener runs after claims are switched on or off. */
+  onSwitched(listener: () => void): void
   recover(): void
   idle(): Promise<void>
   close(): Promise<void>
@@ -30,6 +32,7 @@ export function createClaims(needs: ClaimNeeds): Claims {
   const claimsSwitch = createSwitch(needs)
   const parts = createLayer(needs)
   const { book, verifier } = parts
+  const switchListeners: (() => void)[] = []
   const layer = () => (claimsSwitch.status().on ? parts : undefined)
 
   function required(): ClaimsLayer {
@@ -52,6 +55,7 @@ export function createClaims(needs: ClaimNeeds): Claims {
     layer,
     recover,
     onSettled: (listener) => verifier.onSettled(listener),
+    onSwitched: (listener) => void switchListeners.push(listener),
     idle: () => verifier.idle(),
     close: () => verifier.stop(),
 
@@ -61,6 +65,7 @@ export function createClaims(needs: ClaimNeeds): Claims {
         claimsSwitch.set(on)
         if (!on) await verifier.stop()
         recover()
+        for (const listener of switchListeners) listener()
         return {}
       },
       'claims.overview': authored('claims.overview'),

@@ -56,6 +56,8 @@ export interface Book extends Pick<Contracts, 'prepare' | 'hasClaims' | 'agentsC
   authoring: Authoring
   claimsOn(personId: string, subject: Subject, active: Version): Claim[]
   checksOn(personId: string, subject: Subject): ActiveCheck[]
+  /** What the claim or the check with that id is attached to. */
+  subjectsOf(personId: string, id: string): Subject[]
   /** Whether the check has evidence, or a to-do that is open or was replaced, for that observation. */
   hasSeen(check: ActiveCheck, observation: Observation): boolean
   /** A check's newest evidence on the observed version, or else on any, for `on_change`. An answer's `instrument` is empty. */

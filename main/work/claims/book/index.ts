@@ -57,6 +57,11 @@ export function createBook(needs: BookNeeds): Book {
       'evidence.add': async (said, author) => ({ id: await addStatement(parts, said, author) }),
     },
 
+    subjectsOf(personId, id) {
+      const row = rows.claim(id) ?? rows.check(id)
+      return row?.personId === personId ? rows.subjectsOf(row.line) : []
+    },
+
     prepare: (author, subject, block, catalogue) =>
       prepareBlock({ ...parts, author, subject, catalogue }, block),
 
