@@ -70,6 +70,8 @@ const runEvent = z.object({
   cost: z.number().nullable().optional(),
   /** Its outcome came from a cassette. */
   replayed: z.boolean().optional(),
+  /** Its input or its output was too long to show, and is the beginning of its JSON, as text. */
+  shortened: z.boolean().optional(),
 })
 export type RunEvent = z.infer<typeof runEvent>
 

@@ -22,6 +22,8 @@ import {
   selectItems,
 } from './items.ts'
 
+export type { Question } from './items.ts'
+
 export interface Answered<Payload> {
   payload: Payload
   /** The revision of the subject that the person saw. */
@@ -47,7 +49,8 @@ export interface KindOwner<Payload> {
 
 export interface Inbox extends Items {
   handlers: Handlers<`inbox.${string}`>
-  handle<Payload>(kind: InboxKind, owner: KindOwner<Payload>): void
+  /** With a prefix, that owner takes only the items whose subjects begin with it. */
+  handle<Payload>(kind: InboxKind, owner: KindOwner<Payload>, prefix?: string): void
   /** Applies the answers that a crash left unapplied. */
   recover(): Promise<void>
 }
@@ -71,7 +74,12 @@ const viewer = ({ person }: Caller) => ({
 
 export function createInbox(foundation: InboxNeeds): Inbox {
   const { store, log, callerOf } = foundation
-  const owners = new Map<InboxKind, KindOwner<never>>()
+  const owners: { kind: InboxKind; prefix: string; owner: KindOwner<never> }[] = []
+
+  const ownerOf = ({ kind, subject }: ItemRow) =>
+    owners
+      .filter((each) => each.kind === kind && subject.startsWith(each.prefix))
+      .sort((one, other) => other.prefix.length - one.prefix.length)[0]?.owner
 
   function openItem(caller: Caller, id: string): ItemRow {
     const sql = `${selectItems} WHERE id = :id AND ${isInTheirInbox}`
@@ -105,7 +113,7 @@ export function createInbox(foundation: InboxNeeds): Inbox {
 
   async function apply(row: ItemRow, answer: InboxAnswer): Promise<void> {
     try {
-      const owner = owners.get(row.kind)
+      const owner = ownerOf(row)
       if (!owner) throw new Error(`nothing handles inbox items of the kind "${row.kind}"`)
       const person = callerOf(row.answeredBy ?? row.personId)
       requireStanding(row, answer, person)
@@ -140,7 +148,7 @@ export function createInbox(foundation: InboxNeeds): Inbox {
   return {
     ...createItems(foundation),
 
-    handle: (kind, owner) => void owners.set(kind, owner),
+    handle: (kind, owner, prefix = '') => void owners.push({ kind, prefix, owner }),
 
     async recover() {
       for (const row of store.all<ItemRow>(`${selectItems} WHERE state = 'answered'`)) {
@@ -155,7 +163,7 @@ export function createInbox(foundation: InboxNeeds): Inbox {
     handlers: {
       async 'inbox.list'({ limit, cursor }, caller) {
         const after = Number(readCursor(cursor) ?? 0)
-        const refreshes = [...owners.values()].flatMap((owner) => owner.refresh?.(caller) ?? [])
+        const refreshes = owners.flatMap(({ owner }) => owner.refresh?.(caller) ?? [])
         const unchecked = (await Promise.all(refreshes)).flat()
 
         const open = `WHERE state = 'open' AND ${isInTheirInbox}`

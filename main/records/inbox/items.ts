@@ -28,6 +28,7 @@ export interface ItemRow {
   id: string
   kind: InboxKind
   personId: string
+  subject: string
   revision: string
   /** `answered` lasts only while the answer is being applied. */
   state: 'open' | 'answered' | 'applied' | 'withdrawn'
@@ -52,8 +53,8 @@ export interface Items {
 }
 
 export const selectItems = `
-  SELECT number, id, kind, person_id AS personId, subject_revision AS revision, state, card,
-         payload, answer, note, grant_offer AS grant, created_at AS at,
+  SELECT number, id, kind, person_id AS personId, subject, subject_revision AS revision, state,
+         card, payload, answer, note, grant_offer AS grant, created_at AS at,
          needs_adult AS needsAdult, answered_by AS answeredBy
   FROM inbox_items`
 

@@ -14,6 +14,8 @@ export interface StoredRun extends Run {
   personId: string
   /** The agent that launched it. */
   agentId: string | null
+  /** False for a lone step that has no claims and was not asked to be kept. It is not verified. */
+  isKept: boolean
 }
 
 /** A version or a check that an agent wrote. */
@@ -71,6 +73,7 @@ export interface Runs {
   runCheck(order: CheckOrder): Promise<CheckRun>
   /** Throws `not_found` for what that author may not see. */
   find(author: Author, runId: string): StoredRun
+  list(author: Author, input: Parsed<'runs.list'>): Output<'runs.list'>
   byId(runId: string): StoredRun | undefined
   resultOf(run: StoredRun): RunResult
   /** The whole log with nothing shortened, read a page at a time. */
@@ -78,6 +81,8 @@ export interface Runs {
   artifactsFolder(run: StoredRun): string
   /** The listener runs in the transaction in which a run becomes done, failed or cancelled. */
   onEnd(listener: (run: StoredRun) => void): void
+  /** Cancels every run of a person's that has not ended. */
+  cancelAll(personId: string): Promise<void>
   /** Goes on with what a crash cut off, unless a step's outcome is unknown. */
   recover(): void
   idle(): Promise<void>

@@ -1,0 +1,25 @@
+import type { CustomStep, Rights, Workflow } from '../definition.ts'
+import { type Execution, YesNeeded } from './execution.ts'
+import { byAgents, pieceOf, piecesOf } from './plans.ts'
+import { unapproved } from './questions.ts'
+import { outOfReach, rightsWithin } from './rights.ts'
+
+/**
+ * The rights inside a subflow or a custom step. What a launch foresaw is not trusted: a name may be
+ * a template, and a version may have been published or sealed since.
+ */
+export function enter(execution: Execution, outer: Rights, made: Workflow | CustomStep): Rights {
+  const { needs, catalogue, journal } = execution
+  const subject = { kind: 'yaml' in made ? 'workflow' : 'step', name: made.name } as const
+  const rights = rightsWithin(needs, outer, made.agentId)
+  if (outer.caller.agent && catalogue.isSealed(subject)) throw outOfReach(subject)
+
+  const [personId, root] = [outer.caller.person.id, pieceOf(made)]
+  if (needs.consent.missing(personId, byAgents([root])).length > 0) {
+    const closure = catalogue.closureOf('steps' in made ? made.steps : [])
+    throw new YesNeeded({ items: unapproved(needs, personId, piecesOf({ root, closure })) })
+  }
+
+  journal.reach(subject)
+  return rights
+}
