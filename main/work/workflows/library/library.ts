@@ -18,16 +18,18 @@ export interface Closure {
 
 /** One person's workflows and custom steps. It asks nobody's rights. */
 export interface Catalogue {
-  /** The active version, or the one with that hash. */
-  workflow(name: string, hash?: string): Workflow | undefined
+  /** The active version, or the one with that hash or number. A retired one has no active version. */
+  workflow(name: string, at?: string | number): Workflow | undefined
   customStep(name: string, hash?: string): CustomStep | undefined
+  /** The names of those that are not retired. */
+  names(kind: 'workflow' | 'step'): string[]
   isSealed(subject: Subject): boolean
   /** The agent that first published it. Null for a person. */
   creatorOf(subject: Subject): string | null
   closureOf(steps: Step[]): Closure
   /**
    * Validates a step that stands alone, such as a check. `names` are what its templates may read.
-   * With none, its config is plain data.
+   * With none, its config is plain data, and comes back as templates that fill in to just that.
    */
   loneStep(type: string, config: Json, names: string[]): Step
 }
