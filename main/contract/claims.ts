@@ -187,7 +187,7 @@ export const claimMethods = {
     output: made,
   },
   'evidence.gather': {
-    summary: 'Runs every check, manual ones too, that has no evidence from a finished run.',
+    summary: 'Verifies a finished run again, with manual checks too. No evidence is written twice.',
     access: 'agent',
     input: z.object({ runId: id }),
     output: ledger,

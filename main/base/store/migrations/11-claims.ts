@@ -80,7 +80,7 @@ export const claims = `
     locator TEXT,
     instrument TEXT NOT NULL,
     replayed INTEGER NOT NULL,
-    taken_back INTEGER NOT NULL DEFAULT 0 -- its speaker has since said otherwise
+    taken_back INTEGER NOT NULL DEFAULT 0 -- its speaker said otherwise, or its step was resumed
   ) STRICT;
   CREATE INDEX evidence_by_time ON evidence (source, at, sequence);
   CREATE INDEX evidence_by_version ON evidence (source, version_hash, at, sequence);

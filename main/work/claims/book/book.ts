@@ -29,6 +29,8 @@ export interface Observation {
   /** When it happened, in milliseconds. `order` tells apart two occasions of one millisecond. */
   at: number
   order: number
+  /** It comes from a resumed run, and takes the place of what an earlier ending showed at this path. */
+  isResumed?: boolean
   /** What a check sees as `subject`. */
   seen: Json
   replayed: boolean

@@ -64,6 +64,12 @@ export function createEvidenceWriter(store: Store, changes: Changes): EvidenceWr
     return id
   }
 
+  function takeBack(source: number, { occasion, path }: About): void {
+    const sql = `UPDATE evidence INDEXED BY evidence_by_path SET taken_back = 1
+                 WHERE source = ? AND occasion = ? AND path = ?`
+    store.run(sql, source, occasion, path)
+  }
+
   function insert(source: number, name: string, about: About, finding: Finding): string {
     const id = freeId(name, about.occasion, about.path)
     store.run(
@@ -96,6 +102,7 @@ export function createEvidenceWriter(store: Store, changes: Changes): EvidenceWr
     found: (claimId, checkId, about, finding) =>
       store.transaction(() => {
         const source = sourceFor({ claimId, checkId, agentId: null, isSaid: 0 }, about)
+        if (about.isResumed) takeBack(source, about)
         insert(source, checkId, about, finding)
         changes.soon(about.personId)
       }),
@@ -104,9 +111,7 @@ export function createEvidenceWriter(store: Store, changes: Changes): EvidenceWr
       store.transaction(() => {
         const { claimId, checkId, agentId, supports, content } = statement
         const source = sourceFor({ ...statement, isSaid: 1 }, about)
-        const sql = `UPDATE evidence INDEXED BY evidence_by_path SET taken_back = 1
-                     WHERE source = ? AND occasion = ? AND path = ?`
-        store.run(sql, source, about.occasion, about.path)
+        takeBack(source, about)
 
         changes.now(about.personId)
         const name = checkId ?? `${claimId}:${agentId ?? about.personId}`

@@ -38,8 +38,10 @@ export function createBook(needs: BookNeeds): Book {
   }
 
   function hasEvidence(check: ActiveCheck, observation: Observation): boolean {
-    const { occasion, path } = observation
-    return sourcesOf(check, observation).some((source) => reader.from(source, occasion, path))
+    const { occasion, path, order, isResumed } = observation
+    return sourcesOf(check, observation)
+      .flatMap((source) => reader.from(source, occasion, path) ?? [])
+      .some((piece) => !isResumed || piece.order >= order)
   }
 
   return {

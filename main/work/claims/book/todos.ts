@@ -147,14 +147,15 @@ export function createTodos({ store, inbox, rows, writer, changes }: TodoNeeds):
         changes.soon(personId)
       }),
 
-    wasAsked: ({ id, claimId }, { subject, occasion, path }) =>
-      store.get(
-        `SELECT 1 FROM todos INDEXED BY todos_by_observation
-         WHERE check_id = :id AND occasion = :occasion AND path = :path AND claim_id = :claimId
-           AND subject_kind = :kind AND subject_name = :name
-           AND state != 'closed'`,
-        { id, claimId, occasion, path, kind: subject.kind, name: subject.name },
-      ) !== undefined,
+    wasAsked({ id, claimId }, { subject: { kind, name }, occasion, path, order, isResumed }) {
+      const sql = `
+        SELECT 1 FROM todos INDEXED BY todos_by_observation
+        WHERE check_id = :id AND occasion = :occasion AND path = :path AND claim_id = :claimId
+          AND subject_kind = :kind AND subject_name = :name
+          AND state != 'closed' AND about ->> 'order' >= :since`
+      const since = isResumed ? order : 0
+      return store.get(sql, { id, claimId, occasion, path, kind, name, since }) !== undefined
+    },
 
     listedOn: (claimId, subject) =>
       openOn(claimId, subject).flatMap(({ id, checkId, question, about }) => {

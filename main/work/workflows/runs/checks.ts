@@ -31,7 +31,7 @@ export async function runCheck(parts: RunParts, order: CheckOrder): Promise<Chec
     journal.append({ type: 'run.start', path: '', input: order.subject })
     const { ending, tally } = await perform(parts, order, { ...run, journal, secrets })
     const [output, error] = [ending.output, ending.error && secrets.from(ending.error)]
-    const { cost, askedModel = false } = tally ?? {}
+    const { cost, askedModel = false, lastInput } = tally ?? {}
     journal.append({ type: 'run.end', path: '', output: output && secrets.from(output), error })
 
     isKept = order.keep || cost !== undefined
@@ -45,7 +45,8 @@ export async function runCheck(parts: RunParts, order: CheckOrder): Promise<Chec
     }
     // What a check says becomes evidence, which is stored too.
     const shown = output && secrets.from(output)
-    return { runId: isKept ? run.runId : null, output: shown, error, cost, askedModel }
+    const input = lastInput && secrets.from(lastInput)
+    return { runId: isKept ? run.runId : null, input, output: shown, error, cost, askedModel }
   } finally {
     journal.close()
     await tidying.remove(foldersOf(parts.home, run)[isKept ? 'workspace' : 'root'])

@@ -23,6 +23,7 @@ export const inFull = (items: Pick<ConsentItem, 'title' | 'text'>[]): string =>
 
 export function createConsents(needs: WorkflowNeeds): Consents {
   const { store, clock, inbox, people, agents, callerOf } = needs
+  const listeners: Parameters<Consent['onAllowed']>[0][] = []
 
   function isAllowed(personId: string, { key, agentId }: Allowed): boolean {
     const sql = 'SELECT 1 FROM consents WHERE person_id = ? AND agent_id = ? AND key = ?'
@@ -36,6 +37,7 @@ export function createConsents(needs: WorkflowNeeds): Consents {
     const at = clock.now().toISOString()
     store.transaction(() => {
       for (const { key, agentId } of items) store.run(sql, personId, agentId, key, at)
+      if (items.length > 0) for (const listener of listeners) listener(personId)
     })
   }
 
@@ -52,6 +54,7 @@ export function createConsents(needs: WorkflowNeeds): Consents {
 
   return {
     grant,
+    onAllowed: (listener) => void listeners.push(listener),
     missing: (personId, items) => items.filter((item) => !isAllowed(personId, item)),
 
     ask(personId, items) {

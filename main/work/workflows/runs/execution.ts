@@ -36,6 +36,8 @@ export interface Tally {
   breathedAt: number
   cost?: number | null
   askedModel: boolean
+  /** The config of the last leaf that began. */
+  lastInput?: Json
 }
 
 /** Where in a run a list of steps stands. */

@@ -27,6 +27,7 @@ export async function runLeaf(execution: Execution, attempt: Attempt): Promise<O
   secrets.learn(leaf.secrets)
   const start = { stepType: step.type, version: custom?.version, input: toShow(leaf.input) }
   note(execution, { type: 'step.start', path, ...start, hasEffect, replayed })
+  execution.tally.lastInput = start.input
   if (tape && replayed) return play(tape, tape.keyOf(step.type, leaf))
   if (hasEffect) journal.commit()
 

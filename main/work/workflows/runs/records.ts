@@ -5,10 +5,6 @@ import type { StoredRun } from './runs.ts'
 import { portableJson } from './values.ts'
 
 export interface RunRecord extends StoredRun {
-  /** Rises with each launch. */
-  number: number
-  /** The workflows and custom steps that it has come to. */
-  reached: Subject[]
   /** A hash of what a person allowed to run while no wall stood. */
   withoutWall: string | null
 }

@@ -7,6 +7,7 @@ import type {
   Run,
   RunEvent,
   RunResult,
+  Subject,
 } from '../../../contract/index.ts'
 import type { Author, Rights, Step } from '../definition.ts'
 
@@ -16,6 +17,10 @@ export interface StoredRun extends Run {
   agentId: string | null
   /** False for a lone step that has no claims and was not asked to be kept. It is not verified. */
   isKept: boolean
+  /** Rises with each launch. */
+  number: number
+  /** The workflows and custom steps that it has come to. */
+  reached: Subject[]
 }
 
 /** A version or a check that an agent wrote. */
@@ -35,6 +40,8 @@ export interface Consent {
   missing(personId: string, items: ConsentItem[]): ConsentItem[]
   /** Asks apart from any run, and returns the inbox item's id. Asking again keeps the open item. */
   ask(personId: string, items: ConsentItem[]): string
+  /** The listener runs in the transaction that stores a yes. */
+  onAllowed(listener: (personId: string) => void): void
 }
 
 export interface CheckOrder {
@@ -55,6 +62,8 @@ export interface CheckOrder {
 export interface CheckRun {
   /** Null if it was not kept. */
   runId: string | null
+  /** The config of the last step that it came to, filled in and without secrets. */
+  input?: Json
   /** A command's or a request's is here even where that failed, as with exit status 1 or HTTP 500. */
   output: Json | undefined
   error: Failure | undefined
