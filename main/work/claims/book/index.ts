@@ -94,7 +94,7 @@ export function createBook(needs: BookNeeds): Book {
 }
 
 /** Undefined for a person's check, and for an external one, which runs nothing. */
-function consentItemOf(check: ActiveCheck): ConsentItem | undefined {
+export function consentItemOf(check: ActiveCheck): ConsentItem | undefined {
   const { id, agentId, type, config, claimText } = check
   if (agentId === null || type === undefined) return undefined
 

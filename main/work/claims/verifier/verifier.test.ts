@@ -222,7 +222,7 @@ test('a model’s verdict is asserted, its cost is counted, and both budgets sto
 
 test('an agent’s check waits for a yes, makes up for the run it missed, and stops at a sealed grader', async () => {
   const { call, as, set, runtime, publish, run, statuses, inbox } = await startBench()
-  await set({ tools: ['Bash'] })
+  await set({ tools: { Bash: true } })
   await publish('ruler', [{ id: 'look', ...exec('true') }], [claim('Is straight', exec('true'))])
   const measured = claim('Measures up', { type: 'subflow', config: { workflow: 'ruler' } })
   await publish('work', [say('hi')], undefined, as('Fern'))
