@@ -27,6 +27,8 @@ export interface Driver {
   abandon(turn: Turn): Promise<void>
   /** Gives the wakes that wait a turn, unless one is open. */
   answerWakes(thread: Thread): void
+  /** How often this process has begun to drive a turn. */
+  begun(): number
   idle(): Promise<void>
   close(): Promise<void>
 }
@@ -38,6 +40,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
   const titles = createTitles(needs)
   const active = new Map<string, Driving>()
   const waitingHere = new Set<number>()
+  let begun = 0
   let isClosed = false
 
   /** Leaves the record whole: text kept, every call answered, no typed message left in the queue. */
@@ -96,6 +99,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
       failedModels: new Set(),
       hasReportedFitting: false,
     }
+    begun++
     active.set(turn.thread.id, driving)
     waitingHere.delete(turn.id)
 
@@ -170,6 +174,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
     stop,
     idle,
     answerWakes,
+    begun: () => begun,
     driving: (thread) => active.get(thread.id),
     isWaitingHere: (turn) => waitingHere.has(turn.id),
 

@@ -3,7 +3,7 @@ import { plural } from '../../base/text.ts'
 import { CroftError, limits, type Parsed, type TurnOutcome } from '../../contract/index.ts'
 import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
 import { projectMessages } from '../context/index.ts'
-import { createDriver } from './driver.ts'
+import { createDriver, type Driver } from './driver.ts'
 import { createEndings, type Endings } from './endings.ts'
 import type { TurnNeeds } from './needs.ts'
 import { createWakes, type Wake, type Wakes } from './wakes.ts'
@@ -25,6 +25,7 @@ export interface Turns {
   recover(): Promise<void>
   /** Gives a turn to the wakes that were still queued when Croft last stopped. */
   answerWakes(): void
+  begun: Driver['begun']
   idle(): Promise<void>
   close(): Promise<void>
 }
@@ -81,6 +82,7 @@ export function createTurns(needs: TurnNeeds): Turns {
   }
 
   return {
+    begun: driver.begun,
     idle: driver.idle,
     close: driver.close,
     onWoken: wakes.onWoken,

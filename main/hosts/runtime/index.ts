@@ -74,9 +74,12 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
       features.childCare.startUpkeep()
     },
     async idle() {
-      await turns.idle()
-      await features.workshop.idle()
-      await turns.idle()
+      // A run's end wakes a turn, which may launch another run.
+      for (let begun; begun !== turns.begun();) {
+        begun = turns.begun()
+        await turns.idle()
+        await features.workshop.idle()
+      }
     },
     close: () => (closing ??= close()),
 

@@ -1,9 +1,10 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { startHousehold } from '../../../e2e/support/household.ts'
+import { createTranscript } from '../../hosts/cli/chat/transcript.ts'
 import { startServer } from '../../hosts/server/index.ts'
 import { claimsRules, exampleClaims, exampleWorkflow } from './tools/guides.ts'
 
@@ -31,7 +32,8 @@ async function atWork({ approvals = 'workspace' } = {}) {
   model.always(async (request) => {
     if (request.body.tools) {
       heard.push(request)
-      return replies.shift() ?? 'All done.'
+      const reply = replies.shift() ?? 'All done.'
+      return typeof reply === 'function' ? reply() : reply
     }
     judge.asked.resolve()
     await judge.answers.promise
@@ -110,6 +112,14 @@ describe('the waker', () => {
     expect((await besideReplies())[0].ledger.subjects).toMatchObject([
       { name: 'greet', claims: [{ status: 'unknown' }] },
     ])
+
+    const [words, asides] = [[], []]
+    const chat = createTranscript(
+      ...[words, asides].map((to) => ({ write: (text) => to.push(text) })),
+    )
+    messages.forEach(chat.message)
+    expect(words.join('')).toBe('All done.\n'.repeat(3))
+    expect(asides.join('')).toMatch(/Not supported.*unknown .*Croft: The run of "greet" is done/s)
 
     const branch = await call('conversations.branch', { id: talk.id, before: messages.at(-1).id })
     const { markdown } = await call('conversations.export', { id: branch.id })
@@ -205,7 +215,7 @@ describe('the waker', () => {
     }
     for (let count = 0; count < 11; count++) replies.push({ calls: [launch] }, 'Launched.')
     await talk.say('go')
-    while ((await talk.remarks()).length === 0) await idle()
+    await idle()
 
     expect(notices()).toHaveLength(10)
     expect(await talk.remarks()).toMatchObject([{ kind: 'parked' }])
@@ -241,6 +251,14 @@ describe('beside the reply', () => {
 
     const verified = await use('claims', { action: 'verify', name: 'shed' })
     expect(verified.text).toContain('to-do for a person, to relay: "Does it read well?"')
+
+    function vanish() {
+      rmSync(path, { recursive: true })
+      return 'All done.'
+    }
+    replies.push({ calls: [{ name: 'claims', input: { action: 'verify', name: 'shed' } }] }, vanish)
+    expect(await talk.say('go')).toMatchObject({ state: 'done', reply: 'All done.' })
+    expect((await talk.remarks()).at(-1).text).toMatch(/could not tell whether the claims.*shed/)
   })
 })
 
