@@ -100,6 +100,7 @@ export function createWaker(needs: AgentWorkNeeds): Waker {
   }
 
   runs.onEnd(noteEnd)
+  runs.onInterrupted(noteEnd)
   claims.onSettled((runId) => store.afterCommit(() => attend(runId)))
   claims.onSwitched(attendAll)
 

@@ -13,7 +13,7 @@ import type { Runs } from './runs.ts'
 import { createSecrets } from './secrets.ts'
 
 /** Moves runs from one state to the next, and holds those that are under way. */
-export interface Driver extends Pick<Runs, 'onEnd' | 'idle' | 'close'> {
+export interface Driver extends Pick<Runs, 'onEnd' | 'onInterrupted' | 'idle' | 'close'> {
   /** Executes a run in the background, from where its log ends. `first` is logged before. */
   start(run: RunRecord, plan: Plan, first: Entry): void
   /** Puts a run's question in the inbox. */
@@ -37,6 +37,7 @@ export function createDriver(parts: RunParts): Driver {
   const { store, inbox, log, home, records, reader, tidying } = parts
   const live = new Map<string, { stop: AbortController; halted: Promise<void> }>()
   const listeners: Parameters<Runs['onEnd']>[0][] = []
+  const interruptionListeners: typeof listeners = []
   const waiters = new Set<(error: CroftError) => void>()
   let closing: CroftError | undefined
 
@@ -60,7 +61,8 @@ export function createDriver(parts: RunParts): Driver {
   }
 
   function ask(run: RunRecord, state: 'waiting' | 'interrupted', question: Question): void {
-    records.setState(run.runId, state, { inboxId: inbox.ask(question) })
+    const parked = records.setState(run.runId, state, { inboxId: inbox.ask(question) })
+    if (state === 'interrupted') for (const listener of interruptionListeners) listener(parked)
   }
 
   async function drive(run: RunRecord, plan: Plan, journal: Journal, signal: AbortSignal) {
@@ -132,6 +134,7 @@ export function createDriver(parts: RunParts): Driver {
     idle,
     requireOpen,
     onEnd: (listener) => void listeners.push(listener),
+    onInterrupted: (listener) => void interruptionListeners.push(listener),
     halted: async (runId) => live.get(runId)?.halted,
 
     start(run, plan, first) {

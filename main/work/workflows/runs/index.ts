@@ -84,6 +84,7 @@ export function createRuns(needs: RunNeeds): Runs {
     byId: (runId) => records.byId(runId),
     log: (runId) => reader.all(runId),
     onEnd: (listener) => driver.onEnd(listener),
+    onInterrupted: (listener) => driver.onInterrupted(listener),
     recover: () => launches.recover(),
     idle: () => driver.idle(),
     close: () => driver.close(),

@@ -90,6 +90,8 @@ export interface Runs {
   artifactsFolder(run: StoredRun): string
   /** The listener runs in the transaction in which a run becomes done, failed or cancelled. */
   onEnd(listener: (run: StoredRun) => void): void
+  /** The same for a run that becomes interrupted. */
+  onInterrupted(listener: (run: StoredRun) => void): void
   /** Cancels every run of a person's that has not ended. */
   cancelAll(personId: string): Promise<void>
   /** Goes on with what a crash cut off, unless a step's outcome is unknown. */
