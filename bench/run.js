@@ -10,7 +10,11 @@ import { pathOf, word } from './corpus.js'
 import { fillInBulk, startHome, writeNoteFile } from './homes.js'
 import { git, run, sideBySide } from './timing.js'
 
-if (['built-in', 'fence', 'wall', 'terminal', 'leaving', 'workflows'].includes(process.argv[2])) {
+if (
+  ['built-in', 'fence', 'wall', 'terminal', 'leaving', 'claims', 'workflows'].includes(
+    process.argv[2],
+  )
+) {
   await import(`./${process.argv[2]}.js`)
   process.exit()
 }
