@@ -1,7 +1,6 @@
 import { sha256 } from '../../../base/ids.ts'
+import { checkDefaults } from '../../../contract/index.ts'
 import type { ActiveCheck, Book, Observation } from '../book/book.ts'
-
-export const policyDefaults = { freshnessDays: 7, sampleRate: 0.1 } as const
 
 const dayMilliseconds = 24 * 60 * 60 * 1000
 
@@ -41,14 +40,14 @@ export function whyNotFiring(
 /** A hash and not a die, so that a second pass chooses the same. */
 function isSampled({ id, sampleRate }: Policed, { occasion, path }: Seen): boolean {
   const draw = Number.parseInt(sha256(`${id}|${occasion}|${path}`).slice(0, 8), 16) / 2 ** 32
-  return draw < (sampleRate ?? policyDefaults.sampleRate)
+  return draw < (sampleRate ?? checkDefaults.sampleRate)
 }
 
 function hasChanged(check: Policed, observation: Seen, circumstances: Circumstances): boolean {
   const { newest, instrument, hasFired, now } = circumstances
   if (!newest || hasFired || newest.occasion === observation.occasion) return true
 
-  const freshness = (check.freshnessDays ?? policyDefaults.freshnessDays) * dayMilliseconds
+  const freshness = (check.freshnessDays ?? checkDefaults.freshnessDays) * dayMilliseconds
   return (
     newest.version.hash !== observation.version.hash ||
     (instrument !== undefined && newest.instrument !== instrument) ||
