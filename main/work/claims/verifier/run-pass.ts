@@ -34,7 +34,7 @@ export async function verifyRun(
     for (const execution of isExternal ? executions.toReversed() : executions) {
       await setImmediate()
       const observation = observationOf(run, execution, artifacts)
-      const outcome = observation
+      const outcome: CheckOutcome = observation
         ? await examine(check, observation, { ...sitting, hasFired })
         : unknownVersion
 
