@@ -23,6 +23,7 @@ export interface Claims {
   onSettled: Verifier['onSettled']
   /** The listener runs after claims are switched on or off. */
   onSwitched(listener: () => void): void
+  breakOff: Verifier['breakOff']
   recover(): void
   idle(): Promise<void>
   close(): Promise<void>
@@ -56,6 +57,7 @@ export function createClaims(needs: ClaimNeeds): Claims {
     recover,
     onSettled: (listener) => verifier.onSettled(listener),
     onSwitched: (listener) => void switchListeners.push(listener),
+    breakOff: (personId) => verifier.breakOff(personId),
     idle: () => verifier.idle(),
     close: () => verifier.stop(),
 

@@ -25,12 +25,14 @@ export function createVerifier(needs: VerifierNeeds): Verifier {
   const passes = createPasses(needs, perform)
   const ledgers = createLedgers(needs, records, passes)
 
-  async function perform({ runId, isAsked }: PassOrder, signal: AbortSignal) {
+  async function perform({ runId, isAsked }: PassOrder) {
     const run = runs.byId(runId)
     if (!run) throw new CroftError('not_found', 'The run is gone.')
 
     const { personId } = run
-    const results = await verifyRun({ ...needs, examine }, run, { isAsked, signal })
+    const results = await shift.run(personId, (signal) =>
+      verifyRun({ ...needs, examine }, run, { isAsked, signal }),
+    )
     return () => {
       for (const { subject, outcomes } of results) {
         records.keep({ personId, subject, runId }, outcomes)
@@ -39,7 +41,7 @@ export function createVerifier(needs: VerifierNeeds): Verifier {
   }
 
   const examineAlone: Verifier['examine'] = (check, observation, how) =>
-    shift.run(async (signal) => {
+    shift.run(observation.personId, async (signal) => {
       const outcome = await examine(check, observation, { ...how, signal })
       const { personId, subject } = observation
       records.keep({ personId, subject, runId: null }, new Map([[check.id, outcome]]))
@@ -92,6 +94,7 @@ export function createVerifier(needs: VerifierNeeds): Verifier {
       return chosenObservation(run, executions, { subject, path, artifacts })
     },
 
+    breakOff: (personId) => shift.breakOff(personId),
     start: () => passes.work(shift.begin()),
 
     async idle() {

@@ -27,7 +27,7 @@ interface DueRow {
 }
 
 /** Returns its last writes, which join the transaction in which the pass settles. */
-type Perform = (order: PassOrder, signal: AbortSignal) => Promise<() => void>
+type Perform = (order: PassOrder) => Promise<() => void>
 
 export function createPasses({ store, log }: Foundation, perform: Perform): Passes {
   const underWay = new Map<string, Promise<void>>()
@@ -86,7 +86,7 @@ export function createPasses({ store, log }: Foundation, perform: Perform): Pass
     try {
       // Whoever ended the run is answered first.
       await setImmediate()
-      const write = await perform({ runId: pass.runId, isAsked: pass.isAsked === 1 }, signal)
+      const write = await perform({ runId: pass.runId, isAsked: pass.isAsked === 1 })
       store.transaction(() => {
         write()
         end(pass)

@@ -71,7 +71,8 @@ async function claimedSubjects({ book, runs }: VerifierNeeds, run: StoredRun, si
   let taken = 0
   for (const event of runs.log(run.runId)) {
     reader.take(event)
-    if (++taken % entriesPerSlice === 0) await setImmediate(undefined, { signal })
+    if (++taken % entriesPerSlice === 0) await setImmediate()
+    signal.throwIfAborted()
   }
 
   const bySubject = Map.groupBy(reader.executions(), ({ subject }) => subjectKey(subject))

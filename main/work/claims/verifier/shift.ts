@@ -4,13 +4,24 @@ import { CroftError } from '../../../contract/index.ts'
 export interface Shift {
   /** Returns the signal that `end` aborts. */
   begin(): AbortSignal
-  run<Result>(job: (signal: AbortSignal) => Promise<Result>): Promise<Result>
+  run<Result>(personId: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>
+  /** Aborts one person's jobs, and resolves when they have ended. */
+  breakOff(personId: string): Promise<void>
   end(): void
   idle(): Promise<void>
 }
 
+interface Job {
+  personId: string
+  stop: AbortController
+  result: Promise<unknown>
+}
+
+const brokenOff = (why: string) =>
+  new CroftError('interrupted', `Checking was broken off, as ${why}.`)
+
 export function createShift(): Shift {
-  const jobs = new Set<Promise<unknown>>()
+  const jobs = new Set<Job>()
   let controller = new AbortController()
 
   return {
@@ -19,23 +30,31 @@ export function createShift(): Shift {
       return controller.signal
     },
 
-    async run(job) {
-      const result = job(controller.signal)
-      jobs.add(result)
+    async run(personId, work) {
+      const stop = new AbortController()
+      const job = {
+        personId,
+        stop,
+        result: work(AbortSignal.any([controller.signal, stop.signal])),
+      }
+      jobs.add(job)
       try {
-        return await result
+        return await job.result
       } finally {
-        jobs.delete(result)
+        jobs.delete(job)
       }
     },
 
-    end() {
-      const cause = 'Checking was broken off, as Croft is closing or claims were switched off.'
-      controller.abort(new CroftError('interrupted', cause))
+    async breakOff(personId) {
+      const theirs = [...jobs].filter((job) => job.personId === personId)
+      for (const { stop } of theirs) stop.abort(brokenOff("its person's work was stopped"))
+      await Promise.allSettled(theirs.map(({ result }) => result))
     },
 
+    end: () => controller.abort(brokenOff('Croft is closing or claims were switched off')),
+
     async idle() {
-      while (jobs.size > 0) await Promise.allSettled(jobs)
+      while (jobs.size > 0) await Promise.allSettled([...jobs].map(({ result }) => result))
     },
   }
 }

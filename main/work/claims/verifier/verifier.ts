@@ -29,6 +29,8 @@ export interface Verifier
   ): Ledger['subjects'][number]
   /** The listener runs in the transaction in which a run's pass settles or fails. */
   onSettled(listener: (runId: string) => void): void
+  /** Ends a person's checks that are under way. Their passes fail, and say why. */
+  breakOff(personId: string): Promise<void>
   /** Takes up the passes that are due, as after a crash. */
   start(): void
   idle(): Promise<void>
