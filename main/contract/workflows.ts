@@ -48,15 +48,7 @@ const published = z.object({
   /** False where the same content brought its old version back. */
   isNew: z.boolean(),
   /** Absent while claims are switched off. */
-  claims: z
-    .object({
-      count: z.int(),
-      added: z.int(),
-      existing: z.int(),
-      /** What of the block was not taken, and why. */
-      leftOut: z.array(z.string()).optional(),
-    })
-    .optional(),
+  claims: z.object({ count: z.int(), added: z.int(), existing: z.int() }).optional(),
   warnings: z.array(z.string()),
 })
 export type Published = z.infer<typeof published>

@@ -14,7 +14,7 @@ export interface Contracts {
     subject: Subject,
     block: ClaimSpec[],
     catalogue: Catalogue,
-  ): () => NonNullable<Published['claims']>
+  ): () => Pick<Published, 'claims' | 'warnings'>
   /** Runs the publish-time checks on a version's text. */
   afterPublish(author: Author, subject: Subject, version: Version, text: string): Promise<void>
   hasClaims(personId: string, subject: Subject): boolean

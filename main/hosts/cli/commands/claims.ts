@@ -100,7 +100,7 @@ const claims = group(
     }),
     readable({
       usage: 'gather <run>',
-      summary: 'Run every check, manual ones too, that has no evidence from a finished run',
+      summary: 'Verify a finished run again, with manual checks too',
       run: (call, { run }: { run: string }) => call('evidence.gather', { runId: run }),
       show: (ledger) => ledgerLines(ledger).join('\n') || 'Nothing is claimed of that run.',
     }),

@@ -37,7 +37,7 @@ export function prepareBlock(
   const plans = merged(block, past).map((entry) => naming(entry, () => plan(publish, entry, past)))
   const added = plans.filter(({ is }) => is === 'new').length
   const existing = plans.filter(({ is }) => is === 'existing').length
-  const leftOut = plans.flatMap(({ text, leftOut }) => (leftOut ? about(text, leftOut) : []))
+  const warnings = plans.flatMap(({ text, leftOut }) => (leftOut ? about(text, leftOut) : []))
 
   if (added > 0) {
     refuseOn(objectionToSubject(author, subject, catalogue))
@@ -52,7 +52,7 @@ export function prepareBlock(
     }
     // A new version changes every status, even where the block adds nothing.
     if (count() > 0) changes.now(caller.person.id)
-    return { count: count(), added, existing, ...(leftOut.length > 0 && { leftOut }) }
+    return { claims: { count: count(), added, existing }, warnings }
   }
 }
 

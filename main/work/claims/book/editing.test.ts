@@ -122,8 +122,8 @@ test('a block only adds, and never undoes what a person has done since', async (
   expect(await claims()).toEqual(edited)
 
   const more = ['Kept', 'Mine now'].map((text) => ({ text, checks: [command('false')] }))
-  const { leftOut } = (await publish(more, { by })).claims
-  expect(leftOut).toEqual([expect.stringMatching(/Mine now.*A person wrote/)])
+  const { warnings } = await publish(more, { by })
+  expect(warnings).toEqual([expect.stringMatching(/Mine now.*A person wrote/)])
   expect((await claims()).map(({ checks }) => checks.map(({ summary }) => summary))).toEqual([
     ['exec true', 'exec false'],
     ['exec true', 'Is it friendly?'],

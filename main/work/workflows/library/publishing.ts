@@ -30,7 +30,7 @@ interface Publishing extends Pick<Library, 'publishWorkflow' | 'publishStep'> {
   preview(author: Author, yaml: string): Output<'workflows.preview'>
 }
 
-type WriteClaims = (() => Published['claims']) | undefined
+type WriteClaims = (() => Pick<Published, 'claims' | 'warnings'>) | undefined
 
 /** A publish in which nothing was found wrong, and of which nothing is written yet. */
 interface Plan {
@@ -114,10 +114,10 @@ export function createPublishing(
     const version = shelf.numberFor(subject, content.hash)
     const written = needs.store.transaction(() => ({
       isNew: shelf.put(subject, content),
-      ...(writeClaims && { claims: writeClaims() }),
+      ...writeClaims?.(),
     }))
 
-    const warnings = await checkPublished(author, plan)
+    const warnings = [...(written.warnings ?? []), ...(await checkPublished(author, plan))]
     return { name: subject.name, version, hash: content.hash, ...written, warnings }
   }
 
