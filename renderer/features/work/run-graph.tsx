@@ -20,6 +20,7 @@ import {
   outlineInLog,
   type Progress,
   stateAt,
+  stemOf,
   type StepRecord,
 } from './run-progress.ts'
 import { StateMark } from './state-mark.tsx'
@@ -78,7 +79,8 @@ function RunStep({ step, within }: { step: OutlinedStep; within: Within }): Reac
   const path = within.prefix + step.id
   const record = within.progress.steps.get(path)
   const state = stateAt(within.progress, path, within.isGoing)
-  const inside = { ...within, prefix: `${path}/` }
+  const inside = { ...within, prefix: `${stemOf(within.progress, path)}/` }
+  const handling = { ...within, prefix: `${path}[onError]/` }
   const { workflow, version } = record?.start ?? {}
 
   // A failure opens where it happened, and not in each step around that.
@@ -121,7 +123,11 @@ function RunStep({ step, within }: { step: OutlinedStep; within: Within }): Reac
               {(prefix) => <RunSteps label={title} steps={steps} within={{ ...within, prefix }} />}
             </Rounds>
           ) : (
-            <RunSteps label={title} steps={steps} within={inside} />
+            <RunSteps
+              label={title}
+              steps={steps}
+              within={label === 'onError' ? handling : inside}
+            />
           )
         }
       </Branches>
@@ -151,6 +157,9 @@ function StepOutcome({ record: { start, end, retries } }: { record: StepRecord }
       )}
       {start?.input !== undefined && <ValueView title="Input" value={start.input} />}
       {end?.output !== undefined && <ValueView title="Output" value={end.output} />}
+      {(start?.shortened || end?.shortened) && (
+        <p className="hint">This was too long to show, so only its beginning is here.</p>
+      )}
       {facts.length > 0 && <p className="hint">{facts.join(' · ')}</p>}
     </>
   )
@@ -165,9 +174,10 @@ interface RoundsProps {
 /** Draws one round at a time, so that ten thousand cost no more than one. It follows the newest until one is chosen. */
 function Rounds({ step, within, children }: RoundsProps): ReactNode {
   const path = within.prefix + step.id
-  const { begun = 0, failed = new Set<number>() } = within.progress.rounds.get(path) ?? {}
+  const stem = stemOf(within.progress, path)
+  const { begun = 0, failed = new Set<number>() } = within.progress.rounds.get(stem) ?? {}
   const [typed, setTyped] = useState<string>()
-  if (begun === 0) return children(`${path}[0]/`)
+  if (begun === 0) return children(`${stem}[0]/`)
 
   const shown = Math.min(Math.max(Math.trunc(Number(typed ?? begun)), 1), begun)
   const choose = (number: number) => setTyped(String(Math.min(Math.max(number, 1), begun)))
@@ -204,7 +214,10 @@ function Rounds({ step, within, children }: RoundsProps): ReactNode {
           label={`Next ${noun}`}
           onClick={() => choose(shown + 1)}
         />
-        <span className="soft grow">of {counted(total ?? begun, noun)}</span>
+        <span className="soft grow">
+          of {counted(total ?? begun, noun)}
+          {total === null && isRunning && ' so far'}
+        </span>
         {failed.size > 0 && (
           <Button small onClick={nextFailed}>
             Next failure ({failed.size.toLocaleString('en')})
@@ -219,7 +232,7 @@ function Rounds({ step, within, children }: RoundsProps): ReactNode {
       {isRunning && total !== null && (
         <Meter label={`Items of ${step.id} done`} share={(begun - 1) / total} />
       )}
-      {children(`${path}[${shown - 1}]/`)}
+      {children(`${stem}[${shown - 1}]/`)}
     </>
   )
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { RunEvent } from '../../../main/contract/index.ts'
-import { noProgress, outlineInLog, stateAt, withEvents } from './run-progress.ts'
+import { noProgress, outlineInLog, stateAt, stemOf, withEvents } from './run-progress.ts'
 
 const logOf = (...lines: string[]) =>
   lines.map((line, index) => {
@@ -40,7 +40,7 @@ test('each step has its own state, and rounds are counted at every depth', () =>
     'done',
     'unreached',
   ])
-  expect(progress.steps.get('each[1]/inner[0]/say')?.retries).toBe(1)
+  expect(stemOf(progress, 'each[1]/inner[0]/say')).toBe('each[1]/inner[0]/say[try2]')
   expect(Object.fromEntries(progress.rounds)).toEqual({
     each: { begun: 2, failed: new Set([0]) },
     'each[1]/inner': { begun: 1, failed: new Set() },

@@ -19,15 +19,12 @@ export interface Rounds {
 /** What a run's log has said so far, by path. */
 export interface Progress {
   lastNumber: number
-  /** Where the run last started or resumed. A step begun before that is not running. */
-  startNumber: number
   steps: ReadonlyMap<string, StepRecord>
   rounds: ReadonlyMap<string, Rounds>
 }
 
 export const noProgress: Progress = {
   lastNumber: 0,
-  startNumber: 0,
   steps: new Map(),
   rounds: new Map(),
 }
@@ -36,11 +33,10 @@ export function withEvents(before: Progress, events: RunEvent[]): Progress {
   const steps = new Map(before.steps)
   const rounds = new Map(before.rounds)
   const failures = new Map<string, Set<number>>()
-  let { lastNumber, startNumber } = before
+  let { lastNumber } = before
 
   for (const event of events) {
     lastNumber = event.number
-    if (event.type === 'run.start' || event.type === 'run.resumed') startNumber = event.number
     if (event.type.startsWith('run.')) continue
 
     steps.set(event.path, recordAfter(steps.get(event.path), event))
@@ -54,7 +50,7 @@ export function withEvents(before: Progress, events: RunEvent[]): Progress {
       rounds.set(path, { begun: Math.max(begun, index + 1), failed })
     }
   }
-  return { lastNumber, startNumber, steps, rounds }
+  return { lastNumber, steps, rounds }
 }
 
 function recordAfter(record: StepRecord | undefined, event: RunEvent): StepRecord {
@@ -78,9 +74,15 @@ export function stateAt(progress: Progress, path: string, runIsGoing: boolean): 
 
   if (end?.type === 'step.end') return 'done'
   if (end?.type === 'step.skipped') return 'skipped'
-  if (end) return end.error?.code === 'interrupted' ? 'stopped' : 'failed'
+  if (end) return 'failed'
   if (!start) return 'unreached'
-  return runIsGoing && start.number > progress.startNumber ? 'running' : 'stopped'
+  return runIsGoing ? 'running' : 'stopped'
+}
+
+/** What the paths inside a step begin with. Each attempt has its own, and this is the newest's. */
+export function stemOf(progress: Progress, path: string): string {
+  const retries = progress.steps.get(path)?.retries ?? 0
+  return retries === 0 ? path : `${path}[try${retries + 1}]`
 }
 
 /** For a run with no workflow to draw: the steps directly under a prefix, as the log names them. */

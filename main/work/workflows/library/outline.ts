@@ -18,9 +18,15 @@ export function outlineOf(steps: Step[], lines: Map<Step, Line>): OutlinedStep[]
     summary: excerpt(summaryOf(step), summaryCharacters),
     depends: step.depends,
     ...(step.when !== undefined && { when: asText(step.when).trim() }),
+    ...subflowOf(step),
     line: lines.get(step) ?? 1,
     branches: listsIn(step).map(([label, inner]) => ({ label, steps: outlineOf(inner, lines) })),
   }))
+}
+
+function subflowOf({ type, config: { workflow } }: Step): Pick<OutlinedStep, 'workflow'> {
+  const isNamed = type === 'subflow' && typeof workflow === 'string' && !workflow.includes('{{')
+  return isNamed ? { workflow } : {}
 }
 
 function summaryOf({ type, config }: Step): string {
