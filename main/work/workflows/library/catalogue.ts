@@ -103,7 +103,8 @@ function complete(lookups: Lookups): Catalogue {
 function loneStep(type: string, config: Json, given: string[], lookups: Lookups): Step {
   const problems = new Problems()
   const reader = createStepReader(surroundingsOf(lookups, false), problems)
-  const names = { given, earlier: new Set<string>(), near: new Set<string>() }
+  const none = new Set<string>()
+  const names = { given: [...given, 'run'], earlier: none, near: none }
 
   return problems.require(() => {
     const written = treeOf(config ?? {})

@@ -210,9 +210,10 @@ function cutOut(text: string, root: ParsedNode, key: string): string {
   const above = text.slice(0, pair.key.range[0]).trimEnd().split('\n')
   while (above.at(-1)?.startsWith('#')) above.pop()
   const head = above.join('\n').trimEnd()
-  const tail = text.slice((pair.value ?? pair.key).range[2])
+  const [, valueEnd, lineEnd] = (pair.value ?? pair.key).range
+  if (!isMap(root) || !root.flow) return `${head}\n${text.slice(lineEnd)}`
 
   // In JSON, one of the commas beside it goes too.
-  if (!isMap(root) || !root.flow) return `${head}\n${tail}`
+  const tail = text.slice(valueEnd)
   return /^\s*,/.test(tail) ? head + tail.replace(',', '') : head.replace(/,$/, '') + tail
 }
