@@ -1,7 +1,7 @@
 import { CroftError } from '../../../main/contract/index.ts'
 
 /** Space, a template, a quoted stretch, or any one other character. */
-const pieces = /(\s+)|(\{\{.*?\}\})|"((?:\{\{.*?\}\}|[^"])*)"|'((?:\{\{.*?\}\}|[^'])*)'|(.)/gsu
+const pieces = /(\s+)|\{\{.*?\}\}|"((?:\{\{.*?\}\}|[^"])*)"|'((?:\{\{.*?\}\}|[^'])*)'|./gsu
 const shellOperator = /^(\|\|?|&&?|;|\d?>>?|<|2>&1)$/
 
 /** The words of a typed command. Quotes and templates hold a word together; nothing is expanded. */
@@ -9,15 +9,15 @@ export function splitCommand(line: string): string[] {
   const words: { text: string; isQuoted: boolean }[] = []
   let word: (typeof words)[number] | null = null
 
-  for (const [, space, template, doubly, singly, other] of line.matchAll(pieces)) {
+  for (const [piece, space, doubly, singly] of line.matchAll(pieces)) {
     if (space !== undefined) {
       word = null
       continue
     }
-    if (other === '"' || other === "'") throw badCommand(`A ${other} in the command is not closed.`)
+    if (piece === '"' || piece === "'") throw badCommand(`A ${piece} in the command is not closed.`)
 
     if (!word) words.push((word = { text: '', isQuoted: false }))
-    word.text += template ?? doubly ?? singly ?? other
+    word.text += doubly ?? singly ?? piece
     word.isQuoted ||= doubly !== undefined || singly !== undefined
   }
 
