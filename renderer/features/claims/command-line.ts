@@ -1,7 +1,10 @@
 import { CroftError } from '../../../main/contract/index.ts'
 
+const template = String.raw`\{\{[^{}]*\}\}`
+/** Each character can match in one way only, so an unclosed quote fails at once. */
+const between = (quote: string) => `${quote}((?:${template}|(?!${template})[^${quote}])*)${quote}`
 /** Space, a template, a quoted stretch, or any one other character. */
-const pieces = /(\s+)|\{\{.*?\}\}|"((?:\{\{.*?\}\}|[^"])*)"|'((?:\{\{.*?\}\}|[^'])*)'|./gsu
+const pieces = new RegExp(String.raw`(\s+)|${template}|${between('"')}|${between("'")}|.`, 'gsu')
 const shellOperator = /^(\|\|?|&&?|;|\d?>>?|<|2>&1)$/
 
 /** The words of a typed command. Quotes and templates hold a word together; nothing is expanded. */
@@ -38,7 +41,7 @@ export function joinCommand(words: string[]): string | null {
 
 function isQuotable(word: string): boolean {
   // An open template would reach over the quotes around it, into the next word.
-  const opensTemplate = word.replaceAll(/\{\{.*?\}\}/gs, '').includes('{{')
+  const opensTemplate = word.replaceAll(new RegExp(template, 'g'), ' ').includes('{{')
   return !opensTemplate && !/[\r\n]/.test(word) && !(word.includes('"') && word.includes("'"))
 }
 
