@@ -142,7 +142,7 @@ function FiringFields({ form, about, onChange }: FieldsProps): ReactNode {
       />
       {form.policy === 'usual' && (
         <p className="hint whole-row">
-          That is every time, but once for each version where a person or a model is asked.
+          Every time, or once for each version if it asks a person or a model.
         </p>
       )}
       {form.policy === 'sample' && (

@@ -5,10 +5,9 @@ import { usePlace } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { describeNeed, type Need, needsOf } from './attention.ts'
 import './claims-button.css'
-import { toggleClaims, useClaimsPane } from './pane-state.ts'
+import { buttonId, toggleClaims, useClaimsPane } from './pane-state.ts'
 import { useClaimsOn, useRereadOnFocus } from './use-claims.ts'
 
-const buttonId = 'claims-button'
 const signs = { refuted: '×', waiting: '?', unverified: '', unreadable: '!' }
 
 /** For the top bar. Someone who has only ever chatted does not see it. */
@@ -41,8 +40,4 @@ export function ClaimsButton(): ReactNode {
       {dot && <span className="claims-dot" data-need={dot} data-sign={signs[dot]} />}
     </Button>
   )
-}
-
-export function focusClaimsButton(): void {
-  document.getElementById(buttonId)?.focus()
 }

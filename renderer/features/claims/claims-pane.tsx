@@ -5,19 +5,13 @@ import { useAnswer } from '../../client/queries.ts'
 import { usePlace } from '../../shell/navigation.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { keyOfSubject } from './attention.ts'
-import { focusClaimsButton } from './claims-button.tsx'
 import { ClaimsOverview } from './claims-overview.tsx'
 import './claims-pane.css'
-import { hideClaims } from './pane-state.ts'
+import { hideClaims, wasAskedFor } from './pane-state.ts'
 import { SubjectClaims } from './subject-claims.tsx'
 
 export default function ClaimsPane(): ReactNode {
   const subject = useSubjectAtWork()
-
-  function close(): void {
-    focusClaimsButton()
-    hideClaims()
-  }
 
   return (
     <aside className="claims-pane" aria-label="Claims">
@@ -26,7 +20,12 @@ export default function ClaimsPane(): ReactNode {
           <h2>Claims</h2>
           <span className="hint truncate">{subject?.name}</span>
         </div>
-        <IconButton icon={PanelRightClose} label="Hide the claims" onClick={close} />
+        <IconButton
+          icon={PanelRightClose}
+          label="Hide the claims"
+          autoFocus={wasAskedFor()}
+          onClick={hideClaims}
+        />
       </header>
       <div className="claims-pane-body">
         {subject ? (

@@ -19,7 +19,7 @@ export function EvidenceView({ evidence, counts }: EvidenceProps): ReactNode {
         <strong>
           {supports ? 'Supports' : 'Refutes'} {describeVersion(version)}.
         </strong>{' '}
-        {content}
+        {withCode(content)}
       </p>
       {!counts && <p className="for-screen-readers">It does not count now.</p>}
       {locator && <p className="hint">{locator}</p>}
@@ -34,6 +34,13 @@ export function EvidenceView({ evidence, counts }: EvidenceProps): ReactNode {
       </p>
     </div>
   )
+}
+
+/** An instrument puts its command between backticks. */
+function withCode(text: string): ReactNode {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))
 }
 
 function sourceOf({ basis, by }: Evidence): string {

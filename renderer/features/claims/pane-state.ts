@@ -4,7 +4,11 @@ import { remembered } from '../../ui/remembered.ts'
 /** A screen that would be narrower than this between the two panes gets the sidebar's room. */
 const roomyScreenWidth = 440
 
+export const buttonId = 'claims-button'
+
 export const useClaimsPane = remembered('claims', { shown: false, width: 340, hidSidebar: false })
+
+let focusBefore: Element | null = null
 
 /** Opens the pane, which follows the subject that the Work screen has open. */
 export function showClaims(): void {
@@ -18,11 +22,24 @@ export function showClaims(): void {
 }
 
 export function hideClaims(): void {
+  if (document.activeElement?.closest('.claims-pane')) {
+    const control = focusBefore?.isConnected ? focusBefore : document.getElementById(buttonId)
+    if (control instanceof HTMLElement) control.focus()
+  }
+  focusBefore = null
+
   if (useClaimsPane.getState().hidSidebar) useSidebar.setState({ shown: true })
   useClaimsPane.setState({ shown: false, hidSidebar: false })
 }
 
+/** A person asked for it, so the focus goes along. */
 export function toggleClaims(): void {
-  if (useClaimsPane.getState().shown) hideClaims()
-  else showClaims()
+  if (useClaimsPane.getState().shown) return hideClaims()
+
+  focusBefore = document.activeElement
+  showClaims()
+}
+
+export function wasAskedFor(): boolean {
+  return focusBefore !== null
 }

@@ -31,7 +31,10 @@ export function Timeline({ subject, claimId, active }: TimelineProps): ReactNode
                     {evidence.version.hash === active.hash && ', this version'}
                   </p>
                 )}
-                <EvidenceView evidence={evidence} counts={evidence.counts} />
+                <EvidenceView
+                  evidence={evidence}
+                  counts={evidence.counts && evidence.version.hash === active.hash}
+                />
               </li>
             ))}
           </ol>

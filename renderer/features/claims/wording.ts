@@ -34,8 +34,10 @@ export function describeOutcome({ state, reason, detail }: CheckOutcome): string
       return 'Not checked yet.'
     case 'planned':
       return 'Put to you as a to-do.'
-    case 'skipped':
-      return `Skipped. ${detail ?? (reason ? skipCauses[reason] : '')}`.trim()
+    case 'skipped': {
+      const cause = detail ?? (reason ? skipCauses[reason] : '')
+      return reason === 'not_executed' ? cause : `Skipped. ${cause}`.trim()
+    }
   }
 }
 

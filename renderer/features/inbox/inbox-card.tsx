@@ -95,7 +95,7 @@ function Command({ text }: { text: string }): ReactNode {
   const [whole, setWhole] = useState(false)
 
   return (
-    <div className={whole ? 'whole-text' : undefined}>
+    <div className={isLong ? 'long-text' : undefined} data-whole={whole}>
       <div className="row">
         {lines > 1 && <p className="hint">{lines.toLocaleString()} lines</p>}
         {isLong && (

@@ -1,14 +1,12 @@
-import { Download } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { File } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { describeBytes, describeVersion, type InboxItem } from '../../../main/contract/index.ts'
-import { useAction, useAnswer } from '../../client/queries.ts'
-import { call } from '../../client/runtime.ts'
-import { IconButton } from '../../ui/button.tsx'
+import { useAnswer } from '../../client/queries.ts'
 import { Verbatim } from '../../ui/fold.tsx'
-import { ErrorNotice } from '../../ui/notice.tsx'
-import { offerFile } from '../../ui/offer-file.ts'
+import { ListItem } from '../../ui/list-item.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { counted } from '../../ui/wording.ts'
+import { ArtifactDialog } from '../work/artifacts.tsx'
 
 /** What a person needs before them to answer an external check. */
 export function TodoFacts({ item: { claim, observed, runId } }: { item: InboxItem }): ReactNode {
@@ -60,26 +58,15 @@ function Artifacts({ runId }: { runId: string }): ReactNode {
 
 function Artifact(props: { runId: string; path: string; bytes: number }): ReactNode {
   const { runId, path, bytes } = props
-  const saving = useAction(async () => {
-    const { data } = await call('runs.artifact', { runId, path })
-    const content = Uint8Array.from(atob(data), (character) => character.charCodeAt(0))
-    offerFile(path.slice(path.lastIndexOf('/') + 1), new Blob([content]))
-  })
+  const [open, setOpen] = useState(false)
 
   return (
     <li>
-      <div className="row">
-        <code className="grow truncate">{path}</code>
+      <ListItem onClick={() => setOpen(true)}>
+        <File /> <span className="grow truncate">{path}</span>
         <span className="time">{describeBytes(bytes)}</span>
-        <IconButton
-          small
-          icon={Download}
-          label={`Save ${path}`}
-          busy={saving.isPending}
-          onClick={() => saving.mutate()}
-        />
-      </div>
-      <ErrorNotice error={saving.error} />
+      </ListItem>
+      {open && <ArtifactDialog runId={runId} path={path} onClose={() => setOpen(false)} />}
     </li>
   )
 }

@@ -50,7 +50,7 @@ export function Artifacts({ runId }: { runId: string }): ReactNode {
   )
 }
 
-function ArtifactDialog({
+export function ArtifactDialog({
   runId,
   path,
   onClose,

@@ -11,6 +11,7 @@ import { ActionDialog } from '../../ui/dialog.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { useClaimsPane } from '../claims/pane-state.ts'
 import { SubjectClaims } from '../claims/subject-claims.tsx'
 import { useOffers } from '../people/use-offers.ts'
 import { FolderBrowser } from '../terminal/folder-browser.tsx'
@@ -20,6 +21,7 @@ import { backToWork, LoadedScreen } from './screen-parts.tsx'
 export function ProjectView({ name }: { name: string }): ReactNode {
   const listed = useAnswer('projects.list', {})
   const claimsAreOff = useAnswer('claims.status', {}).data?.on === false
+  const paneShowsThem = useClaimsPane((pane) => pane.shown)
 
   return (
     <LoadedScreen title={name} query={listed}>
@@ -42,7 +44,7 @@ export function ProjectView({ name }: { name: string }): ReactNode {
               {claimsAreOff && (
                 <Notice tone="plain">Claims are switched off, so nothing is checked here.</Notice>
               )}
-              {project && <SubjectClaims subject={{ kind: 'project', name }} />}
+              {project && !paneShowsThem && <SubjectClaims subject={{ kind: 'project', name }} />}
             </ScreenBody>
           </Screen>
         )
