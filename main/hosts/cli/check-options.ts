@@ -54,7 +54,7 @@ async function instrumentOf({ command, type, config, ask, file }: GivenCheck): P
 function mappingIn(text: string, where: string): object {
   let value: unknown
   try {
-    value = parse(text, { logLevel: 'error', stringKeys: true })
+    value = parse(text, { logLevel: 'error', stringKeys: true, maxAliasCount: 0 })
   } catch (cause) {
     const [problem = ''] = messageOf(cause).split(/:?\n/)
     throw new CroftError('invalid_input', `${where} cannot be read: ${problem}.`, { cause })
