@@ -224,7 +224,10 @@ describe('the waker', () => {
     await talk.say('go on')
     await idle()
     expect(JSON.stringify(heard.at(-1).body.messages).match(/\[From Croft/g)).toHaveLength(12)
-    expect(notices()).toHaveLength(11)
+    expect(notices().slice(10)).toEqual([
+      expect.stringMatching(/is done.*go on$/s),
+      expect.stringContaining('is done'),
+    ])
   })
 })
 
