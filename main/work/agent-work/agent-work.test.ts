@@ -167,8 +167,8 @@ describe('the waker', () => {
   })
 
   test('a notice waits behind an approval, and has its turn once that one is stopped', async () => {
-    const { use, replies, talk, judge, idle, inbox, notices, call } = await withSlowCheck()
-    replies.push({ calls: [{ name: 'Read', input: { file_path: '/etc/hosts' } }] })
+    const { use, replies, talk, judge, idle, inbox, notices, call, folder } = await withSlowCheck()
+    replies.push({ calls: [{ name: 'Read', input: { file_path: join(folder, 'outside.txt') } }] })
     expect((await talk.say('go')).state).toBe('waiting')
     judge.answers.resolve()
     await idle()
