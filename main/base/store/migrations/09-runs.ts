@@ -12,7 +12,7 @@ export const runs = `
     config TEXT, -- a lone step's, secrets and all, until it is done
     reached TEXT NOT NULL DEFAULT '[]', -- the workflows and custom steps that it has come to
     is_kept INTEGER NOT NULL,
-    without_wall TEXT, -- a hash of what a person allowed to run while no wall stood
+    without_wall TEXT, -- the keys of what a person allowed to run while no wall stood
     state TEXT NOT NULL,
     inbox_id TEXT,
     error TEXT,

@@ -24,6 +24,8 @@ export interface Tape {
   keyOf(stepType: string, leaf: Pick<PreparedLeaf, 'input' | 'secrets'>): string
   record(key: string, answer: Answer): void
   play(key: string): Answer
+  /** A recording run that is done and made no outside call leaves an empty cassette. */
+  finish(): void
 }
 
 export interface Cassettes {
@@ -118,6 +120,10 @@ export function createCassettes({ store, clock, home }: Foundation): Cassettes {
           const begun = counts.size > 0 ? find(user.personId, name) : undefined
           append(begun?.id ?? replace(user, name), key, given)
           count(key)
+        },
+
+        finish() {
+          if (mode === 'record' && counts.size === 0) store.transaction(() => replace(user, name))
         },
 
         play(key) {

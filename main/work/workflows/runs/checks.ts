@@ -66,7 +66,8 @@ async function perform(
     const setting = {
       ...{ needs: parts, runId, journal, secrets, signal, history: noHistory },
       folders: { workspace, artifacts, readable, project },
-      withoutWall: Boolean(seen?.withoutWall),
+      // The person was shown no agent's check when they let that run go without a wall.
+      withoutWall: rights.caller.agent ? null : (seen?.withoutWall ?? null),
     }
 
     const { tally, ...result } = await execute(
@@ -76,6 +77,9 @@ async function perform(
     )
     if (result.state === 'aborted') throw signal.reason
     if (result.state !== 'waiting') return { ending: result, tally }
+
+    if (result.wanted.withoutWall)
+      throw new CroftError('no_wall', "There is no wall, and the check comes to an agent's work.")
 
     parts.consent.ask(personId, result.wanted.items)
     const error = new CroftError(

@@ -14,7 +14,7 @@ const prefix = 'consent:'
 export const allowedBy = (items: ConsentItem[]): Allowed[] =>
   items.map(({ key, agentId }) => ({ key, agentId }))
 
-export const hashOf = (items: { key: string }[]): string =>
+const hashOf = (items: { key: string }[]): string =>
   sha256(JSON.stringify(items.map(({ key }) => key).sort()))
 
 /** All of the text, each part under its title. */

@@ -77,7 +77,7 @@ export function createDriver(parts: RunParts): Driver {
       ...{ needs: parts, runId, journal, history, secrets, signal },
       folders: { workspace, artifacts, readable: [] },
       tape: cassette && parts.cassettes.open(run, cassette, history.calls),
-      withoutWall: run.withoutWall !== null,
+      withoutWall: run.withoutWall,
       wantedWithoutWall: mayAsk ? { items: [], withoutWall: piecesOf(plan) } : undefined,
     }
 
@@ -88,6 +88,7 @@ export function createDriver(parts: RunParts): Driver {
     } else if (result.state !== 'aborted') {
       const { state, output, error } = result
       const shown = { output: output && secrets.from(output), error: error && secrets.from(error) }
+      if (state === 'done') setting.tape?.finish()
       conclude(run, journal, { state, ...shown })
       if (state === 'done') await tidying.remove(workspace)
     } else if (signal.reason === cancelled) conclude(run, journal, cancelled)

@@ -9,15 +9,18 @@ import { outOfReach, rightsWithin } from './rights.ts'
  * a template, and a version may have been published or sealed since.
  */
 export function enter(execution: Execution, outer: Rights, made: Workflow | CustomStep): Rights {
-  const { needs, catalogue, journal } = execution
+  const { needs, catalogue, journal, withoutWall } = execution
   const subject = { kind: 'yaml' in made ? 'workflow' : 'step', name: made.name } as const
   const rights = rightsWithin(needs, outer, made.agentId)
   if (outer.caller.agent && catalogue.isSealed(subject)) throw outOfReach(subject)
 
   const [personId, root] = [outer.caller.person.id, pieceOf(made)]
-  if (needs.consent.missing(personId, byAgents([root])).length > 0) {
+  const isUnseen = made.agentId !== null && withoutWall?.includes(root.key) === false
+  if (isUnseen || needs.consent.missing(personId, byAgents([root])).length > 0) {
     const closure = catalogue.closureOf('steps' in made ? made.steps : [])
-    throw new YesNeeded({ items: unapproved(needs, personId, piecesOf({ root, closure })) })
+    const pieces = piecesOf({ root, closure })
+    const items = unapproved(needs, personId, pieces)
+    throw new YesNeeded({ items, withoutWall: withoutWall ? pieces : undefined })
   }
 
   journal.reach(subject)

@@ -24,7 +24,8 @@ export interface Execution {
   signal: AbortSignal
   /** Custom steps keep the version that they had when this stretch began. */
   pinned: Map<string, CustomStep>
-  withoutWall: boolean
+  /** The keys of what a person allowed to run while no wall stood. */
+  withoutWall: string[] | null
   /** Set where a person can be asked to let it go without a wall. */
   wantedWithoutWall?: Wanted
   tally: Tally

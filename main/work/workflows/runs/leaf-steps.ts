@@ -9,11 +9,12 @@ import { noSuch } from './plans.ts'
 import { requireWithinLimits } from './values.ts'
 
 export async function runLeaf(execution: Execution, attempt: Attempt): Promise<Outcome> {
-  const { needs, runId, folders, withoutWall, journal, secrets, signal } = execution
+  const { needs, runId, folders, journal, secrets, signal } = execution
   const { step, path, place } = attempt
   const custom = customStepOf(execution, step.type)
   const rights = custom ? enter(execution, place.rights, custom) : place.rights
   const { scope } = place.frame
+  const withoutWall = execution.withoutWall !== null
   const use = { step, custom, scope, rights, folders, withoutWall, runId, path }
   const leaf = needs.leaves.prepare(use)
   if (leaf.effect === 'process') await requireWallOrYes(execution)

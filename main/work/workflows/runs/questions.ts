@@ -2,7 +2,7 @@ import { sha256 } from '../../../base/ids.ts'
 import { isAdult, type Json } from '../../../contract/index.ts'
 import type { Question } from '../../../records/inbox/index.ts'
 import type { WorkflowNeeds } from '../needs.ts'
-import { type Allowed, allowedBy, hashOf, inFull } from './consent.ts'
+import { type Allowed, allowedBy, inFull } from './consent.ts'
 import { byAgents, type Piece, piecesOf, type Plan, subjectsOf } from './plans.ts'
 import type { RunRecord } from './records.ts'
 import type { Consent, ConsentItem } from './runs.ts'
@@ -18,7 +18,7 @@ export interface Wanted {
 export interface RunPayload {
   runId: string
   items: Allowed[]
-  withoutWall?: string
+  withoutWall?: string[]
 }
 
 export const runPrefix = 'run:'
@@ -37,13 +37,13 @@ export function unapproved(needs: Needs, personId: string, pieces: Piece[]): Con
 export async function wantedFor(
   needs: Needs,
   plan: Plan,
-  allowedWithoutWall: string | null,
+  allowedWithoutWall: string[] | null,
 ): Promise<Wanted | undefined> {
   const { builtIn, customSteps } = plan.closure
   const pieces = piecesOf(plan)
   const startsProcess = builtIn.has('exec') || customSteps.length > 0
-  const lacksWall =
-    startsProcess && allowedWithoutWall !== hashOf(pieces) && !(await needs.wall.state()).stands
+  const isAllowed = pieces.every(({ key }) => allowedWithoutWall?.includes(key))
+  const lacksWall = startsProcess && !isAllowed && !(await needs.wall.state()).stands
 
   const items = unapproved(needs, plan.rights.caller.person.id, pieces)
   if (lacksWall) return { items, withoutWall: pieces }
@@ -80,8 +80,8 @@ export function askToRun(
   const reasons = [
     writer && `${writer} wrote what is shown. A yes lets exactly this text run, now and later.`,
     withoutWall &&
-      'There is no wall on this machine, so the commands of this one run and its checks would ' +
-        'have all of your rights. They could read your files and every vault.',
+      'There is no wall on this machine, so the commands of this one run, and your checks of it, ' +
+        'would have all of your rights. They could read your files and every vault.',
     how.again && 'Things have changed since you allowed it.',
   ]
 
@@ -92,7 +92,7 @@ export function askToRun(
     input: how.input,
     agent: writer,
   }
-  const payload = { items: allowedBy(items), withoutWall: withoutWall && hashOf(withoutWall) }
+  const payload = { items: allowedBy(items), withoutWall: withoutWall?.map(({ key }) => key) }
   return questionOf(needs, run, card, payload)
 }
 

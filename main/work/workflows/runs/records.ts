@@ -5,8 +5,8 @@ import type { StoredRun } from './runs.ts'
 import { portableJson } from './values.ts'
 
 export interface RunRecord extends StoredRun {
-  /** A hash of what a person allowed to run while no wall stood. */
-  withoutWall: string | null
+  /** The keys of what a person allowed to run while no wall stood. */
+  withoutWall: string[] | null
 }
 
 export type NewRun = Pick<
@@ -38,11 +38,11 @@ export interface RunRecords {
   idsOf(personId: string): Set<string>
   configOf(runId: string): Config
   setState(runId: string, state: RunState, more?: { inboxId?: string; error?: Failure }): RunRecord
-  allowWithoutWall(runId: string, hash: string): void
+  allowWithoutWall(runId: string, keys: string[]): void
   remove(runId: string): void
 }
 
-type AsText = 'version' | 'cassette' | 'error' | 'conversationId' | 'inboxId'
+type AsText = 'version' | 'cassette' | 'error' | 'conversationId' | 'inboxId' | 'withoutWall'
 type Row = Omit<RunRecord, AsText | 'reached' | 'isKept' | 'launchedBy'> &
   Record<AsText, string | null> & { reached: string; isKept: number; launcher: string }
 
@@ -75,6 +75,7 @@ export function createRunRecords({ store, events, clock, home }: Foundation): Ru
       ...row,
       version: JSON.parse(row.version ?? 'null') as RunRecord['version'],
       reached: JSON.parse(row.reached) as Subject[],
+      withoutWall: JSON.parse(row.withoutWall ?? 'null') as string[] | null,
       isKept: row.isKept === 1,
       launchedBy: { kind: row.agentId === null ? 'person' : 'agent', name: launcher },
       ...(conversationId !== null && { conversationId }),
@@ -159,8 +160,11 @@ export function createRunRecords({ store, events, clock, home }: Foundation): Ru
       return run
     },
 
-    allowWithoutWall: (runId, hash) =>
-      void store.run('UPDATE runs SET without_wall = ? WHERE id = ?', hash, runId),
+    allowWithoutWall(runId, keys) {
+      const all = new Set([...(get(runId).withoutWall ?? []), ...keys])
+      store.run('UPDATE runs SET without_wall = ? WHERE id = ?', JSON.stringify([...all]), runId)
+    },
+
     remove: (runId) => void store.run('DELETE FROM runs WHERE id = ?', runId),
   }
 }
