@@ -55,7 +55,7 @@ export function toCroftError(cause: unknown): CroftError {
 
 /** Parses what came from outside, or fails with one line that names each wrong field. */
 export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
-  const result = schema.safeParse(input)
+  const result = tryToParse(schema, input, what)
   if (result.success) return result.data
 
   const faults = result.error.issues.slice(0, 3).map(({ path, message }) => {
@@ -63,4 +63,14 @@ export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, what
     return path.length > 0 ? `${path.join('.')}: ${fault}` : fault
   })
   throw new CroftError('invalid_input', `Wrong input for ${what} (${faults.join('; ')}).`)
+}
+
+/** A schema for any JSON recurses as deep as its input goes. */
+function tryToParse<Value>(schema: z.ZodType<Value>, input: unknown, what: string) {
+  try {
+    return schema.safeParse(input)
+  } catch (cause) {
+    if (!(cause instanceof RangeError && cause.message.includes('call stack'))) throw cause
+    throw new CroftError('too_large', `The input for ${what} is nested too deeply.`, { cause })
+  }
 }

@@ -4,7 +4,7 @@ import { isRecord } from './values.ts'
 export const removed = '[removed]'
 
 /** A shorter value is taken out where it stands, but not sought elsewhere: it could be any word. */
-const shortestSought = 8
+const shortestSought = 6
 const mostSought = 200
 
 const secretName =

@@ -141,7 +141,7 @@ test('what would not end, or not fit, stops at a limit', async () => {
   const before = (await house.call('runs.list')).runs
   for (const input of [{ text: 'x'.repeat(runLimits.valueBytes) }, nested(65)])
     expect(await outcome(flows.run('list', input))).toBe('too_large')
-  expect(await outcome(flows.run('list', nested(100_000)))).toMatch(/too_large|invalid_input/)
+  expect(await outcome(flows.run('list', nested(100_000)))).toBe('too_large')
   expect((await house.call('runs.list')).runs).toEqual(before)
 })
 
@@ -168,6 +168,7 @@ test("artifacts are plain files of the run's own folder, and only its person rea
   const make = 'cd "$0"; mkdir in; echo hi > in/a.txt; mkfifo pipe; ln -s ../../../../croft.db db'
   const result = await flows.once([shell('make', `${make}; ln -s ../../../.. up`)])
   const { runId } = result
+  expect(result.error).toBeUndefined()
 
   expect(await house.call('runs.artifacts', { runId })).toEqual({
     artifacts: [{ path: 'in/a.txt', bytes: 3 }],
