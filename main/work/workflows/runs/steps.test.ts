@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { expect, test } from 'vitest'
 import { outcome } from '../../../../e2e/support/family.ts'
 import { startHousehold } from '../../../../e2e/support/household.ts'
@@ -11,6 +11,8 @@ async function start() {
   return { house, flows: workflowsThrough(house.call) }
 }
 
+const folderOf = (house, { runId }) =>
+  join(house.home.runs, house.runtime().owner().person.id, runId)
 const each = (id, items, steps) => ({ id, type: 'foreach', config: { items, steps } })
 const broken = (id, more?) => say(id, '{{ input.nothing }}', more)
 
@@ -71,12 +73,7 @@ test('a failure is retried, then handled or named, and resuming repeats only wha
     each('each', [1], [shell('late', 'echo late >> "$0/trail"; mkdir again 2>&1 && exit 1; true')]),
     say('end', '{{ caught.message }}'),
   ])
-  const workspace = join(
-    house.home.runs,
-    house.runtime().owner().person.id,
-    failed.runId,
-    'workspace',
-  )
+  const workspace = join(folderOf(house, failed), 'workspace')
 
   expect(failed).toMatchObject({ state: 'failed', output: null })
   expect(failed.error.message).toMatch(/^The step "each\[0\]\/late" failed: /)
@@ -165,20 +162,25 @@ test('a lone step is kept only when asked, and shows in its log at a path', asyn
 test("artifacts are plain files of the run's own folder, and only its person reads them", async () => {
   const { house, flows } = await start()
   const sam = await house.addPerson('Sam')
-  const make = 'cd "$0"; mkdir in; echo hi > in/a.txt; mkfifo pipe; ln -s ../../../../croft.db db'
-  const result = await flows.once([shell('make', `${make}; ln -s ../../../.. up`)])
+  const result = await flows.once([
+    shell('make', 'cd "$0"; mkdir in; echo hi > in/a.txt; mkfifo pipe'),
+  ])
   const { runId } = result
-  expect(result.error).toBeUndefined()
+  const artifacts = join(folderOf(house, result), 'artifacts')
+  const outside = join(house.folder, 'outside.txt')
+  writeFileSync(outside, 'not an artifact')
+  symlinkSync(outside, join(artifacts, 'link'))
+  symlinkSync(house.folder, join(artifacts, 'up'))
 
   expect(await house.call('runs.artifacts', { runId })).toEqual({
     artifacts: [{ path: 'in/a.txt', bytes: 3 }],
     leftOut: 0,
   })
   for (const path of [
-    'db',
-    'up/croft.db',
-    '../../../../croft.db',
-    house.home.database,
+    'link',
+    'up/outside.txt',
+    relative(artifacts, outside),
+    outside,
     'pipe',
     'in',
   ])
