@@ -20,13 +20,13 @@ import { createWindows, type Windows } from './windows.ts'
 export { nearPlaceOf } from './locality.ts'
 export { noModel } from './providers.ts'
 export * from './requests.ts'
-export { createRouter, type Router, type Stop } from './routing.ts'
+export { createRouter, type Router, type Stop, type Traveller } from './routing.ts'
 export { hostOf } from './servers/http/addresses.ts'
 export { keptKeyOf } from './servers/keys/api-keys.ts'
 export { knownKey } from './servers/keys/pasted-keys.ts'
 export { hideKeyInComplaint, isPlaceholder, spellingsOf } from './servers/keys/redaction.ts'
 export type { KeptSecret, SecretStorage, SecretStore } from './servers/keys/secret-store.ts'
-export { costOf, createMeter, type Meter } from './usage/index.ts'
+export { costOf, createMeter, type Meter, type Spending } from './usage/index.ts'
 
 export interface Models extends Pick<Providers, 'withinReach' | 'requireChoice' | 'formerName'> {
   handlers: Handlers<`providers.${string}` | `models.${string}`>

@@ -1,4 +1,4 @@
-import type { AgentCaller } from '../base/caller.ts'
+import type { Caller } from '../base/caller.ts'
 import {
   type Agent,
   CroftError,
@@ -15,9 +15,10 @@ export interface Stop {
   barred: CroftError | undefined
 }
 
-interface Traveller {
-  caller: AgentCaller
-  agent: Agent
+export interface Traveller {
+  caller: Caller
+  /** Absent where a person's own workflow asks. They have their oldest model, and no fallback. */
+  agent?: Agent
 }
 
 /** The one place that says which models an agent's words may go to. Ask before every request. */
@@ -25,6 +26,8 @@ export interface Router {
   /** Its own model, then its fallbacks. Empty where no model is connected. */
   replies(traveller: Traveller): Stop[]
   background(traveller: Traveller): Stop | undefined
+  /** What a step may name: an agent's own models, or all of a person's. */
+  choices(traveller: Traveller): Stop[]
   /** Why no request may go to that model now, for a second attempt at the same reply. */
   bar(traveller: Traveller, provider: Provider): CroftError | undefined
   /** Set where the agent has that model, and its person can no longer see it. No route lists it. */
@@ -49,7 +52,7 @@ export function createRouter({ models, meter, rules }: RouterNeeds): Router {
     return (
       rules.closed(personId) ??
       (rules.allowsModel(personId, provider.id) ? undefined : notAllowed(provider)) ??
-      localityBar(agent, provider) ??
+      (agent && localityBar(agent, provider)) ??
       meter.bar(caller, provider)
     )
   }
@@ -69,19 +72,21 @@ export function createRouter({ models, meter, rules }: RouterNeeds): Router {
       return undefined
 
     const name = models.formerName(providerId)
+    const owner = (agent ?? caller.person).name
     const message =
       name === null
-        ? `${agent.name}'s model is not shared with you.`
-        : `${agent.name}'s model "${name}" is no longer shared with you.`
-    return new CroftError('no_model', message, { remedy: `Choose another for ${agent.name}.` })
+        ? `${owner}'s model is not shared with you.`
+        : `${owner}'s model "${name}" is no longer shared with you.`
+    return new CroftError('no_model', message, { remedy: `Choose another for ${owner}.` })
   }
 
   function replies(traveller: Traveller): Stop[] {
-    return stopsAt([traveller.agent.providerId, ...traveller.agent.fallbacks], traveller)
+    const { providerId = null, fallbacks = [] } = traveller.agent ?? {}
+    return stopsAt([providerId, ...fallbacks], traveller)
   }
 
   function background(traveller: Traveller): Stop | undefined {
-    const id = traveller.agent.backgroundProviderId
+    const id = traveller.agent?.backgroundProviderId ?? null
     return id === null ? undefined : stopsAt([id], traveller)[0]
   }
 
@@ -89,6 +94,13 @@ export function createRouter({ models, meter, rules }: RouterNeeds): Router {
     replies,
     background,
     lost,
+    choices(traveller) {
+      const { caller, agent } = traveller
+      const ids = agent
+        ? [agent.providerId, ...agent.fallbacks, agent.backgroundProviderId ?? agent.providerId]
+        : models.withinReach(caller).map(({ id }) => id)
+      return stopsAt(ids, traveller)
+    },
     bar: (traveller, provider) => lost(traveller, provider.id) ?? bar(traveller, provider),
     describe(traveller) {
       const chores = background(traveller)

@@ -8,7 +8,7 @@ import type { LiveTurn, TurnNeeds } from './needs.ts'
 import { remark } from './remarks.ts'
 
 /** A model's own failures. Any other, such as a vault's, would meet the next model too. */
-const modelFaults = new Set<ErrorCode>([
+export const modelFaults = new Set<ErrorCode>([
   'provider_unavailable',
   'provider_unauthorized',
   'provider_rejected',
@@ -23,7 +23,7 @@ const modelFaults = new Set<ErrorCode>([
 ])
 
 /** With another model waiting, nobody should sit through the whole back-off. */
-const retriesBeforeFallback = 2
+export const retriesBeforeFallback = 2
 
 /** Gets the next reply from the first model on the agent's route that gives one. */
 export async function askModel(needs: TurnNeeds, live: LiveTurn): Promise<NewMessage> {

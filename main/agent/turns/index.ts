@@ -8,6 +8,7 @@ import { createEndings, type Endings } from './endings.ts'
 import type { TurnNeeds } from './needs.ts'
 import { createWakes, type Wake, type Wakes } from './wakes.ts'
 
+export { askOutsideTurns } from './outside-turns.ts'
 export type { Wake } from './wakes.ts'
 
 export interface Turns {

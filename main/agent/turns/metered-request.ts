@@ -1,28 +1,37 @@
-import type { AgentCaller } from '../../base/caller.ts'
-import type { Provider } from '../../contract/index.ts'
-import type { Completion, ModelRequest, Progress } from '../../models/index.ts'
+import type { Caller } from '../../base/caller.ts'
+import type { Completion, ModelRequest, Progress, Spending, Traveller } from '../../models/index.ts'
 import { tokensIn, tokensInBlocks, tokensInRequest } from '../context/index.ts'
 import type { TurnNeeds } from './needs.ts'
 
-export interface Errand {
-  caller: AgentCaller
-  turnId: number
-  purpose: 'reply' | 'background'
-  provider: Provider
+export type MeteringNeeds = Pick<TurnNeeds, 'models' | 'meter' | 'router' | 'actorOf'>
+
+export interface Errand extends Omit<Spending, 'reported' | 'estimate'> {
+  /** Told what each attempt cost, in dollars. Null where the price is unknown. */
+  onCost?: (cost: number | null) => void
 }
 
-/** The only way that an agent's work reaches a model, so none of it goes unchecked or uncounted. */
+export function travellerOf({ actorOf }: MeteringNeeds, { person, agent }: Caller): Traveller {
+  return agent ? actorOf({ person, agent }) : { caller: { person } }
+}
+
+/** The only way that work reaches a model, so none of it goes unchecked or uncounted. */
 export async function meteredRequest(
-  { models, meter, router, actorOf }: TurnNeeds,
+  needs: MeteringNeeds,
   errand: Errand,
   request: ModelRequest,
   progress: Progress,
 ): Promise<Completion> {
+  const { models, meter, router } = needs
   let streamed = ''
+
+  function count(reported: Spending['reported'], estimate: Spending['estimate']): void {
+    const cost = meter.record({ ...errand, reported, estimate })
+    errand.onCost?.(cost)
+  }
 
   /** Hours may have ended, or a rule changed, since the route was chosen. */
   function refuseIfBarred(): void {
-    const barred = router.bar(actorOf(errand.caller), errand.provider)
+    const barred = router.bar(travellerOf(needs, errand.caller), errand.provider)
     if (barred) throw barred
   }
 
@@ -31,7 +40,7 @@ export async function meteredRequest(
     if (streamed === '') return
     const estimate = { inputTokens: tokensInRequest(request), outputTokens: tokensIn(streamed) }
     streamed = ''
-    meter.record({ ...errand, reported: undefined, estimate })
+    count(undefined, estimate)
   }
 
   refuseIfBarred()
@@ -58,6 +67,6 @@ export async function meteredRequest(
     inputTokens: tokensInRequest(request),
     outputTokens: tokensInBlocks(completion.blocks),
   }
-  meter.record({ ...errand, reported: completion.usage, estimate })
+  count(completion.usage, estimate)
   return completion
 }

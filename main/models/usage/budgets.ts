@@ -1,4 +1,4 @@
-import type { AgentCaller, Caller } from '../../base/caller.ts'
+import type { Caller } from '../../base/caller.ts'
 import { localDay } from '../../base/clock.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { plural } from '../../base/text.ts'
@@ -11,8 +11,8 @@ type Caps = Pick<Budget, 'dailyTokens' | 'dailyCost'>
 export interface Budgets {
   of(scope: Caller): Budget
   set(scope: Caller, caps: Partial<Caps>): void
-  /** Why this agent may not send this model another request today. */
-  bar(caller: AgentCaller, provider: Provider): CroftError | undefined
+  /** Why this caller may not send this model another request today. */
+  bar(caller: Caller, provider: Provider): CroftError | undefined
 }
 
 const noCaps: Caps = { dailyTokens: null, dailyCost: null }

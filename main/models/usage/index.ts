@@ -4,7 +4,7 @@ import type { Usage } from '../../contract/index.ts'
 import { type BudgetNeeds, type Budgets, createBudgets } from './budgets.ts'
 import { createLedger, type Ledger, nothingUsed } from './ledger.ts'
 
-export { costOf } from './ledger.ts'
+export { costOf, type Spending } from './ledger.ts'
 
 export interface Meter extends Pick<Ledger, 'record' | 'ofTurn'>, Pick<Budgets, 'bar'> {
   handlers: Handlers<`usage.${string}` | `budgets.${string}`>

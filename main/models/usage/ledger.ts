@@ -1,4 +1,4 @@
-import type { AgentCaller } from '../../base/caller.ts'
+import type { Caller } from '../../base/caller.ts'
 import { localDay } from '../../base/clock.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import type { Price, Provider, Usage } from '../../contract/index.ts'
@@ -6,9 +6,10 @@ import type { ReportedUsage } from '../requests.ts'
 
 /** One request to a model. */
 export interface Spending {
-  caller: AgentCaller
-  turnId: number
-  purpose: 'reply' | 'background'
+  caller: Caller
+  /** Null for a step of a workflow. */
+  turnId: number | null
+  purpose: 'reply' | 'background' | 'step'
   provider: Provider
   reported: ReportedUsage | undefined
   /** Stands in for whatever the server did not report. */
@@ -23,7 +24,8 @@ export interface Span {
 }
 
 export interface Ledger {
-  record(spending: Spending): void
+  /** Returns its cost in dollars, or null where the price is unknown. */
+  record(spending: Spending): number | null
   total(span: Span): Usage
   byDay(span: Span): Map<string, Usage>
   /** By the agent's id. */
@@ -75,6 +77,7 @@ export function createLedger({ store, events, clock }: Foundation): Ledger {
       const cached = Math.min(input, reported?.cachedTokens ?? 0)
       const isEstimated =
         !reported || reported.inputTokens === null || reported.outputTokens === null
+      const cost = reported?.cost ?? costOf(provider.price, { input, output, cached })
 
       store.transaction(() => {
         store.run(
@@ -82,7 +85,7 @@ export function createLedger({ store, events, clock }: Foundation): Ledger {
            VALUES (:person, :agent, :turnId, :purpose, :model, :day, :input, :output, :estimated, :cost)`,
           {
             person: caller.person.id,
-            agent: caller.agent.id,
+            agent: caller.agent?.id ?? null,
             turnId,
             purpose,
             model: provider.model,
@@ -90,11 +93,12 @@ export function createLedger({ store, events, clock }: Foundation): Ledger {
             input,
             output,
             estimated: Number(isEstimated),
-            cost: reported?.cost ?? costOf(provider.price, { input, output, cached }),
+            cost,
           },
         )
         events.record(caller.person.id, { type: 'usage.changed' })
       })
+      return cost
     },
 
     total: (span) => toUsage(store.one(`SELECT ${sums} FROM usage ${withinSpan}`, { ...span })),

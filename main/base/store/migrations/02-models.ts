@@ -14,8 +14,8 @@ export const models = `
   -- One row for each request to a model. It outlives its conversation, as the spending does.
   CREATE TABLE usage (
     person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
-    agent_id TEXT NOT NULL REFERENCES agents,
-    turn_id INTEGER NOT NULL,
+    agent_id TEXT REFERENCES agents, -- null for a step of a person's own workflow
+    turn_id INTEGER, -- null for a step of any workflow
     purpose TEXT NOT NULL,
     model TEXT NOT NULL,
     day TEXT NOT NULL, -- in the machine's time zone

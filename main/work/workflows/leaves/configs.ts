@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { parseInput } from '../../../base/failures.ts'
 import { CroftError, type Json, json } from '../../../contract/index.ts'
 import type { Config, leafTypes } from '../definition.ts'
+import { invocationOf } from './command/index.ts'
 import { leafLimits } from './limits.ts'
 
 export type LeafType = (typeof leafTypes)[number]
@@ -27,7 +28,7 @@ const wholeCommand = 'expected a list, such as [printf, "%s", "{{ input.who }}"]
 
 export const leafConfigs = {
   exec: z.strictObject({
-    command: z.array(word, { error: wholeCommand }).min(1, 'expected a program to run'),
+    command: z.array(text, { error: wholeCommand }).min(1, 'expected a program to run'),
     stdin: text.optional(),
     env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), text).optional(),
     cwd: z.string().min(1).optional(),
@@ -99,7 +100,11 @@ export function checkLeafConfig(type: LeafType, config: Config): void {
     ({ code, path }) =>
       code === 'invalid_key' || path.join() === 'command' || !isTemplateAt(config, path),
   )
-  if (certain.length === 0) return
+  if (certain.length === 0) {
+    // What is refused even with the mildest of values would be refused at every run.
+    if (type === 'exec') invocationOf(config, () => 1)
+    return
+  }
 
   const faults = certain.slice(0, 3).map(({ path, message }) => {
     const isMissing = path.length === 1 && !Object.hasOwn(config, String(path[0]))

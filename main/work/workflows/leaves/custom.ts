@@ -10,6 +10,7 @@ import { CroftError, type Json } from '../../../contract/index.ts'
 import { asNode, ownNode } from '../../../guards/wall/index.ts'
 import type { Config, CustomStep } from '../definition.ts'
 import { fill } from '../templates.ts'
+import { jsonOf, parsedJson } from './json-in-text.ts'
 import type { LeafResult, LeafUse } from './leaves.ts'
 import { leafLimits } from './limits.ts'
 import type { LeafNeeds, LeafPlan } from './needs.ts'
@@ -35,9 +36,9 @@ import(require('node:url').pathToFileURL(process.argv[1]))
   })
   .catch(fail)`
 
-/** What JSON.parse gives needs no second look, which would be slow at 8 MB. */
-const parsed = z.custom<Json>((value) => value !== undefined)
-const moduleAnswer = z.object({ output: parsed, error: z.string(), broken: z.string() }).partial()
+const moduleAnswer = z
+  .object({ output: parsedJson, error: z.string(), broken: z.string() })
+  .partial()
 
 export function prepareCustom(needs: LeafNeeds, use: LeafUse, custom: CustomStep): LeafPlan {
   const input = fill(use.step.config, use.scope) as Config
@@ -108,9 +109,9 @@ function resultOfScript(custom: CustomStep, { stdout, stderr, exitCode }: Ending
 function outputIn(stdout: string): Json {
   const text = stdout.trim()
   const lastLine = text.slice(text.lastIndexOf('\n') + 1)
-  const whole = parseJsonAs(parsed, text)
+  const whole = jsonOf(text)
   if (whole !== undefined) return whole
-  return (lastLine.startsWith('{') ? parseJsonAs(parsed, lastLine) : undefined) ?? stdout
+  return (lastLine.startsWith('{') ? jsonOf(lastLine) : undefined) ?? stdout
 }
 
 function withCost(output: Json): LeafResult {

@@ -1,17 +1,19 @@
 import { excerpt } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
 import { fill } from '../templates.ts'
+import { invocationOf } from './command/index.ts'
 import { parseLeafConfig } from './configs.ts'
 import type { LeafResult } from './leaves.ts'
 import { leafLimits } from './limits.ts'
 import type { Preparer } from './needs.ts'
 import { type Ending, processWork } from './process.ts'
+import { secretsAmong } from './secrets.ts'
 import { siteOf } from './site.ts'
 
 export const prepareExec: Preparer = (needs, use) => {
   const { step, scope } = use
+  const { command, stdin, variables } = invocationOf(step.config, (part) => part.evaluate(scope))
   const config = parseLeafConfig('exec', fill(step.config, scope))
-  const { command, values } = { command: config.command, values: {} }
   requireProgram(command)
 
   function interpret({ stdout, stderr, exitCode }: Ending): LeafResult {
@@ -29,14 +31,15 @@ export const prepareExec: Preparer = (needs, use) => {
       summary: `Run ${excerpt(config.command.join(' '), 80)}`,
       site: await siteOf(needs, use, config),
       command,
-      environment: { ...config.env, ...values },
-      stdin: config.stdin ?? '',
+      environment: { ...config.env, ...variables },
+      stdin: stdin ?? config.stdin ?? '',
       seconds: config.timeoutSeconds ?? leafLimits.commandSeconds,
     }
     return processWork(needs, use, errand, interpret)
   }
 
-  return { input: config, effect: 'process', work }
+  const secrets = secretsAmong(Object.entries(config.env ?? {}))
+  return { input: config, effect: 'process', secrets, work }
 }
 
 function requireProgram([program = '']: string[]): void {

@@ -3,12 +3,16 @@ import { CroftError } from '../../../contract/index.ts'
 import { isLeafType, type LeafType } from './configs.ts'
 import { prepareCustom } from './custom.ts'
 import { prepareExec } from './exec.ts'
+import { prepareHttp } from './http.ts'
 import type { Leaves, PreparedLeaf } from './leaves.ts'
+import { prepareLlm } from './llm.ts'
 import type { LeafNeeds, Preparer } from './needs.ts'
 import { prepareLog, prepareWait } from './quiet-steps.ts'
 
 const preparers: Partial<Record<LeafType, Preparer>> = {
   exec: prepareExec,
+  http: prepareHttp,
+  llm: prepareLlm,
   log: prepareLog,
   wait: prepareWait,
 }

@@ -1,0 +1,132 @@
+import { once } from 'node:events'
+import { type IncomingMessage, request as send } from 'node:http'
+import { isIP, type Socket } from 'node:net'
+import { pipeline, type Readable, type Transform } from 'node:stream'
+import { connect as secure } from 'node:tls'
+import { createBrotliDecompress, createUnzip } from 'node:zlib'
+import { messageOf } from '../../../base/failures.ts'
+import { CroftError } from '../../../contract/index.ts'
+import { parseHost } from '../../../guards/wall/index.ts'
+import { leafLimits, outputTooLarge } from './limits.ts'
+
+export interface Request {
+  url: URL
+  method: string
+  /** Their names are in lower case. */
+  headers: Record<string, string>
+  body: string | undefined
+}
+
+export interface Answer {
+  status: number
+  headers: Record<string, string>
+  bytes: Buffer
+}
+
+/** Judges the target, and connects to the very address that it judged. */
+export type Reach = (target: { host: string; port: number }) => Promise<Socket>
+
+const redirecting = [301, 302, 303, 307, 308]
+const harmlessHeaders = /^(accept(-\w+)?|content-type|user-agent)$/
+const unpackers: Partial<Record<string, () => Transform>> = {
+  gzip: createUnzip,
+  deflate: createUnzip,
+  br: createBrotliDecompress,
+}
+
+/** Follows redirects, each of which has to pass `reach` in its turn. */
+export async function exchange(first: Request, reach: Reach, signal: AbortSignal): Promise<Answer> {
+  let request = first
+  for (let hops = 0; hops <= leafLimits.redirects; hops++) {
+    const answer = await askOnce(request, reach, signal)
+    const next = redirected(request, answer)
+    if (!next) return answer
+    request = next
+  }
+  const message = `${first.url.host} redirected more than ${leafLimits.redirects} times.`
+  throw new CroftError('unreachable', message)
+}
+
+function redirected(request: Request, { status, headers }: Answer): Request | undefined {
+  if (!redirecting.includes(status) || headers.location === undefined) return undefined
+
+  const url = URL.parse(headers.location, request.url.href)
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new CroftError('unreachable', `${request.url.host} redirected to no web address.`)
+
+  const isGet =
+    status === 303 ? request.method !== 'HEAD' : status < 303 && request.method === 'POST'
+  const kept = Object.entries(request.headers).filter(
+    ([name]) => url.origin === request.url.origin || harmlessHeaders.test(name),
+  )
+  const next = { ...request, url, headers: Object.fromEntries(kept) }
+  return isGet ? { ...next, method: 'GET', body: undefined } : next
+}
+
+async function askOnce(request: Request, reach: Reach, signal: AbortSignal): Promise<Answer> {
+  const { url, method, headers, body } = request
+  let socket: Socket | undefined
+  try {
+    const connection = (socket = await connect(url, reach, signal))
+    const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) }
+    const sent = send({
+      ...{ method, signal, createConnection: () => connection },
+      path: url.pathname + url.search,
+      headers: { host: url.host, ...headers, ...length, connection: 'close' },
+    })
+    // One that comes after the answer has begun ends the reading of that answer too.
+    sent.on('error', () => undefined).end(body)
+
+    const [response] = (await once(sent, 'response')) as [IncomingMessage]
+    const received = Object.entries(response.headers).map(
+      ([name, value]) => [name, [value].flat().join(', ')] as const,
+    )
+    const bytes = await readAll(method === 'HEAD' ? response : unpacked(response), url)
+    return { status: response.statusCode ?? 0, headers: Object.fromEntries(received), bytes }
+  } catch (cause) {
+    signal.throwIfAborted()
+    if (cause instanceof CroftError) throw cause
+    const message = `${url.host} gave no whole answer: ${messageOf(cause)}.`
+    throw new CroftError('unreachable', message, {
+      remedy: 'Check the url, and the server.',
+      cause,
+    })
+  } finally {
+    socket?.destroy()
+  }
+}
+
+async function connect(url: URL, reach: Reach, signal: AbortSignal): Promise<Socket> {
+  signal.throwIfAborted()
+  const isSecure = url.protocol === 'https:'
+  const target = parseHost(url.host)
+  if (!target) throw new CroftError('invalid_input', `${url.host} is not the name of a host.`)
+
+  const { host, port = isSecure ? 443 : 80 } = target
+  const { promise, resolve, reject } = Promise.withResolvers<Socket>()
+  const giveUp = () => reject(signal.reason)
+  signal.addEventListener('abort', giveUp)
+  // A look-up cannot be called off, so a connection that comes too late is closed.
+  reach({ host, port }).then((late) => (signal.aborted ? late.destroy() : resolve(late)), reject)
+
+  const socket = await promise.finally(() => signal.removeEventListener('abort', giveUp))
+  return isSecure ? secure({ socket, host, servername: isIP(host) ? undefined : host }) : socket
+}
+
+function unpacked(response: IncomingMessage): Readable {
+  const encoding = response.headers['content-encoding'] ?? ''
+  const unpack = Object.hasOwn(unpackers, encoding) ? unpackers[encoding] : undefined
+  // A failure of either stream reaches whoever reads the last.
+  return unpack ? pipeline(response, unpack(), () => undefined) : response
+}
+
+async function readAll(stream: Readable, url: URL): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let bytes = 0
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    bytes += chunk.length
+    if (bytes > leafLimits.outputBytes) throw outputTooLarge(url.host)
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
