@@ -54,6 +54,7 @@ export function createPromptMethods(needs: PromptNeeds): Handlers<`prompts.${str
         window,
         stored:
           input.conversationId === undefined ? [] : messagesOf(actor.caller, input.conversationId),
+        conversationId: input.conversationId,
         now: needs.clock.now(),
       })
 

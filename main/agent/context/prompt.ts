@@ -21,6 +21,8 @@ export interface PromptOrder {
   /** Null when unknown: nothing is then cut until a server objects. */
   window: number | null
   stored: Message[]
+  /** The conversation, where it may have other tools than the agent's usual ones. */
+  conversationId?: string
   now: Date
 }
 
@@ -47,7 +49,10 @@ const defaults = {
   factsTokens: 150,
 }
 
-export function createComposer(door: Door, toolsOf: (actor: Actor) => Tool[]): Composer {
+export function createComposer(
+  door: Door,
+  toolsOf: (actor: Actor, conversationId?: string) => Tool[],
+): Composer {
   const offers = new WeakMap<Tool, ToolOffer>()
 
   function offerOf(tool: Tool): ToolOffer {
@@ -57,8 +62,12 @@ export function createComposer(door: Door, toolsOf: (actor: Actor) => Tool[]): C
   }
 
   /** In a small window the last tools give way. The door is first, and always stays. */
-  function toolsFor({ actor, provider }: PromptOrder, builder: Builder, window: number) {
-    const wanted = provider.tools ? offeredTo(actor, toolsOf(actor)) : []
+  function toolsFor(
+    { actor, provider, conversationId }: PromptOrder,
+    builder: Builder,
+    window: number,
+  ) {
+    const wanted = provider.tools ? offeredTo(actor, toolsOf(actor, conversationId)) : []
     const chosen = wanted.filter((tool) => isOffered(tool, builder))
     while (
       chosen.length > 1 &&

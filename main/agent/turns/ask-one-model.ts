@@ -33,7 +33,14 @@ export async function askOneModel(
   for (let refits = 0; ; refits++) {
     const stored = conversations.messages.of(live.turn.thread)
     const prompt = await needs
-      .compose({ actor, provider, window, stored, now: clock.now() })
+      .compose({
+        actor,
+        provider,
+        window,
+        stored,
+        conversationId: live.turn.thread.id,
+        now: clock.now(),
+      })
       .catch((error: unknown) => {
         // With nothing left to cut, the server's own words say more than Croft's guess at a window.
         throw refusal && error instanceof CroftError && error.code === 'context_overflow'

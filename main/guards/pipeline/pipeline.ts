@@ -64,7 +64,7 @@ export interface Pipeline {
 export interface PipelineNeeds extends Foundation, CoveredNeeds {
   inbox: Inbox
   grants: Grants
-  toolsOf: (actor: Actor) => Tool[]
+  toolsOf: (actor: Actor, conversationId?: string) => Tool[]
   /** The actions behind methods that an agent may call. Models cannot name them. */
   methods: Action[]
   callerOf: (personId: string, agentId: string) => AgentCaller
@@ -116,7 +116,7 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
   }
 
   function actionsFor({ origin, via }: Attempt, actor: Actor): Action[] {
-    if (origin) return needs.toolsOf(actor)
+    if (origin) return needs.toolsOf(actor, origin.conversationId)
     return via === undefined ? needs.methods : needs.toolsOf(actor).filter((tool) => tool.overMcp)
   }
 

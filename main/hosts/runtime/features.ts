@@ -57,11 +57,10 @@ export function wireFeatures(foundation: Foundation) {
   const fileTools = createFileTools()
   const shell = createShell(running)
   const tools = [createSoulVault(door), ...fileTools.tools, ...shell.tools]
-  const toolsOf = (actor: Actor): Tool[] => [
-    ...tools,
-    ...workshop.toolsOf(actor),
-    ...toolServers.toolsOf(actor),
-  ]
+  function toolsOf(actor: Actor, conversationId?: string): Tool[] {
+    const usual = [...tools, ...workshop.toolsOf(actor), ...toolServers.toolsOf(actor)]
+    return conversationId === undefined ? usual : workshop.toolsIn(conversationId, usual)
+  }
   const compose = createComposer(door, toolsOf)
   const acting = { ...running, toolsOf, grants, compose }
   const pipeline = createPipeline({ ...acting, methods: createDoorActions(door) })

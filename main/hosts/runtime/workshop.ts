@@ -36,6 +36,7 @@ export function wireWorkshop(needs: WorkshopNeeds) {
     projects,
     claims,
     toolsOf: agentWork.toolsOf,
+    toolsIn: leaves.toolsIn,
     handlers: { ...projects.handlers, ...library.handlers, ...runs.handlers, ...claims.handlers },
 
     recover(): void {

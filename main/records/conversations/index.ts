@@ -22,12 +22,21 @@ export interface Conversations {
   find(caller: Caller, id: string): Thread
   byId(id: string): Thread
   describe(thread: Thread): Conversation
+  /** One that a workflow's step begins. Nobody watches it, so its agent is a scoped author. */
+  createForStep(caller: AgentCaller, step: StepGrant & { title: string }): Thread
+  /** Undefined unless a step began it. */
+  stepOf(id: string): StepGrant | undefined
   /** Titles a conversation after its first words, unless it has a title. */
   suggestTitle(thread: Thread, text: string): void
   /** Undefined before it has one, and once it is deleted. */
   titleOf(thread: Thread): string | undefined
   retitle(thread: Thread, title: string): void
   remove(thread: Thread): void
+}
+
+interface StepGrant {
+  /** Globs over the names of tools. Null where the step gave none. */
+  tools: string[] | null
 }
 
 const titleCharacters = 60
@@ -106,6 +115,20 @@ export function createConversations(
     find,
     describe,
     byId: (id) => store.one(selectThread, id),
+
+    createForStep: ({ person, agent }, { title, tools }) =>
+      store.transaction(() => {
+        const thread = create(person.id, agent.id, title)
+        const sql = 'INSERT INTO step_conversations VALUES (?, ?)'
+        store.run(sql, thread.id, tools && JSON.stringify(tools))
+        return thread
+      }),
+
+    stepOf(id) {
+      const sql = 'SELECT tools FROM step_conversations WHERE conversation_id = ?'
+      const row = store.get<{ tools: string | null }>(sql, id)
+      return row && { tools: row.tools === null ? null : (JSON.parse(row.tools) as string[]) }
+    },
 
     suggestTitle(thread, text) {
       const title = titleFrom(text)

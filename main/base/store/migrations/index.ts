@@ -11,6 +11,7 @@ import { projects } from './10-projects.ts'
 import { claims } from './11-claims.ts'
 import { verifier } from './12-verifier.ts'
 import { wakes } from './13-wakes.ts'
+import { stepConversations } from './14-step-conversations.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -30,4 +31,5 @@ export const migrations: string[] = [
   claims,
   verifier,
   wakes,
+  stepConversations,
 ]

@@ -39,7 +39,8 @@ export const aList = z
   .optional()
 
 export function useOf(parts: ToolParts, { caller }: Actor, conversationId?: string): Use {
-  const author = { caller, conversationId }
+  const isStep = conversationId !== undefined && parts.conversations.stepOf(conversationId)
+  const author = { caller, conversationId: isStep ? undefined : conversationId }
 
   return {
     author,
@@ -49,7 +50,7 @@ export function useOf(parts: ToolParts, { caller }: Actor, conversationId?: stri
     async patiently(work, signal) {
       const givenUp = Promise.withResolvers<undefined>()
       const giveUp = () => givenUp.resolve(undefined)
-      const timer = author.conversationId ? undefined : setTimeout(giveUp, limits.outsideWaitMs)
+      const timer = conversationId ? undefined : setTimeout(giveUp, limits.outsideWaitMs)
       signal.addEventListener('abort', giveUp)
       if (signal.aborted) giveUp()
 

@@ -3,19 +3,19 @@ import { mkdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { replaceFile } from '../../../base/durable-files.ts'
-import { messageOf, parseInput } from '../../../base/failures.ts'
 import { parseJsonAs } from '../../../base/json.ts'
 import { excerpt, withLineEnds } from '../../../base/text.ts'
 import { CroftError, type Json } from '../../../contract/index.ts'
 import { asNode, ownNode } from '../../../guards/wall/index.ts'
 import type { Config, CustomStep } from '../definition.ts'
+import { checkCustomConfig } from '../library/config-schema.ts'
 import { fill } from '../templates.ts'
 import { jsonOf, parsedJson } from './json-in-text.ts'
 import type { LeafResult, LeafUse } from './leaves.ts'
 import { leafLimits } from './limits.ts'
 import type { LeafNeeds, LeafPlan } from './needs.ts'
 import { type Ending, processWork } from './process.ts'
-import { scratchOf, siteOf } from './site.ts'
+import { siteOf } from './site.ts'
 
 /** It answers on descriptor 3, so that nothing which the module prints can be taken for its output. */
 const moduleHost = `
@@ -42,14 +42,14 @@ const moduleAnswer = z
 
 export function prepareCustom(needs: LeafNeeds, use: LeafUse, custom: CustomStep): LeafPlan {
   const input = fill(use.step.config, use.scope) as Config
-  checkConfig(custom, input)
+  checkCustomConfig(custom, input)
   const source = custom.source.replace(/^\uFEFF/, '')
   const isScript = source.startsWith('#!')
 
   async function work() {
     const site = await siteOf(needs, use, {})
     const name = `${custom.version.hash}${isScript ? '' : '.mjs'}`
-    const file = join(scratchOf(use.folders), 'steps', name)
+    const file = join(use.folders.scratch, 'steps', name)
     if (!existsSync(file)) {
       await mkdir(dirname(file), { recursive: true, mode: 0o700 })
       // With a carriage return in its first line, a script names no program.
@@ -73,19 +73,6 @@ export function prepareCustom(needs: LeafNeeds, use: LeafUse, custom: CustomStep
 function hosted(file: string) {
   const command = [process.execPath, '--no-warnings', '-e', moduleHost, file]
   return { command, environment: asNode, readable: [ownNode], answers: true }
-}
-
-function checkConfig({ name, configSchema }: CustomStep, config: Config): void {
-  if (configSchema === null) return
-
-  let schema: z.ZodType
-  try {
-    schema = z.fromJSONSchema(configSchema)
-  } catch (cause) {
-    const message = `The configSchema of "${name}" cannot be used: ${messageOf(cause)}.`
-    throw new CroftError('invalid_input', message, { cause })
-  }
-  parseInput(schema, config, `the step "${name}"`)
 }
 
 function resultOfModule(custom: CustomStep, ending: Ending): LeafResult {

@@ -1,42 +1,45 @@
 import { excerpt } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
+import { prepareAgent } from './agent.ts'
 import { isLeafType, type LeafType } from './configs.ts'
 import { prepareCustom } from './custom.ts'
 import { prepareExec } from './exec.ts'
 import { prepareHttp } from './http.ts'
-import type { Leaves, PreparedLeaf } from './leaves.ts'
+import type { Leaves, LeafUse, PreparedLeaf } from './leaves.ts'
 import { prepareLlm } from './llm.ts'
-import type { LeafNeeds, Preparer } from './needs.ts'
+import type { LeafNeeds, LeafPlan, Preparer } from './needs.ts'
 import { prepareLog, prepareWait } from './quiet-steps.ts'
-
-const preparers: Partial<Record<LeafType, Preparer>> = {
-  exec: prepareExec,
-  http: prepareHttp,
-  llm: prepareLlm,
-  log: prepareLog,
-  wait: prepareWait,
-}
+import { createToolGrants } from './tool-grants.ts'
 
 export function createLeaves(needs: LeafNeeds): Leaves {
-  return {
-    prepare(use): PreparedLeaf {
-      const { custom, step, rights, path } = use
-      const builtIn = isLeafType(step.type) ? preparers[step.type] : undefined
-      const plan = custom ? prepareCustom(needs, use, custom) : builtIn?.(needs, use)
-      if (!plan) throw new CroftError('not_found', `There is no step "${excerpt(step.type, 60)}".`)
-
-      const { input, effect, secrets = [] } = plan
-      return {
-        input,
-        effect,
-        secrets,
-        async run(signal) {
-          const work = await plan.work()
-          const summary = `${work.summary} (step ${excerpt(path, 60)})`
-          const covered = { ...work, summary, caller: rights.caller, via: 'workflow' }
-          return needs.pipeline.perform(covered, signal)
-        },
-      }
-    },
+  const grants = createToolGrants(needs, prepare)
+  const preparers: Record<LeafType, Preparer> = {
+    exec: prepareExec,
+    http: prepareHttp,
+    llm: prepareLlm,
+    agent: (_needs, use) => prepareAgent(needs, use, grants),
+    log: prepareLog,
+    wait: prepareWait,
   }
+
+  function planOf(use: LeafUse): LeafPlan {
+    const { custom, step } = use
+    if (custom) return prepareCustom(needs, use, custom)
+    if (isLeafType(step.type)) return preparers[step.type](needs, use)
+    throw new CroftError('not_found', `There is no step "${excerpt(step.type, 60)}".`)
+  }
+
+  function prepare(use: LeafUse): PreparedLeaf {
+    const { input, effect, secrets = [], work } = planOf(use)
+
+    async function run(signal: AbortSignal) {
+      const planned = await work()
+      const summary = `${planned.summary} (step ${excerpt(use.path, 60)})`
+      const covered = { ...planned, summary, caller: use.rights.caller, via: 'workflow' }
+      return needs.pipeline.perform(covered, signal)
+    }
+    return { input, effect, secrets, run }
+  }
+
+  return { prepare, toolsIn: grants.toolsIn }
 }

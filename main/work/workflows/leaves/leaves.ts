@@ -1,4 +1,5 @@
 import type { CroftError, Json } from '../../../contract/index.ts'
+import type { Tool } from '../../../guards/pipeline/index.ts'
 import type { Config, CustomStep, Rights, Step } from '../definition.ts'
 import type { Scope } from '../templates.ts'
 
@@ -7,6 +8,8 @@ export interface RunFolders {
   /** Scratch, shared by the run's steps, and where commands start. */
   workspace: string
   artifacts: string
+  /** Holds the `HOME`, the /tmp and the custom steps' files. It goes when the workspace does. */
+  scratch: string
   /** More to let in, read-only, as the artifacts of the run that a check looks at. */
   readable: string[]
   /** The project's folder in which commands start instead, as for a check on a project. */
@@ -22,6 +25,8 @@ export interface LeafUse {
   folders: RunFolders
   /** A person has allowed this one run to go without a wall, as none stands. */
   withoutWall: boolean
+  /** Whether a person wrote a custom step or has allowed it, for a grant of it as a tool. */
+  isApproved: (custom: CustomStep) => boolean
   /** The run and the path, for a person who looks at what was refused. */
   runId: string
   path: string
@@ -50,4 +55,6 @@ export interface PreparedLeaf {
 export interface Leaves {
   /** Throws on an undefined name, or on a config that is wrong once it is filled in. Runs nothing. */
   prepare(use: LeafUse): PreparedLeaf
+  /** An agent's tools in a conversation: the usual ones, unless a step began it. */
+  toolsIn(conversationId: string, usual: Tool[]): Tool[]
 }

@@ -8,6 +8,8 @@ export const leafLimits = {
   /** The most that `timeoutSeconds` or a wait may be. */
   longestSeconds: 24 * 60 * 60,
   redirects: 10,
+  /** For one person. It also ends an agent that keeps launching the workflow which asked it. */
+  agentStepsAtOnce: 8,
   /** Of one argument or one variable. Linux starts no program with a longer one. */
   wordBytes: 128 * 1024 - 1,
   /** The time between being asked to end and being killed. */

@@ -5,13 +5,8 @@ import { isWithin } from '../../../base/home/index.ts'
 import { CroftError } from '../../../contract/index.ts'
 import { realLocation } from '../../../guards/fences/index.ts'
 import type { Actor, RunSite } from '../../../guards/pipeline/index.ts'
-import type { LeafUse, RunFolders } from './leaves.ts'
+import type { LeafUse } from './leaves.ts'
 import type { LeafNeeds } from './needs.ts'
-
-/** Holds the `HOME`, the /tmp and the custom steps of a run, where its steps cannot swap them. */
-export function scratchOf({ workspace }: RunFolders): string {
-  return `${workspace}-scratch`
-}
 
 /** Makes the run's folders, and says what a process of this step may touch. */
 export async function siteOf(
@@ -30,12 +25,14 @@ export async function siteOf(
   for (const folder of writable.filter((path) => !existsSync(path)))
     await mkdir(folder, { recursive: true, mode: 0o700 })
 
+  // Settings that an agent's step leaves in its HOME must not run with a person's rights later.
+  const scratch = join(folders.scratch, agent?.id ?? person.id)
   return {
     caller,
     lender,
     writable,
-    scratch: scratchOf(folders),
-    home: join(scratchOf(folders), 'home'),
+    scratch,
+    home: join(scratch, 'home'),
     cwd: resolve(project ?? folders.workspace, wanted.cwd ?? '.'),
     readable: folders.readable.filter((path) => existsSync(path)),
     // An agent's project lies in a folder that it lends already.

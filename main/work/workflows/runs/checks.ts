@@ -49,7 +49,8 @@ export async function runCheck(parts: RunParts, order: CheckOrder): Promise<Chec
     return { runId: isKept ? run.runId : null, input, output: shown, error, cost, askedModel }
   } finally {
     journal.close()
-    await tidying.remove(foldersOf(parts.home, run)[isKept ? 'workspace' : 'root'])
+    const { root, workspace, scratch } = foldersOf(parts.home, run)
+    await Promise.all((isKept ? [workspace, scratch] : [root]).map(tidying.remove))
   }
 }
 
@@ -59,13 +60,13 @@ async function perform(
   { runId, personId, journal, secrets }: Started,
 ): Promise<{ ending: Ending; tally?: Tally }> {
   try {
-    const { workspace, artifacts } = foldersOf(parts.home, { runId, personId })
+    const { workspace, scratch, artifacts } = foldersOf(parts.home, { runId, personId })
     const seen = ofRunId === undefined ? undefined : parts.records.byId(ofRunId)
     const readable = seen ? [foldersOf(parts.home, seen).artifacts] : []
     const closure = parts.library.of(personId).closureOf([step])
     const setting = {
       ...{ needs: parts, runId, journal, secrets, signal, history: noHistory },
-      folders: { workspace, artifacts, readable, project },
+      folders: { workspace, scratch, artifacts, readable, project },
       // The person was shown no agent's check when they let that run go without a wall.
       withoutWall: rights.caller.agent ? null : (seen?.withoutWall ?? null),
     }

@@ -67,7 +67,7 @@ export function createDriver(parts: RunParts): Driver {
 
   async function drive(run: RunRecord, plan: Plan, journal: Journal, signal: AbortSignal) {
     const { runId, cassette } = run
-    const { workspace, artifacts } = foldersOf(home, run)
+    const { workspace, scratch, artifacts } = foldersOf(home, run)
     const history = historyOf(reader.headings(runId), ({ number }) =>
       reader.outputAt(runId, number),
     )
@@ -75,7 +75,7 @@ export function createDriver(parts: RunParts): Driver {
     const [secrets, input] = [createSecrets(), reader.inputOf(runId)]
     const setting = {
       ...{ needs: parts, runId, journal, history, secrets, signal },
-      folders: { workspace, artifacts, readable: [] },
+      folders: { workspace, scratch, artifacts, readable: [] },
       tape: cassette && parts.cassettes.open(run, cassette, history.calls),
       withoutWall: run.withoutWall,
       wantedWithoutWall: mayAsk ? { items: [], withoutWall: piecesOf(plan) } : undefined,
@@ -90,7 +90,7 @@ export function createDriver(parts: RunParts): Driver {
       const shown = { output: output && secrets.from(output), error: error && secrets.from(error) }
       if (state === 'done') setting.tape?.finish()
       conclude(run, journal, { state, ...shown })
-      if (state === 'done') await tidying.remove(workspace)
+      if (state === 'done') await Promise.all([workspace, scratch].map(tidying.remove))
     } else if (signal.reason === cancelled) conclude(run, journal, cancelled)
     // After a quit it stays `running`, and the next start judges it as it would after a crash.
     else journal.commit()

@@ -10,9 +10,14 @@ import { inMegabytes, runLimits } from './limits.ts'
 export function foldersOf(
   home: Home,
   { personId, runId }: { personId: string; runId: string },
-): Record<'root' | 'workspace' | 'artifacts', string> {
+): Record<'root' | 'workspace' | 'scratch' | 'artifacts', string> {
   const root = join(home.runs, personId, runId)
-  return { root, workspace: join(root, 'workspace'), artifacts: join(root, 'artifacts') }
+  return {
+    root,
+    workspace: join(root, 'workspace'),
+    scratch: join(root, 'scratch'),
+    artifacts: join(root, 'artifacts'),
+  }
 }
 
 export async function removeFolder(path: string): Promise<void> {

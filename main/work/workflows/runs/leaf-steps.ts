@@ -5,7 +5,7 @@ import type { PreparedLeaf } from '../leaves/leaves.ts'
 import type { Tape } from './cassettes.ts'
 import { enter } from './entering.ts'
 import { type Attempt, type Execution, note, type Outcome, YesNeeded } from './execution.ts'
-import { noSuch } from './plans.ts'
+import { byAgents, noSuch, pieceOf } from './plans.ts'
 import { requireWithinLimits } from './values.ts'
 
 export async function runLeaf(execution: Execution, attempt: Attempt): Promise<Outcome> {
@@ -15,7 +15,9 @@ export async function runLeaf(execution: Execution, attempt: Attempt): Promise<O
   const rights = custom ? enter(execution, place.rights, custom) : place.rights
   const { scope } = place.frame
   const withoutWall = execution.withoutWall !== null
-  const use = { step, custom, scope, rights, folders, withoutWall, runId, path }
+  const isApproved = (granted: CustomStep) =>
+    needs.consent.missing(rights.caller.person.id, byAgents([pieceOf(granted)])).length === 0
+  const use = { isApproved, step, custom, scope, rights, folders, withoutWall, runId, path }
   const leaf = needs.leaves.prepare(use)
   if (leaf.effect === 'process') await requireWallOrYes(execution)
   signal.throwIfAborted()
