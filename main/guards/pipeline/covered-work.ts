@@ -30,6 +30,11 @@ export interface CoveredWork<Value> {
   summary: string
   /** The tool that an agent, a child or a guest must have. */
   toggle?: ToolToggle
+  /** Asked for once the work is authorized. */
+  plan(): CoveredPlan<Value> | Promise<CoveredPlan<Value>>
+}
+
+export interface CoveredPlan<Value> {
   command?: { line: string; site: RunSite; walled: boolean }
   run(signal: AbortSignal): Promise<Value>
 }
@@ -39,12 +44,29 @@ export interface CoveredNeeds extends Fences {
   actorOf: (caller: AgentCaller) => Actor
 }
 
-/** Throws the first refusal. Where the shell fence is unsure, the wall or the person's yes holds. */
-export async function admitCovered(needs: CoveredNeeds, work: CoveredWork<unknown>): Promise<void> {
+/** Throws the first refusal. */
+export async function admitCovered<Value>(
+  needs: CoveredNeeds,
+  work: CoveredWork<Value>,
+): Promise<CoveredPlan<Value>> {
   authorizeCovered(needs, work)
-  if (!work.command) return
+  const plan = await work.plan()
+  if (plan.command) await fenceCommand(needs, plan.command)
+  return plan
+}
 
-  const { line, site } = work.command
+/** Where the shell fence is unsure, the wall or the person's yes holds. */
+async function fenceCommand(
+  needs: CoveredNeeds,
+  { line, site, walled }: NonNullable<CoveredPlan<unknown>['command']>,
+): Promise<void> {
+  const { person } = site.caller
+  if (!walled && needs.childRules.of(person.id)) {
+    throw new CroftError('forbidden', `There is no wall, so a ${person.role} runs no program.`, {
+      remedy: 'An adult can see why with croft doctor.',
+    })
+  }
+
   const { caller, lender, home, cwd, writable, readable, project } = site
   const open = [home, ...writable, ...readable, lender?.agent.workspace, project]
   const read = await needs.shellFence.checkFor(
@@ -59,17 +81,12 @@ export async function admitCovered(needs: CoveredNeeds, work: CoveredWork<unknow
 }
 
 function authorizeCovered({ childRules, actorOf }: CoveredNeeds, work: CoveredWork<unknown>): void {
-  const { caller, toggle, command } = work
+  const { caller, toggle } = work
   const { person, agent } = caller
   const rules = childRules.of(person.id)
 
   const closed = rules && childRules.closed(person.id)
   if (closed) throw closed
-  if (rules && command && !command.walled) {
-    throw new CroftError('forbidden', `There is no wall, so a ${person.role} runs no program.`, {
-      remedy: 'An adult can see why with croft doctor.',
-    })
-  }
 
   if (toggle === undefined) return
   if (agent) authorize({ admittedBy: [toggle] }, actorOf({ person, agent }))

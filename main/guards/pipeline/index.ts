@@ -1,6 +1,6 @@
 export type { Action, ActionOutput, Actor, Effect, Plan, Tool } from './action.ts'
 export { createActivity } from './activity.ts'
-export type { CoveredWork, RunSite } from './covered-work.ts'
+export type { CoveredPlan, RunSite } from './covered-work.ts'
 export { createGrants, type Grants } from './grants.ts'
 export { neverRan, type Outcome, textOf } from './outcomes.ts'
 export { parametersOf } from './parameters.ts'

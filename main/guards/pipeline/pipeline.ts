@@ -248,9 +248,9 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
 
     async perform(work, signal) {
       try {
-        await admitCovered(needs, work)
+        const plan = await admitCovered(needs, work)
         signal.throwIfAborted()
-        return await work.run(signal)
+        return await plan.run(signal)
       } catch (error) {
         if (error instanceof CroftError) recordRefusal(work, failed(work.summary, error))
         throw error

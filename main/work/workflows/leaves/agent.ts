@@ -35,7 +35,7 @@ export function prepareAgent(needs: LeafNeeds, use: LeafUse, grants: ToolGrants)
     }
   }
 
-  return { input: config, effect: 'outside', work: () => ({ summary: 'Ask an agent', run }) }
+  return { input: config, effect: 'outside', summary: 'Ask an agent', work: () => ({ run }) }
 }
 
 /** An agent's rights reach only that agent, so any other is `not_found`. */

@@ -57,17 +57,17 @@ export function prepareCustom(needs: LeafNeeds, use: LeafUse, custom: CustomStep
     }
 
     const errand = {
-      summary: `Run the custom step ${custom.name}`,
       site: { ...site, readable: [...site.readable, file] },
       stdin: JSON.stringify(input),
       seconds: leafLimits.commandSeconds,
-      ...(isScript ? { command: [file] } : hosted(file)),
+      ...(isScript ? { command: [file], source } : hosted(file)),
     }
     const interpret = isScript ? resultOfScript : resultOfModule
     return processWork(needs, use, errand, (ending) => interpret(custom, ending))
   }
 
-  return { input, effect: 'process', work }
+  const summary = `Run the custom step ${custom.name}`
+  return { input, effect: 'process', summary, toggle: 'Bash', work }
 }
 
 function hosted(file: string) {

@@ -28,7 +28,6 @@ export const prepareExec: Preparer = (needs, use) => {
 
   async function work() {
     const errand = {
-      summary: `Run ${excerpt(config.command.join(' '), 80)}`,
       site: await siteOf(needs, use, config),
       command,
       environment: { ...config.env, ...variables },
@@ -39,7 +38,8 @@ export const prepareExec: Preparer = (needs, use) => {
   }
 
   const secrets = secretsAmong(Object.entries(config.env ?? {}))
-  return { input: config, effect: 'process', secrets, work }
+  const summary = `Run ${excerpt(config.command.join(' ').slice(0, 800), 80)}`
+  return { input: config, effect: 'process', secrets, summary, toggle: 'Bash', work }
 }
 
 function requireProgram([program = '']: string[]): void {

@@ -40,7 +40,9 @@ export const prepareHttp: Preparer = ({ wall }, { step, scope, rights }) => {
     input: config,
     effect: 'outside',
     secrets: secretsOf(request, config.body),
-    work: () => ({ summary, toggle: 'Bash', run }),
+    summary,
+    toggle: 'Bash',
+    work: () => ({ run }),
   }
 }
 

@@ -30,15 +30,12 @@ export function createLeaves(needs: LeafNeeds): Leaves {
   }
 
   function prepare(use: LeafUse): PreparedLeaf {
-    const { input, effect, secrets = [], work } = planOf(use)
-
-    async function run(signal: AbortSignal) {
-      const planned = await work()
-      const summary = `${planned.summary} (step ${excerpt(use.path, 60)})`
-      const covered = { ...planned, summary, caller: use.rights.caller, via: 'workflow' }
-      return needs.pipeline.perform(covered, signal)
+    const { input, effect, secrets = [], summary, toggle, work } = planOf(use)
+    const covered = {
+      ...{ toggle, caller: use.rights.caller, via: 'workflow', plan: work },
+      summary: `${summary} (step ${excerpt(use.path, 60)})`,
     }
-    return { input, effect, secrets, run }
+    return { input, effect, secrets, run: (signal) => needs.pipeline.perform(covered, signal) }
   }
 
   return { prepare, toolsIn: grants.toolsIn }

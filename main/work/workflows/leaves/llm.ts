@@ -31,7 +31,7 @@ export const prepareLlm: Preparer = (needs, { step, scope, rights }) => {
     return { output: { text, object }, cost }
   }
 
-  return { input: config, effect: 'outside', work: () => ({ summary: 'Ask a model', run }) }
+  return { input: config, effect: 'outside', summary: 'Ask a model', work: () => ({ run }) }
 }
 
 /** It speaks for no agent, so it carries no identity, no memory and no tools. */

@@ -1,5 +1,6 @@
 import type { Turns } from '../../../agent/turns/index.ts'
-import type { CoveredWork, Pipeline } from '../../../guards/pipeline/index.ts'
+import type { ToolToggle } from '../../../contract/index.ts'
+import type { CoveredPlan, Pipeline } from '../../../guards/pipeline/index.ts'
 import type { Router } from '../../../models/index.ts'
 import type { Library } from '../library/library.ts'
 import type { WorkflowNeeds } from '../needs.ts'
@@ -12,11 +13,13 @@ export interface LeafNeeds extends WorkflowNeeds {
   turns: Turns
 }
 
-export type LeafWork = Omit<CoveredWork<LeafResult>, 'caller' | 'via'>
+export type LeafWork = CoveredPlan<LeafResult>
 
 export interface LeafPlan extends Pick<PreparedLeaf, 'input' | 'effect'> {
   secrets?: string[]
-  /** What the pipeline is handed. Asked for only when the step is to run. */
+  summary: string
+  toggle?: ToolToggle
+  /** Asked for only once the step is authorized. */
   work(): LeafWork | Promise<LeafWork>
 }
 

@@ -12,12 +12,13 @@ import { leafLimits, outputTooLarge, outOfTime } from './limits.ts'
 import type { LeafNeeds, LeafWork } from './needs.ts'
 
 export interface Errand extends Pick<Program, 'command' | 'environment' | 'readable'> {
-  summary: string
   site: RunSite
   stdin: string
   seconds: number
   /** Keeps descriptor 3 open, for an answer apart from what the program prints. */
   answers?: boolean
+  /** The program's text, where it is a script. */
+  source?: string
 }
 
 export interface Ending {
@@ -33,6 +34,15 @@ export interface Ending {
  * there is no such program, and with 126 where it cannot be run.
  */
 const reportAndStart = 'printf + >&3; exec "$@"'
+
+/**
+ * Node's pipes are sockets, which Linux will not open by a name such as /dev/stderr. Real pipes take
+ * three more processes, so only a program that mentions such a name gets them.
+ */
+const namesAStream = /\/dev\/(std(in|out|err)|fd\/[012])\b/
+const reportAndStartOnPipes = `printf + >&3; exec 3>&- 4>&1
+exit "$({ { { cat | (exec "$@" 4>&- 5>&-); echo $? >&5; } | cat >&4; } 2>&1 | cat >&2; } 5>&1)"`
+
 const hasShell = process.platform !== 'win32'
 
 /** The fence reads lines of limited length, and takes this for a word known only once it runs. */
@@ -46,17 +56,15 @@ export async function processWork(
   errand: Errand,
   interpret: (ending: Ending) => LeafResult,
 ): Promise<LeafWork> {
-  const { summary, site, command, readable, answers } = errand
+  const { site, command, readable } = errand
   const environment = { ...errand.environment, CROFT_ARTIFACTS: folders.artifacts }
   requireShortWords([...command, ...Object.entries(environment).map((pair) => pair.join('='))])
 
   const walled = !withoutWall || (await wall.state()).stands
-  const starter = ['/bin/sh', '-c', answers ? reportAndStart : `${reportAndStart} 3>&-`, 'croft']
+  const starter = ['/bin/sh', '-c', starterOf(errand), 'croft']
   const program = { command: hasShell ? [...starter, ...command] : command, environment, readable }
 
   return {
-    summary,
-    toggle: 'Bash',
     command: { line: lineOf(command, environment), site, walled },
     async run(signal) {
       const launch = await (walled
@@ -66,6 +74,12 @@ export async function processWork(
       return interpret(await runToEnd(launch, errand, signal))
     },
   }
+}
+
+function starterOf({ answers, command, source = '' }: Errand): string {
+  if (answers) return reportAndStart
+  const needsPipes = [...command, source].some((text) => namesAStream.test(text))
+  return needsPipes ? reportAndStartOnPipes : `${reportAndStart} 3>&-`
 }
 
 function requireShortWords(words: string[]): void {

@@ -7,7 +7,8 @@ export const prepareLog: Preparer = (_needs, { step, scope }) => {
   return {
     input,
     effect: 'none',
-    work: () => ({ summary: 'Log a message', run: () => Promise.resolve({ output: input }) }),
+    summary: 'Log a message',
+    work: () => ({ run: () => Promise.resolve({ output: input }) }),
   }
 }
 
@@ -20,5 +21,5 @@ export const prepareWait: Preparer = ({ clock }, { step, scope }) => {
     await clock.sleep(milliseconds, signal)
     return { output: { seconds } }
   }
-  return { input, effect: 'none', work: () => ({ summary: `Wait ${seconds} s`, run }) }
+  return { input, effect: 'none', summary: `Wait ${seconds} s`, work: () => ({ run }) }
 }

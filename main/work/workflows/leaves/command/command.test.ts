@@ -11,7 +11,7 @@ const invoke = (command, v, more = {}) =>
 
 function printed(command, v, { cwd = '/', ...more } = {}) {
   const { command: words, variables, stdin } = invoke(command, v, more)
-  const env = { PATH: process.env.PATH, ...variables }
+  const env = { PATH: process.env.PATH, HOME: '/dev/null', ...variables }
   return execFileSync(words[0], words.slice(1), { cwd, env, input: stdin, encoding: 'utf8' })
 }
 

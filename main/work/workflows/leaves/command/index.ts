@@ -68,10 +68,10 @@ function wordOf(word: Json, evaluate: Evaluate): Pieces {
   return piecesOf(word, evaluate)
 }
 
-function codeOf(pieces: Pieces, { program, isShell }: Code): Script {
+function codeOf(pieces: Pieces, { program, isShell, words }: Code): Script {
   const [first] = valuesOf(pieces)
   const written = pieces.filter((piece) => typeof piece === 'string').join('')
-  if (first && written.trim() === '') throw allCode(first, program)
+  if (first && written.trim() === '' && words.length <= 1) throw allCode(first, program)
 
   if (isShell) return scriptOf(pieces, program)
   for (const value of valuesOf(pieces)) requirePlain(value, program)

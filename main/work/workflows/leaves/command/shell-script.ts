@@ -112,7 +112,8 @@ function requireReadOnce(slot: Slot, path: SyntaxNode[], { paths, fill, shell }:
       return word && encloses(word, slot.pos) && !plainly(word).replace(references, '').trim()
     }
     if (isAlone(0)) throw allCode(value, shell)
-    if (code?.words[0] !== undefined && isAlone(code.words[0])) throw allCode(value, code.program)
+    const isWhole = code?.words.length === 1 || code?.program === 'eval'
+    if (isWhole && isAlone(code.words[0] ?? 0)) throw allCode(value, code.program)
   }
 
   const variable = variableSetAt(path)

@@ -68,7 +68,7 @@ export function evaluatorOf(path: SyntaxNode[], fill: Filler): string | undefine
   return undefined
 }
 
-function readerAfter(commands: SyntaxNode[], writer: SyntaxNode, fill: Filler) {
+function readerAfter(commands: readonly SyntaxNode[], writer: SyntaxNode, fill: Filler) {
   return commands
     .slice(commands.indexOf(writer) + 1)
     .map((command) => (command.type === 'Command' ? codeOf(command, fill) : undefined))
@@ -111,11 +111,6 @@ export function codeOf(command: Command, fill: Filler): Code | undefined {
 export function variableAt(node: SyntaxNode | undefined): string | undefined {
   if (node?.type === 'SimpleExpansion') return node.text.slice(1)
   if (node?.type === 'ParameterExpansion') return node.prefix === '#' ? undefined : node.parameter
-  if (node?.type === 'ArithmeticWord' || node?.type === 'Word' || node?.type === 'Assignment')
-    return /^[A-Za-z_]\w*$/.exec(plainlyNamed(node))?.[0]
-  return undefined
-}
-
-function plainlyNamed(node: { value: unknown; name?: string }): string {
-  return node.name ?? String(node.value)
+  if (node?.type === 'Assignment') return node.name
+  return node?.type === 'ArithmeticWord' || node?.type === 'Word' ? node.value : undefined
 }
