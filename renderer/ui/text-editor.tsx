@@ -8,7 +8,6 @@ import './text-editor.css'
 const basics = [
   history(),
   keymap.of([...defaultKeymap.filter(({ key }) => key !== 'Mod-/'), ...historyKeymap]),
-  EditorView.lineWrapping,
 ]
 
 /** Marks a change that the person did not type. */

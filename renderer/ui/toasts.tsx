@@ -8,13 +8,13 @@ import './toasts.css'
 
 interface Toast {
   text: string
-  tone: 'plain' | 'attention' | 'failure'
+  tone: 'plain' | 'failure'
 }
 
 const shownMs = 3000
 const useToasts = create<Toast[]>(() => [])
 
-/** A passing word. Any but a plain one stays until it is dismissed. */
+/** A passing word. A failure stays until it is dismissed. */
 export function toast(text: string, tone: Toast['tone'] = 'plain'): void {
   const added = { text, tone }
   useToasts.setState((toasts) => [...toasts.filter((other) => other.text !== text), added], true)
@@ -38,9 +38,9 @@ export function Toasts(): ReactNode {
     <div className="toasts" aria-live="polite">
       {toasts.map((shown) => (
         <div key={shown.text} className="toast" data-tone={shown.tone}>
-          {shown.tone !== 'plain' && <CircleAlert />}
+          {shown.tone === 'failure' && <CircleAlert />}
           <span className="grow">{shown.text}</span>
-          {shown.tone !== 'plain' && (
+          {shown.tone === 'failure' && (
             <IconButton small icon={X} label="Dismiss" onClick={() => dismiss(shown)} />
           )}
         </div>

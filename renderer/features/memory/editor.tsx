@@ -17,6 +17,7 @@ const extensions = [
   // Without this, the line that closes the frontmatter would turn it into a heading.
   markdown({ base: markdownLanguage, extensions: { remove: ['SetextHeading'] } }),
   syntaxHighlighting(highlighting),
+  EditorView.lineWrapping,
   EditorView.contentAttributes.of({ 'aria-label': 'Note text', spellcheck: 'true' }),
 ]
 

@@ -12,6 +12,7 @@ import { showClaims, useClaimsPane } from '../claims/pane-state.ts'
 import { type Definition, type Kind, kindOf, kinds, textOf, useDefinition } from './definitions.ts'
 import { draftKeyOf } from './drafts.ts'
 import { DefinitionEditor, PublishButtons } from './editors.tsx'
+import { PublishWarnings } from './publish-warnings.tsx'
 import { RunDialog } from './run-dialog.tsx'
 import { RunList } from './run-list.tsx'
 import { backToWork, LoadedScreen } from './screen-parts.tsx'
@@ -81,6 +82,7 @@ function DefinitionScreen({ definition }: { definition: Definition }): ReactNode
         onChoose={setTab}
         beside={tab === 'edit' && <PublishButtons editing={editing} />}
       >
+        {tab === first && <PublishWarnings hash={definition.hash} />}
         {tab === 'steps' && description && <p className="soft">{description}</p>}
         {tab === 'steps' && 'yaml' in definition && (
           <WorkflowGraph steps={definition.steps} yaml={definition.yaml} />

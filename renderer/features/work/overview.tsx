@@ -219,7 +219,7 @@ function Row({ icon: Icon, title, about, onOpen, children }: RowProps): ReactNod
     <li>
       <ListItem onClick={onOpen}>
         <Icon />
-        <span className="work-row-text grow">
+        <span className="work-row-text">
           <strong className="truncate">{title}</strong>
           <span className="hint truncate" title={about}>
             {about}

@@ -62,7 +62,7 @@ function Folder({ project }: { project: Project }): ReactNode {
 
   return (
     <div className="card row wrap">
-      <code className="grow">{project.path}</code>
+      <code className="project-path">{project.path}</code>
       <CopyButton label="Copy the path" text={() => project.path} />
       {terminal && (
         <Button small icon={SquareTerminal} onClick={() => setOpening(true)}>

@@ -20,7 +20,7 @@ interface RunDialogProps {
 }
 
 export function RunDialog({ definition, hasDraft, onClose }: RunDialogProps): ReactNode {
-  const { name, version } = definition
+  const { name, description, version } = definition
   const kind = kindOf(definition)
   const last = useQuery({
     queryKey: ['last input', kind, name],
@@ -46,6 +46,7 @@ export function RunDialog({ definition, hasDraft, onClose }: RunDialogProps): Re
 
   return (
     <ActionDialog title={`Run ${name}`} verb="Run" action={run} onClose={onClose}>
+      {description && <p className="soft">{description}</p>}
       {hasDraft && (
         <Notice tone="plain">This runs v{version}. Your draft is not published yet.</Notice>
       )}

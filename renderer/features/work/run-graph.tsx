@@ -214,7 +214,7 @@ function Rounds({ step, within, children }: RoundsProps): ReactNode {
           label={`Next ${noun}`}
           onClick={() => choose(shown + 1)}
         />
-        <span className="soft grow">
+        <span className="soft">
           of {counted(total ?? begun, noun)}
           {total === null && isRunning && ' so far'}
         </span>

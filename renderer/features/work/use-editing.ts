@@ -6,6 +6,7 @@ import { openSubject } from '../../shell/navigation.ts'
 import { toast } from '../../ui/toasts.tsx'
 import { type Kind, kinds } from './definitions.ts'
 import { type Draft, setDraft, useDrafts } from './drafts.ts'
+import { noteWarnings } from './publish-warnings.tsx'
 
 export interface Editing {
   kind: Kind
@@ -56,7 +57,7 @@ export function useEditing(options: EditingOptions): Editing {
     toast(
       `${published.name} v${published.version} is ${published.isNew ? 'published' : 'the active version'}.`,
     )
-    for (const warning of published.warnings) toast(warning, 'attention')
+    noteWarnings(published)
     openSubject({ kind, name: published.name })
     onPublished?.()
     return published
