@@ -36,10 +36,12 @@ export function atLineOf<Value>({ line }: { line: Line }, work: () => Value): Va
 /** Gathers problems, so that one reading reports several. */
 export class Problems {
   readonly found: Problem[] = []
+  /** Repeats count, as an alias can repeat one fault thousands of times. */
+  private met = 0
 
   /** Undefined where the work fails. A failure without a line of its own is put at `line`. */
   attempt<Value>(line: Line, work: () => Value): Value | undefined {
-    if (this.found.length >= libraryLimits.problems) return undefined
+    if (this.met >= libraryLimits.problems) return undefined
     try {
       return atLineOf({ line }, work)
     } catch (error) {
@@ -53,7 +55,7 @@ export class Problems {
     const isKnown = this.found.some(
       ({ line, message }) => line === problem.line && message === problem.message,
     )
-    if (!isKnown && this.found.length < libraryLimits.problems) this.found.push(problem)
+    if (++this.met <= libraryLimits.problems && !isKnown) this.found.push(problem)
   }
 
   inOrder(): Problem[] {
@@ -75,6 +77,7 @@ export class Problems {
 }
 
 const quotedCharacters = 60
+const comparedCharacters = 30
 const listedNames = 15
 
 export function quote(text: string): string {
@@ -83,7 +86,7 @@ export function quote(text: string): string {
 
 /** Names the one that was probably meant, or else what there is to choose from. */
 export function suggest(written: string, known: readonly string[]): string | undefined {
-  const typed = fold(written.slice(0, libraryLimits.nameCharacters))
+  const typed = fold(written.slice(0, comparedCharacters))
   const slack = Math.max(1, Math.floor(typed.length / 3))
   const [nearest] = known
     .filter((name) => Math.abs(name.length - typed.length) <= slack)

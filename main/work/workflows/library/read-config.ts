@@ -1,7 +1,6 @@
 import type { Json, Subject } from '../../../contract/index.ts'
-import { type Config, controlTypes, leafTypes, type Step } from '../definition.ts'
+import { type Config, controlTypes, type CustomStep, leafTypes, type Step } from '../definition.ts'
 import { checkLeafConfig, isLeafType, leafConfigs } from '../leaves/configs.ts'
-import { checkCustomConfig } from './config-schema.ts'
 import type { Catalogue } from './library.ts'
 import { libraryLimits } from './limits.ts'
 import { atLineOf, invalid, quote, suggest } from './problems.ts'
@@ -29,6 +28,7 @@ export interface Surroundings extends Pick<Catalogue, 'workflow' | 'customStep'>
 export interface Reader {
   surroundings: Surroundings
   templates(tree: Tree, names: Names): void
+  customConfig(custom: CustomStep, config: Config): void
   /** `after` is what can be read once they have all run. */
   steps(list: Tree, names: Names): { steps: Step[]; after: Names }
 }
@@ -53,7 +53,7 @@ export function readConfig(
   const readControl = controls.get(type)
   if (readControl) return { type, ...readControl(config, names, reader) }
 
-  const check = configCheckFor(type, written, config, reader.surroundings)
+  const check = configCheckFor(type, written, config, reader)
   if (config.fields === undefined) throw invalid(config.line, '"config" must be a mapping.')
   const value = configValue(type, config) as Config
   reader.templates(config, names)
@@ -65,16 +65,17 @@ function configCheckFor(
   type: string,
   { line }: Tree,
   config: Tree,
-  surroundings: Surroundings,
+  reader: Reader,
 ): (value: Config) => void {
   if (isLeafType(type)) {
     requireKeys(config, Object.keys(leafConfigs[type].shape), `the config of ${type}`)
     return (value) => checkLeafConfig(type, value)
   }
 
+  const { surroundings } = reader
   surroundings.admit?.({ kind: 'step', name: type })
   const custom = surroundings.customStep(type)
-  if (custom) return (value) => checkCustomConfig(custom, value, hasTemplate)
+  if (custom) return (value) => reader.customConfig(custom, value)
 
   const known = [...leafTypes, ...controlTypes, ...surroundings.namesOf('step')]
   const remedy = surroundings.workflow(type)

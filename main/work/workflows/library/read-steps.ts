@@ -1,10 +1,18 @@
 import type { Json } from '../../../contract/index.ts'
-import type { Step } from '../definition.ts'
+import type { Config, CustomStep, Step } from '../definition.ts'
+import { checkCustomConfig } from './config-schema.ts'
 import { libraryLimits } from './limits.ts'
 import { invalid, type Line, type Problems, quote, tooLarge } from './problems.ts'
 import { readCondition, readConfig, type Reader, type Surroundings } from './read-config.ts'
 import { type Ordered, runningOrder } from './running-order.ts'
-import { type Names, pathsIn, requireInScope, templatesIn, withGiven } from './template-names.ts'
+import {
+  hasTemplate,
+  type Names,
+  pathsIn,
+  requireInScope,
+  templatesIn,
+  withGiven,
+} from './template-names.ts'
 import {
   field,
   itemsOf,
@@ -34,6 +42,19 @@ export function createStepReader(surroundings: Surroundings, problems: Problems)
   const lines = new Map<Step, Line>()
   const inputs = new Set<string>()
   let stepCount = 0
+  let schemaMs = 0
+
+  /** Each check is bounded, but a thousand slow ones are not. The rest are checked as they run. */
+  function customConfig(custom: CustomStep, config: Config): void {
+    if (schemaMs > libraryLimits.schemaCheckMs) return
+
+    const start = performance.now()
+    try {
+      checkCustomConfig(custom, config, hasTemplate)
+    } finally {
+      schemaMs += performance.now() - start
+    }
+  }
 
   function templates(tree: Tree, names: Names): void {
     for (const { line, text } of templatesIn(tree)) {
@@ -105,7 +126,7 @@ export function createStepReader(surroundings: Surroundings, problems: Problems)
     return step
   }
 
-  const reader = { surroundings, templates, steps, lines, inputs }
+  const reader = { surroundings, templates, customConfig, steps, lines, inputs }
   return reader
 }
 

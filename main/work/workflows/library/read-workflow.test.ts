@@ -47,6 +47,7 @@ test.each([
   ['', 'Line 1: The workflow is empty'],
   ['just words', 'Line 1: Expected the workflow as a mapping'],
   ['name: a\nsteps:\n\t- id: x', /Line 3: This is not valid YAML.*Indent with spaces/],
+  [greet.replace(' ', '\u00a0'), /Line 1: .*no-break space/],
   ['name: a\nname: b', 'Line 2: The key "name" is already on line 1'],
   [`${greet}---\n${greet}`, 'Line 7: A second YAML document'],
   [greet.replace('greet', 'a/../b'), 'Line 1: "a/../b" cannot be a name'],
@@ -178,6 +179,7 @@ test('neither claims nor the way that a file was saved change its version', () =
     `\ufeff${(greet + claims).replaceAll('\n', '\r\n')}`,
     greet.replaceAll('\n', '\r'),
     greet.trimEnd(),
+    `\`\`\`yaml\n${greet}\`\`\`\n`,
   ]
   expect(new Set([greet, ...same].map((yaml) => read(yaml).hash)).size).toBe(1)
 

@@ -10,7 +10,7 @@ import { readClaims } from './read-claims.ts'
 import type { Surroundings } from './read-config.ts'
 import { createStepReader } from './read-steps.ts'
 import { field, requireField, requireKeys, textOf, type Tree } from './tree.ts'
-import { plainText, readYaml } from './yaml.ts'
+import { plainText, readYaml, withoutCodeFence } from './yaml.ts'
 
 const workflowKeys = ['name', 'description', 'steps', 'claims']
 const what = 'the workflow'
@@ -40,7 +40,7 @@ export function readWorkflow(
   surroundings: Surroundings,
   problems: Problems,
 ): WorkflowDraft {
-  const text = plainText(given, 'The workflow')
+  const text = withoutCodeFence(plainText(given, 'The workflow'))
   const yaml = readYaml(text)
   const { tree } = yaml
   requireKeys(tree, workflowKeys, what)

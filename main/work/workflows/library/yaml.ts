@@ -35,6 +35,8 @@ interface Bulk {
 const quoteTheTemplate =
   'Put quotes around the whole value, as in message: "Hello {{ input.who }}".'
 
+const retypeTheSpaces = 'The line holds a no-break space, as copied from a web page. Retype it.'
+
 /** One text for a file, whichever system saved it. Throws past the limit of size. */
 export function plainText(text: string, what: string): string {
   if (Buffer.byteLength(text) > libraryLimits.textBytes) {
@@ -44,6 +46,12 @@ export function plainText(text: string, what: string): string {
     .replace(/^\ufeff+/, '')
     .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)))
     .toWellFormed()
+}
+
+/** For YAML as it is copied from a chat. The first line stays, so that the others keep their numbers. */
+export function withoutCodeFence(text: string): string {
+  const [, above, inside] = /^(\s*)```[a-z]*[ \t]*(\n.*\n)```\s*$/is.exec(text) ?? []
+  return inside === undefined ? text : `${above}${inside}`
 }
 
 /** Throws a Problem at the first fault. */
@@ -92,6 +100,7 @@ function unreadable({ code, message }: YAMLError, text: string, line: number): P
   const cause = `This is not valid YAML: ${message.replace(/\.$/, '').slice(0, 200)}.`
   const outsideQuotes = written.replace(/"[^"]*"?|'[^']*'?/g, '')
 
+  if (outsideQuotes.includes('\u00a0')) return invalid(line, cause, retypeTheSpaces)
   if (code === 'TAB_AS_INDENT') return invalid(line, cause, 'Indent with spaces.')
   if (outsideQuotes.includes('{{')) return invalid(line, cause, quoteTheTemplate)
   if (code === 'BAD_DQ_ESCAPE') {
