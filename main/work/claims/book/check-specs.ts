@@ -9,8 +9,13 @@ import {
   type Json,
   type SubjectKind,
 } from '../../../contract/index.ts'
-import type { Catalogue, Closure } from '../../workflows/index.ts'
-import { asText, type Expression, parseTemplate } from '../../workflows/templates.ts'
+import {
+  asText,
+  type Catalogue,
+  type Closure,
+  type Expression,
+  parseTemplate,
+} from '../../workflows/index.ts'
 import { objectionToAgentsCheck } from './sealed-graders.ts'
 
 /** A valid check with its defaults filled in. */
