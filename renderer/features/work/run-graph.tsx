@@ -83,9 +83,8 @@ function RunStep({ step, within }: { step: OutlinedStep; within: Within }): Reac
   const handling = { ...within, prefix: `${path}[onError]/` }
   const { workflow, version } = record?.start ?? {}
 
-  // A failure opens where it happened, and not in each step around that.
-  const holdsSteps =
-    step.type === 'subflow' || step.branches.some(({ label }) => label !== 'onError')
+  // A failure opens where it happened: not in each step around that, nor where a handler takes it.
+  const holdsSteps = step.type === 'subflow' || step.branches.length > 0
   const mark = (
     <>
       {version && <span className="time">{describeVersion(version)}</span>}

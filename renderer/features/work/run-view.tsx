@@ -24,6 +24,7 @@ import { InboxCard } from '../inbox/inbox-card.tsx'
 import { openItems } from '../inbox/open-items.ts'
 import { Artifacts } from './artifacts.tsx'
 import { useFollowedRun } from './follow-run.ts'
+import { isRecord } from './run-fields.ts'
 import { RunGraph } from './run-graph.tsx'
 import { describeDuration } from './run-progress.ts'
 import { backToWork, LoadedScreen } from './screen-parts.tsx'
@@ -67,10 +68,7 @@ function RunScreen({ run }: { run: RunResult }): ReactNode {
           </Notice>
         )}
         {run.inboxId !== undefined && <Question inboxId={run.inboxId} />}
-        <div className="card stack tight">
-          <ValueView title="Input" value={run.input} />
-          {state === 'done' && <ValueView title="Output" value={run.output} />}
-        </div>
+        <InputAndOutput run={run} />
         <Steps run={run} />
         <Artifacts runId={runId} />
         {claims && <Contract run={run} ledger={claims} />}
@@ -104,6 +102,18 @@ function Facts({ run }: { run: RunResult }): ReactNode {
           Open {name}
         </button>
       )}
+    </div>
+  )
+}
+
+function InputAndOutput({ run: { input, output, state } }: { run: RunResult }): ReactNode {
+  const hasInput = input !== null && !(isRecord(input) && Object.keys(input).length === 0)
+  if (!hasInput && state !== 'done') return null
+
+  return (
+    <div className="card stack tight">
+      {hasInput && <ValueView title="Input" value={input} />}
+      {state === 'done' && <ValueView title="Output" value={output} />}
     </div>
   )
 }
