@@ -86,6 +86,8 @@ const subflow: Control = (execution, attempt, runList) => {
   const depth = attempt.place.depth + 1
   if (depth > runLimits.subflowDepth)
     throw new LimitReached(`Subflows are nested over ${runLimits.subflowDepth} deep.`)
+  if (++execution.tally.subflows > runLimits.subflows)
+    throw new LimitReached(`The run has called ${plural(runLimits.subflows, 'subflow')}, the most.`)
 
   const child = resolve(execution, attempt)
   const rights = enter(execution, attempt.place.rights, child)

@@ -24,7 +24,7 @@ export interface Driver extends Pick<Runs, 'onEnd' | 'onInterrupted' | 'idle' | 
   /** Resolves when the run is no longer under way. */
   halted(runId: string): Promise<void>
   /** Rejects as soon as Croft closes. */
-  whileOpen(work: Promise<unknown>): Promise<void>
+  whileOpen(work: () => Promise<unknown>): Promise<void>
   requireOpen(): void
 }
 
@@ -68,7 +68,7 @@ export function createDriver(parts: RunParts): Driver {
   async function drive(run: RunRecord, plan: Plan, journal: Journal, signal: AbortSignal) {
     const { runId, cassette } = run
     const { workspace, scratch, artifacts } = foldersOf(home, run)
-    const history = historyOf(reader.headings(runId), ({ number }) =>
+    const history = await historyOf(reader.headings(runId), ({ number }) =>
       reader.outputAt(runId, number),
     )
     const mayAsk = run.withoutWall === null && isAdult(plan.rights.caller.person.role)
@@ -169,7 +169,7 @@ export function createDriver(parts: RunParts): Driver {
       requireOpen()
       const closed = Promise.withResolvers<never>()
       waiters.add(closed.reject)
-      await Promise.race([work, closed.promise]).finally(() => waiters.delete(closed.reject))
+      await Promise.race([work(), closed.promise]).finally(() => waiters.delete(closed.reject))
     },
 
     close() {

@@ -24,7 +24,7 @@ export async function execute(
   names: Record<string, Json>,
 ): Promise<Result> {
   const { needs, runId, folders, history, signal } = setting
-  const tally = { steps: history.steps.size, breathedAt: -Infinity, askedModel: false }
+  const tally = { steps: history.steps.size, subflows: 0, breathedAt: -Infinity, askedModel: false }
   const execution: Execution = {
     ...setting,
     tally,

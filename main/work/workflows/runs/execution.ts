@@ -33,6 +33,7 @@ export interface Execution {
 
 export interface Tally {
   steps: number
+  subflows: number
   /** When the event loop last had a turn. */
   breathedAt: number
   cost?: number | null

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Failure, Json, Version } from '../../../contract/index.ts'
 import type { Heading } from './log-reader.ts'
 
@@ -31,12 +32,18 @@ const stateAfter = {
   'step.skipped': 'skipped',
 } as const
 
-export function historyOf(log: Iterable<Heading>, outputOf: History['outputOf']): History {
+const entriesAtAStretch = 2000
+
+export async function historyOf(
+  log: Iterable<Heading>,
+  outputOf: History['outputOf'],
+): Promise<History> {
   const steps = new Map<string, Past>()
   const calls = new Map<string, number>()
   let lastEnd = 0
 
   for (const { type, path, number, error, workflow, version, callKey } of log) {
+    if (number % entriesAtAStretch === 0) await setImmediate()
     if (type === 'run.end') lastEnd = number
     if (type === 'run.start' || type === 'run.resumed' || type === 'run.end') continue
     if (callKey !== null) calls.set(callKey, (calls.get(callKey) ?? 0) + 1)
@@ -55,4 +62,9 @@ export function historyOf(log: Iterable<Heading>, outputOf: History['outputOf'])
   return { steps, lastEnd, calls, outputOf }
 }
 
-export const noHistory = historyOf([], () => undefined)
+export const noHistory: History = {
+  steps: new Map(),
+  lastEnd: 0,
+  calls: new Map(),
+  outputOf: () => undefined,
+}

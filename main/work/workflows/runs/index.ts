@@ -54,7 +54,7 @@ export function createRuns(needs: RunNeeds): Runs {
   }
 
   async function after(runId: string, wait: boolean | undefined): Promise<RunRecord> {
-    if (wait) await driver.whileOpen(settle(runId))
+    if (wait) await driver.whileOpen(() => settle(runId))
     return records.get(runId)
   }
 

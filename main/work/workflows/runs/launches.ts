@@ -4,6 +4,7 @@ import { newId } from '../../../base/ids.ts'
 import { CroftError, type Json, type Parsed } from '../../../contract/index.ts'
 import type { Answered } from '../../../records/inbox/index.ts'
 import type { Author } from '../definition.ts'
+import { secretsAmong } from '../leaves/secrets.ts'
 import type { Driver } from './driver.ts'
 import { runLimits } from './limits.ts'
 import type { RunParts } from './parts.ts'
@@ -164,7 +165,8 @@ export function createLaunches(parts: RunParts, driver: Driver): Launches {
       )
       const order: Order = { kind: 'step', name: type, cassette, config, isKept: keep || hasClaims }
       const secrets = createSecrets()
-      const input = type === 'http' ? secrets.from(secrets.fromMessage(config)) : config
+      if (plan.version === null) secrets.learn(secretsAmong(Object.entries(config)))
+      const input = secrets.from(type === 'http' ? secrets.fromMessage(config) : config)
       return launch(author, plan, order, input)
     },
 
@@ -172,7 +174,7 @@ export function createLaunches(parts: RunParts, driver: Driver): Launches {
       if (run.kind === 'check')
         throw new CroftError('invalid_input', "A check's run cannot be resumed.")
       if (run.state === 'done') throw new CroftError('invalid_input', 'That run is done already.')
-      if (run.state !== 'running' && run.state !== 'waiting') await goOn(run, false)
+      if (run.state !== 'running') await goOn(run, false)
     },
 
     recover() {

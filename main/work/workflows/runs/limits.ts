@@ -6,6 +6,7 @@ export const runLimits = {
   valueDepth: 64,
   logBytes: 256 * mebibyte,
   steps: 100_000,
+  subflows: 25_000,
   subflowDepth: 16,
   loopRounds: 10_000,
   foreachItems: 20_000,

@@ -189,3 +189,20 @@ test("artifacts are plain files of the run's own folder, and only its person rea
     expect(await outcome(sam.call(method, { runId }))).toBe('not_found')
   expect(await outcome(house.as('Fern')('runs.read', { runId }))).toBe('not_found')
 })
+
+test('a quit during a command interrupts its run, and resuming takes the question back', async () => {
+  const { house, flows } = await start()
+  await flows.publish('slow', [
+    shell('hang', 'mkdir begun 2>&1 || exit 0; echo > "$0/up"; sleep 60'),
+  ])
+  const run = await flows.run('slow', {}, { wait: false })
+  await expect.poll(() => flows.artifact(run, 'up'), { timeout: 20_000 }).toBe('\n')
+  const waiting = outcome(flows.wait(run))
+
+  await house.restart()
+
+  expect(await waiting).toBe('runtime_unavailable')
+  expect((await flows.wait(run)).state).toBe('interrupted')
+  expect((await flows.resume(run)).state).toBe('done')
+  expect(await house.inbox()).toEqual([])
+})

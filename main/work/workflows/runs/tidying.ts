@@ -61,6 +61,8 @@ export function createTidying({ home, clock, log }: Foundation, records: RunReco
       }
     },
 
-    idle: async () => void (await Promise.all(underWay)),
+    async idle() {
+      await Promise.all(underWay)
+    },
   }
 }
