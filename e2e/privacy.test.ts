@@ -92,6 +92,9 @@ test("a person's own events reach nobody else", async () => {
   await call('tokens.revoke', { id: things.token })
   await call('toolServers.remove', { server: things.server })
   await call('shares.revoke', { id: things.share })
+  await call('workflows.run', { name: things.workflow, wait: true })
+  await call('workflows.retire', { name: things.workflow })
+  await call('projects.remove', { name: things.project })
   await call('people.signOut')
 
   const [ofAda, ofBen, ...ofOthers] = family.map(
@@ -199,6 +202,10 @@ async function belongingsOf({ call, things, role }) {
     'terminals.list',
     'tokens.list',
     'toolServers.list',
+    'workflows.list',
+    'steps.list',
+    'cassettes.list',
+    'projects.list',
   ]
   return {
     note: await call('notes.read', { id: things.note }),
@@ -207,6 +214,7 @@ async function belongingsOf({ call, things, role }) {
     vaults: await call('vaults.list'),
     ...(isAdult(role) && {
       item: await call('inbox.read', { id: things.item }),
+      claims: await call('claims.list', { kind: 'workflow', name: things.workflow }),
       lists: await Promise.all(lists.map((method) => call(method))),
     }),
   }

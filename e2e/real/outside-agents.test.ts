@@ -92,6 +92,19 @@ describe.each(clients)('$title', { timeout: 180_000 }, (client) => {
     expect(readdirSync(project, { recursive: true })).toEqual(before)
   })
 
+  test('is sent back once with the claims that its work has left unsupported', async () => {
+    const { call, launch, project } = await startHome(client)
+    const { name } = await call('projects.add', { path: project })
+    const check = { type: 'exec', config: { command: ['grep', 'ordinary', 'plain.txt'] } }
+    const subject = { kind: 'project', name }
+    await call('claims.add', { ...subject, text: 'The file stays ordinary', checks: [check] })
+
+    const { requests } = await launch([client.shell('echo Changed > plain.txt')])
+
+    expect(requests.at(-1).match(/refuted +The file stays ordinary/g)).toHaveLength(1)
+    expect((await call('claims.list', subject)).claims).toMatchObject([{ status: 'refuted' }])
+  })
+
   test('runs no tool when the hook crashes', async () => {
     const { launch, diary } = await startHome(client, 'kill -SEGV $$')
 

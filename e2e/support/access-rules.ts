@@ -1,5 +1,6 @@
 // Who may call each method, and how to aim it at someone's things. A new method needs a row here.
 // `it` is a person's things, as in planted-family.ts; `at` has the test's own addresses and folders.
+import { workRules } from './work-access-rules.ts'
 
 const none = () => [{}]
 const agent = (it) => [{ agent: it.agent }]
@@ -279,6 +280,8 @@ export const methodRules = {
   'toolServers.give': ['person', serverAndAgent],
   'toolServers.take': ['person', serverAndAgent],
   'toolServers.remove': ['person', server],
+
+  ...workRules,
 }
 
 /**
@@ -295,6 +298,7 @@ export const eventRules = {
   'children.changed': 'household',
   'visits.changed': 'household',
   'access.changed': 'household',
+  'claims.switched': 'household',
   'sessions.changed': 'own',
   'shares.changed': 'own',
   'usage.changed': 'own',
@@ -307,6 +311,11 @@ export const eventRules = {
   'terminals.changed': 'own',
   'tokens.changed': 'own',
   'toolServers.changed': 'own',
+  'workflows.changed': 'own',
+  'run.changed': 'own',
+  'run.progress': 'own',
+  'projects.changed': 'own',
+  'claims.changed': 'own',
   'vault.changed': 'own',
   'note.changed': 'own',
   'conversation.changed': 'own',

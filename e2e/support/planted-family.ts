@@ -17,6 +17,13 @@ export function madeUpThings(word = 'madeup') {
     'tab',
     'token',
     'share',
+    'workflow',
+    'step',
+    'run',
+    'cassette',
+    'project',
+    'claim',
+    'check',
   ]
   return {
     ...Object.fromEntries(ids.map((kind) => [kind, `${word}${kind}`])),
@@ -138,9 +145,43 @@ export async function plantFamily() {
     await call('terminals.write', { id: things.tab, data: `# ${canary}\r` })
   }
 
+  async function plantWork({ call, things, canary, mark }) {
+    const [workflow, step, cassette] = [`${mark}flow`, `${mark}step`, `${mark}cassette`]
+    const path = join(folder, 'code', `${mark}project`)
+    mkdirSync(path, { recursive: true })
+    const { name: project } = await call('projects.add', { path })
+
+    const source = `#!/bin/sh\necho ${canary} | tee "$CROFT_ARTIFACTS/secret.txt"`
+    await call('steps.publish', { name: step, source })
+    const steps = [{ id: 'tell', type: step }]
+    await call('workflows.publish', {
+      yaml: JSON.stringify({ name: workflow, description: canary, steps }),
+      claims: [{ text: canary, checks: [{ description: canary }] }],
+    })
+    const recording = { cassette: { name: cassette, mode: 'record' }, wait: true }
+    const { runId: run } = await call('workflows.run', {
+      name: workflow,
+      input: { canary },
+      ...recording,
+    })
+    const [claim] = (await call('claims.list', { kind: 'workflow', name: workflow })).claims
+    Object.assign(things, {
+      workflow,
+      step,
+      run,
+      cassette,
+      project,
+      claim: claim.id,
+      check: claim.checks[0].id,
+    })
+  }
+
   for (const person of family) {
     await plantBasics(person)
-    if (isAdult(person.role)) await plantWhatAdultsHave(person)
+    if (isAdult(person.role)) {
+      await plantWork(person)
+      await plantWhatAdultsHave(person)
+    }
   }
   return { ...household, family, remote }
 }
