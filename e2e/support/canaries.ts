@@ -34,5 +34,15 @@ export async function plantCanaries({ home, model }, { call }, canary) {
   const conversation = await call('conversations.create', { agent: 'Moss' })
   model.script(`You said ${canary}.`)
   await call('conversations.send', { id: conversation.id, text: canary, wait: true })
-  return { agent, noteId: id, conversationId: conversation.id }
+
+  const command = ['sh', '-c', `echo ${canary} | tee "$CROFT_ARTIFACTS/said.txt"`]
+  await call('workflows.publish', {
+    yaml: JSON.stringify({
+      name: canary,
+      steps: [{ id: 'say', type: 'exec', config: { command } }],
+    }),
+    claims: [{ text: canary, checks: [{ type: 'exec', config: { command: ['echo', canary] } }] }],
+  })
+  const { runId } = await call('workflows.run', { name: canary, input: { canary }, wait: true })
+  return { agent, runId, noteId: id, conversationId: conversation.id }
 }

@@ -145,8 +145,10 @@ export async function plantFamily() {
     await call('terminals.write', { id: things.tab, data: `# ${canary}\r` })
   }
 
-  async function plantWork({ call, things, canary, mark }) {
-    const [workflow, step, cassette] = [`${mark}flow`, `${mark}step`, `${mark}cassette`]
+  async function plantWork({ call, things, canary, mark, name }) {
+    // Far apart, or a slip would be answered with "Did you mean" one's own.
+    const stem = mark + name[0].toLowerCase().repeat(20)
+    const [workflow, step, cassette] = [`${stem}flow`, `${stem}step`, `${mark}cassette`]
     const path = join(folder, 'code', `${mark}project`)
     mkdirSync(path, { recursive: true })
     const { name: project } = await call('projects.add', { path })

@@ -1,8 +1,11 @@
 import type { Caller } from '../base/caller.ts'
 import type { HouseholdNeeds } from './needs.ts'
 
-/** Stops a person's turns, background tasks and terminal tabs. What was said is kept. */
+/** Stops a person's runs, turns, background tasks and terminal tabs. What was said is kept. */
 export async function endWork(needs: HouseholdNeeds, caller: Caller): Promise<void> {
+  // First, as the end of a run may wake a conversation.
+  await needs.endRuns(caller.person.id)
+
   const handlers = needs.handlers()
   const open = needs.store.all<{ id: string }>(
     `SELECT DISTINCT conversations.id FROM conversations JOIN turns ON conversation_id = conversations.id

@@ -36,4 +36,6 @@ export interface HouseholdNeeds extends Foundation {
   actorOf: (caller: AgentCaller) => Actor
   /** Every feature's handlers, for doing on a person's behalf what they could do themselves. */
   handlers: () => Handlers
+  /** Cancels a person's workflow runs, and breaks off their checks. */
+  endRuns: (personId: string) => Promise<void>
 }

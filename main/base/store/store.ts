@@ -8,6 +8,8 @@ type Parameters = Parameter[] | [Record<string, Parameter>]
 export interface Reader {
   get<Row>(sql: string, ...parameters: Parameters): Row | undefined
   all<Row>(sql: string, ...parameters: Parameters): Row[]
+  /** Row by row. The connection can write nothing until the loop has ended. */
+  each<Row>(sql: string, ...parameters: Parameters): Iterable<Row>
   /** For a query that always gives a row, such as a count or an insert with RETURNING. */
   one<Row>(sql: string, ...parameters: Parameters): Row
   close(): void
@@ -53,6 +55,7 @@ export function wrapDatabase(database: Database.Database): Store {
   return {
     get: (sql, ...parameters) => prepared(sql).get(...parameters) as never,
     all: (sql, ...parameters) => prepared(sql).all(...parameters) as never,
+    each: (sql, ...parameters) => prepared(sql).iterate(...parameters) as never,
     one(sql, ...parameters) {
       const [row] = prepared(sql).all(...parameters)
       if (row === undefined) throw new Error(`No row came from: ${sql}`)

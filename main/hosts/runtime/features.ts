@@ -89,7 +89,11 @@ export function wireFeatures(foundation: Foundation) {
     ])
   }
 
-  const household = { ...running, handlers: (): Handlers => handlers }
+  const household = {
+    ...running,
+    handlers: (): Handlers => handlers,
+    endRuns: (personId: string): Promise<void> => workshop.endRuns(personId),
+  }
   const sharing = createSharing(household)
   const childCare = createChildCare(household)
   const leaving = createLeaving(household)

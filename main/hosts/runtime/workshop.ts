@@ -45,6 +45,11 @@ export function wireWorkshop(needs: WorkshopNeeds) {
       agentWork.recover()
     },
 
+    async endRuns(personId: string): Promise<void> {
+      await runs.cancelAll(personId)
+      await claims.breakOff(personId)
+    },
+
     async idle(): Promise<void> {
       await runs.idle()
       await claims.idle()

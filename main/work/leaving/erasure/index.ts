@@ -45,6 +45,7 @@ export function createEraser(
       for (const path of [folder, discarded, ...agentFolders, wall.folderOf(name)])
         await removeTree(path)
     }
+    await removeTree(join(home.runs, person.id))
     for (const agentId of agentIdsOf(store, person.id)) await keys.destroy(agentId)
   }
 

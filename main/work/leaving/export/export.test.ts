@@ -33,7 +33,7 @@ test('an export holds everything of one person, no secret, and nothing of anyone
   const household = await startHousehold({ provider: { vision: true } })
   const { home, model, call } = household
   const ben = await household.addPerson('Bén')
-  const { agent, conversationId, noteId } = await plantCanaries(household, ben, mine)
+  const { agent, conversationId, noteId, runId } = await plantCanaries(household, ben, mine)
   const hers = await plantCanaries(household, household, theirs)
   await call('shares.create', { kind: 'note', id: hers.noteId, to: ['Bén'] })
   const share = await ben.call('shares.create', { kind: 'note', id: noteId, to: ['Ada'] })
@@ -89,6 +89,18 @@ test('an export holds everything of one person, no secret, and nothing of anyone
     { agent: 'Moss' },
     {},
   ])
+
+  for (const kind of [
+    'definitions',
+    'runs',
+    'run-logs',
+    'claims',
+    'claim-subjects',
+    'checks',
+    'evidence',
+  ])
+    expect(text(`records/${kind}-1.jsonl`)).toContain(mine)
+  expect(text('runs', runId, 'artifacts/said.txt')).toContain(mine)
 
   expect(readdirSync(join(folder, 'workspaces', agent.vault)).sort()).toEqual([
     'draft.txt',

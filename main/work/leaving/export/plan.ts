@@ -39,11 +39,16 @@ export async function planExport(needs: HouseholdNeeds, caller: Caller): Promise
       'settings.json': await settingsOf(needs, caller),
       'household-changes.json': await door.erasure.sharedChangesBy(person.id, agentIds),
     },
-    folders: door.erasure.placesOf(person.id).flatMap(({ name, folder, discarded }) => [
-      { as: `vaults/${name}`, path: folder, kind: 'vault' },
-      { as: `workspaces/${name}`, path: join(home.workspaces, name), kind: 'workspace' },
-      { as: `discarded/${name}`, path: discarded, kind: 'discarded' },
-    ]),
+    folders: [
+      ...door.erasure
+        .placesOf(person.id)
+        .flatMap(({ name, folder, discarded }): PlannedFolder[] => [
+          { as: `vaults/${name}`, path: folder, kind: 'vault' },
+          { as: `workspaces/${name}`, path: join(home.workspaces, name), kind: 'workspace' },
+          { as: `discarded/${name}`, path: discarded, kind: 'discarded' },
+        ]),
+      { as: 'runs', path: join(home.runs, person.id), kind: 'workspace' },
+    ],
   }
 }
 
@@ -59,6 +64,7 @@ async function settingsOf(needs: HouseholdNeeds, caller: Caller): Promise<unknow
     providers: needs.models.list(caller).filter(isOwn),
     toolServers: (await handlers['toolServers.list']({}, caller)).servers,
     ...(await handlers['folders.list']({}, caller)),
+    ...(await handlers['projects.list']({}, caller)),
     ...(await handlers['grants.list']({}, caller)),
     ...(await handlers['budgets.list']({}, caller)),
   }

@@ -3,8 +3,17 @@ import { type Entry, entryOf } from './archive.ts'
 
 const agentName = '(SELECT name FROM agents WHERE agents.id = agent_id)'
 
+interface RecordKind {
+  table: string
+  /** Leads from the table to one that has `person_id`. */
+  joined?: string
+  fields: string
+}
+
+const throughLine = 'JOIN claim_lines ON claim_lines.number = line'
+
 /** Columns are named one by one, so that a new one is not exported before someone has thought of it. */
-const records = {
+const records: Record<string, RecordKind> = {
   usage: {
     table: 'usage',
     fields: `'day', day, 'agent', ${agentName}, 'model', model, 'purpose', purpose,
@@ -27,22 +36,86 @@ const records = {
     fields: `'at', started_at, 'agent', ${agentName}, 'command', command, 'state', state,
              'ending', ending, 'output', output`,
   },
+  definitions: {
+    table: 'definition_versions',
+    joined: 'JOIN definitions ON definitions.id = definition_id',
+    fields: `'at', published_at, 'kind', kind, 'name', name, 'version', number, 'hash', hash,
+             'agent', ${agentName}, 'text', text`,
+  },
+  runs: {
+    table: 'runs',
+    fields: `'at', started_at, 'id', id, 'kind', kind, 'name', name, 'version', json(version),
+             'agent', ${agentName}, 'state', state, 'error', json(error), 'endedAt', ended_at`,
+  },
+  'run-logs': {
+    table: 'run_events',
+    joined: 'CROSS JOIN runs ON runs.id = run_id',
+    fields: `'at', at, 'run', run_id, 'type', type, 'path', path, 'details', json(details),
+             'input', json(input), 'output', json(output)`,
+  },
+  claims: {
+    table: 'claims',
+    joined: throughLine,
+    fields: `'at', created_at, 'id', id, 'line', line, 'text', text, 'agent', ${agentName},
+             'endedAt', ended_at, 'successor', successor_id`,
+  },
+  'claim-subjects': {
+    table: 'claim_attachments',
+    fields: `'line', line, 'kind', subject_kind, 'name', subject_name, 'detachedAt', ended_at`,
+  },
+  checks: {
+    table: 'checks',
+    joined: throughLine,
+    fields: `'at', created_at, 'id', id, 'line', line, 'check', json(spec), 'agent', ${agentName},
+             'endedAt', ended_at, 'successor', successor_id`,
+  },
+  evidence: {
+    table: 'evidence',
+    joined: `CROSS JOIN evidence_sources ON evidence_sources.number = source
+             JOIN claims ON claims.id = claim_id ${throughLine}`,
+    fields: `'at', strftime('%FT%H:%M:%fZ', at / 1000.0, 'unixepoch'), 'id', evidence.id,
+             'claim', claim_id, 'check', check_id, 'kind', subject_kind, 'name', subject_name,
+             'version', version_hash, 'run', run_id, 'path', path, 'basis', basis,
+             'supports', json(iif(supports, 'true', 'false')), 'content', content`,
+  },
 }
 
 const rowsPerFile = 5000
+const charactersPerFile = 16_000_000
+
+interface Row {
+  place: number
+  entry: string
+}
+
+/** A single entry of a run's log can be megabytes long. */
+function fileOf(all: Iterable<Row>): Row[] {
+  const rows: Row[] = []
+  let characters = 0
+  for (const row of all) {
+    rows.push(row)
+    characters += row.entry.length
+    if (characters > charactersPerFile) break
+  }
+  return rows
+}
 
 /** JSON Lines, in numbered files, so that years of rows need not fit in memory. */
 export function* recordEntries(reader: Reader, personId: string): Generator<Entry> {
-  for (const [name, { table, fields }] of Object.entries(records)) {
-    const sql = `SELECT rowid AS place, json_object(${fields}) AS line FROM ${table}
-                 WHERE +person_id = :personId AND rowid > :after
-                 ORDER BY rowid LIMIT ${rowsPerFile}`
+  for (const [name, { table, joined = '', fields }] of Object.entries(records)) {
+    const sql = `SELECT ${table}.rowid AS place, json_object(${fields}) AS entry
+                 FROM ${table} ${joined}
+                 WHERE +person_id = :personId AND ${table}.rowid > :after
+                 ORDER BY ${table}.rowid LIMIT ${rowsPerFile}`
 
     for (let [number, after] = [1, 0]; ; number++) {
-      const rows = reader.all<{ place: number; line: string }>(sql, { personId, after })
+      const rows = fileOf(reader.each<Row>(sql, { personId, after }))
       const last = rows.at(-1)
       if (!last) break
-      yield entryOf(`records/${name}-${number}.jsonl`, rows.map(({ line }) => `${line}\n`).join(''))
+      yield entryOf(
+        `records/${name}-${number}.jsonl`,
+        rows.map(({ entry }) => `${entry}\n`).join(''),
+      )
       after = last.place
     }
   }
