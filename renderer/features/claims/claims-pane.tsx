@@ -1,5 +1,5 @@
 import { PanelRightClose } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import type { Subject } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { usePlace } from '../../shell/navigation.ts'
@@ -7,11 +7,16 @@ import { IconButton } from '../../ui/button.tsx'
 import { keyOfSubject } from './attention.ts'
 import { ClaimsOverview } from './claims-overview.tsx'
 import './claims-pane.css'
-import { hideClaims, wasAskedFor } from './pane-state.ts'
+import { hideClaims, shareRoom, wasAskedFor } from './pane-state.ts'
 import { SubjectClaims } from './subject-claims.tsx'
 
 export default function ClaimsPane(): ReactNode {
   const subject = useSubjectAtWork()
+
+  useEffect(() => {
+    window.addEventListener('resize', shareRoom)
+    return () => window.removeEventListener('resize', shareRoom)
+  }, [])
 
   return (
     <aside className="claims-pane" aria-label="Claims">

@@ -37,7 +37,7 @@ export function EvidenceView({ evidence, counts }: EvidenceProps): ReactNode {
 }
 
 /** An instrument puts its command between backticks. */
-function withCode(text: string): ReactNode {
+export function withCode(text: string): ReactNode {
   return text
     .split(/`([^`]+)`/)
     .map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { describeVersion, type Ledger, type LedgerClaim } from '../../../main/contract/index.ts'
 import { CauseAndRemedy, Notice } from '../../ui/notice.tsx'
 import { keyOfSubject, refutedFirst } from './attention.ts'
-import { EvidenceView } from './evidence-view.tsx'
+import { EvidenceView, withCode } from './evidence-view.tsx'
 import './ledger-view.css'
 import { Caveats, StatusBadge } from './standing.tsx'
 import { describeOutcome, kindWords } from './wording.ts'
@@ -70,7 +70,7 @@ export function UnrunChecks({ checks }: Pick<LedgerClaim, 'checks'>): ReactNode 
     return (
       outcome && (
         <p key={id} className="hint">
-          <q>{summary}</q> {outcome}
+          <q>{summary}</q> {withCode(outcome)}
         </p>
       )
     )

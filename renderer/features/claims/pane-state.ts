@@ -12,13 +12,21 @@ let focusBefore: Element | null = null
 
 /** Opens the pane, which follows the subject that the Work screen has open. */
 export function showClaims(): void {
-  const { shown, width } = useClaimsPane.getState()
-  if (shown) return
+  if (useClaimsPane.getState().shown) return
 
+  useClaimsPane.setState({ shown: true })
+  shareRoom()
+}
+
+/** Hides the sidebar where the window is too narrow for both panes, and gives it back when not. */
+export function shareRoom(): void {
+  const { width, hidSidebar } = useClaimsPane.getState()
   const sidebar = useSidebar.getState()
-  const hidSidebar = sidebar.shown && window.innerWidth - sidebar.width - width < roomyScreenWidth
-  if (hidSidebar) useSidebar.setState({ shown: false })
-  useClaimsPane.setState({ shown: true, hidSidebar })
+  const isTight = window.innerWidth - sidebar.width - width < roomyScreenWidth
+  if (isTight ? !sidebar.shown : !hidSidebar) return
+
+  useSidebar.setState({ shown: !isTight })
+  useClaimsPane.setState({ hidSidebar: isTight })
 }
 
 export function hideClaims(): void {
@@ -34,10 +42,12 @@ export function hideClaims(): void {
 
 /** A person asked for it, so the focus goes along. */
 export function toggleClaims(): void {
-  if (useClaimsPane.getState().shown) return hideClaims()
-
-  focusBefore = document.activeElement
-  showClaims()
+  if (useClaimsPane.getState().shown) {
+    hideClaims()
+  } else {
+    focusBefore = document.activeElement
+    showClaims()
+  }
 }
 
 export function wasAskedFor(): boolean {

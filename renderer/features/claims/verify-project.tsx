@@ -44,7 +44,9 @@ function Verdict(props: { verified: Output<'projects.verify'>; hash: string }): 
       )}
       {isCurrent && (
         <p className="hint" role="status">
-          The last verify found {verified.allSupported ? 'every' : 'not every'} claim supported.
+          {verified.allSupported
+            ? 'Verified: every claim was supported.'
+            : 'Done. Not every claim was supported.'}
         </p>
       )}
     </>
