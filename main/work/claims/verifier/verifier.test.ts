@@ -252,3 +252,38 @@ test('evidence about a replayed run says so', async () => {
 
   expect((await evidenceOn('ask')).map(({ replayed }) => replayed)).toEqual([true, false])
 })
+
+test('a check that looks free comes under the budget once it reports a cost', async () => {
+  vi.stubEnv('CROFT_VERIFY_BUDGET_USD_PER_DAY', '0.5')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { call, claimsOn } = await startBench()
+  const prints = (output) => `#!/bin/sh\necho '${JSON.stringify(output)}'\n`
+  await call('steps.publish', { name: 'oracle', source: prints({ supports: true, cost: 0.75 }) })
+  const claims = [claim('Is right', { type: 'oracle' })]
+  await call('steps.publish', { name: 'guess', source: prints(7), claims })
+  const guess = () => call('steps.run', { type: 'guess', wait: true })
+
+  const [first, second] = [await guess(), await guess()]
+  expect([fates(first.claims), fates(second.claims)]).toEqual([['ran'], ['budget']])
+
+  const [{ id: claimId, status, assertedOnly }] = await claimsOn('guess', 'step')
+  expect([status, assertedOnly]).toEqual(['supported', false])
+
+  const said = { claimId, runId: second.runId, supports: false, content: 'It should be 8.' }
+  await call('evidence.add', { kind: 'step', name: 'guess', ...said })
+  expect(await claimsOn('guess', 'step')).toMatchObject([{ status: 'refuted' }])
+})
+
+test('a pass that the switch cuts off is finished when claims are back on', async () => {
+  const { call, model, publish, statuses } = await startBench()
+  await publish('kind', [say('hi')], [claim('Is kind', judge)])
+  model.script({ chunks: [], ending: 'stall' }, judged(0))
+
+  const { runId } = await call('workflows.run', { name: 'kind' })
+  await model.received(1)
+  await call('claims.switch', { on: false })
+  await call('claims.switch', { on: true })
+
+  expect(fates((await call('runs.read', { runId, wait: true })).claims)).toEqual(['ran'])
+  expect(await statuses('kind')).toEqual(['supported'])
+})
