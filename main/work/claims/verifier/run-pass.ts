@@ -76,8 +76,8 @@ async function claimedSubjects({ book, runs }: VerifierNeeds, run: StoredRun, si
   }
 
   const bySubject = Map.groupBy(reader.executions(), ({ subject }) => subjectKey(subject))
-  return [...bySubject.values()].map((executions) => ({
-    subject: executions[0]!.subject,
-    executions,
-  }))
+  return [...bySubject.values()].flatMap((executions) => {
+    const [first] = executions
+    return first ? { subject: first.subject, executions } : []
+  })
 }
