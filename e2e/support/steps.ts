@@ -1,5 +1,6 @@
 /** Runs one step to its end, as whoever `call` acts for. */
-export const runStep = (call, type, config) => call('steps.run', { type, config, wait: true })
+export const runStep = (call, type, config) =>
+  call('steps.run', { type, config, wait: true, keep: true })
 
 /** Publishes a workflow of these steps. JSON is YAML too. */
 export function publishSteps(call, name, ...steps) {

@@ -69,9 +69,11 @@ test("a person's command reads no vault and no home, by any route, and has no wa
 
   const places = [vaultPath('secret.md'), home.database, join(folder, 'letter')]
   const script = `while read -r path; do
-      ln -sf "$path" link; cat "$path" link "/proc/1/root$path"; echo x >> "$path" && echo wrote
+      ln -sf "$path" link; cat "$path" link; echo x >> "$path" && echo wrote
     done; env | grep -E '^CROFT_(TOKEN|SOCKET|HOME)'; ls /run/croft; echo looked`
-  const { output } = await run(shell(script, { stdin: `${places.join('\n')}\n` }))
+  const { output } = await run(
+    shell(script, { stdin: places.map((path) => `${path}\n/proc/1/root${path}\n`).join('') }),
+  )
   expect(output.stdout).toBe('looked\n')
 })
 

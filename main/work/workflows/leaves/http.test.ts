@@ -94,6 +94,15 @@ test("each redirect is judged by the rights of the run, and Croft's own port is 
   expect((await fetchAs(call)).error.message).toMatch(/Croft's own port/)
 })
 
+test("an adult's command has the proxy, which keeps it from this computer", async () => {
+  const [{ call }, site] = [await startHousehold(), await startSite()]
+  const script = `exec 3<>/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}
+    printf 'CONNECT 127.0.0.1:${site.port} HTTP/1.1\\r\\n\\r\\n' >&3; head -1 <&3`
+
+  const { output } = await runStep(call, 'exec', { command: ['bash', '-c', script] })
+  expect(output.stdout).toMatch(/403 .* not among the private hosts of Ada/)
+})
+
 test('an adult reaches the home network, and no link-local or metadata address', async () => {
   const site = await startSite()
   const dialled = []

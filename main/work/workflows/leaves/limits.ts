@@ -8,6 +8,8 @@ export const leafLimits = {
   /** The most that `timeoutSeconds` or a wait may be. */
   longestSeconds: 24 * 60 * 60,
   redirects: 10,
+  /** Of a shell's script with templates in it, which is parsed on the main thread. */
+  script: { templates: 200, depth: 200, characters: 100_000 },
   /** For one person. It also ends an agent that keeps launching the workflow which asked it. */
   agentStepsAtOnce: 8,
   /** Of one argument or one variable. Linux starts no program with a longer one. */

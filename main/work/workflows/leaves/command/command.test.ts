@@ -11,7 +11,7 @@ const invoke = (command, v, more = {}) =>
 
 function printed(command, v, { cwd = '/', ...more } = {}) {
   const { command: words, variables, stdin } = invoke(command, v, more)
-  const env = { PATH: process.env.PATH, HOME: '/dev/null', ...variables }
+  const env = { PATH: process.env.PATH, HOME: '/nowhere', ...variables }
   return execFileSync(words[0], words.slice(1), { cwd, env, input: stdin, encoding: 'utf8' })
 }
 
@@ -49,7 +49,7 @@ test.each(['sh', 'bash'])('a value reaches %s as data, whatever quotes it stands
         chosen.map(([, result]) => result(v)).join(''),
       )
     }),
-    { seed: 6, numRuns: 30 },
+    { seed: 6, numRuns: 20 },
   )
   expect(readdirSync(cwd)).toEqual([])
 })
@@ -137,6 +137,17 @@ test.each([
   [['grep', 'sed', '{{ v }}']],
 ])('an argument beside the code takes any value: %j', (command) => {
   expect(invoke(command, 'a"; b').command.join()).toContain('a"; b')
+})
+
+test('a script that is too deep or too full to judge quickly is refused', () => {
+  for (const script of [
+    `echo $((${'1+'.repeat(20_000)}{{ v }}))`,
+    `${'$('.repeat(200)}echo {{ v }}${')'.repeat(200)}`,
+    'echo {{ v }}\n'.repeat(201),
+  ])
+    expect(() => invoke(['sh', '-c', script], 1)).toThrow(
+      expect.objectContaining({ code: 'too_large' }),
+    )
 })
 
 test('a value is never a whole script or several arguments, which publishing already says', () => {

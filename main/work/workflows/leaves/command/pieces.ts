@@ -1,5 +1,6 @@
 import { excerpt } from '../../../../base/text.ts'
 import { CroftError } from '../../../../contract/index.ts'
+import { leafLimits } from '../limits.ts'
 
 /** A template with what it came to. */
 export interface Value {
@@ -32,6 +33,14 @@ export function requirePlain(value: Value, program: string): void {
     `stands in text that ${program} runs as code, and its value holds more than letters, digits and _ . / -`,
     `Hand it over as an argument, or under env, and have the code read it from there.`,
   )
+}
+
+export function tooIntricate(): CroftError {
+  const { templates, characters } = leafLimits.script
+  const most = `${templates} templates in ${characters.toLocaleString('en')} characters`
+  return new CroftError('too_large', `A shell's script nests too deep, or has more than ${most}.`, {
+    remedy: 'Hand its values over under env, or make it a custom step.',
+  })
 }
 
 export function allCode(value: Value, program: string): CroftError {

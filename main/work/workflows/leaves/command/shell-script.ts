@@ -1,6 +1,7 @@
 import type { HereDoc, SyntaxNode } from 'unbash'
 import { parseScript } from '../../../../guards/fences/index.ts'
-import { allCode, type Pieces, refusal, requirePlain, type Value } from './pieces.ts'
+import { leafLimits } from '../limits.ts'
+import { allCode, type Pieces, refusal, requirePlain, tooIntricate, type Value } from './pieces.ts'
 import {
   codeOf,
   encloses,
@@ -46,7 +47,9 @@ export function scriptOf(pieces: Pieces, shell: string): Script {
   const [first] = slots
   if (!first) return { text: draft, variables: {} }
 
-  const { script, fault } = parseScript(draft)
+  const { templates, characters } = leafLimits.script
+  if (slots.length > templates || draft.length > characters) throw tooIntricate()
+  const { script, fault } = parsed(draft)
   if (fault)
     throw refusal(first.value, `is in a script that cannot be read: ${fault}`, 'Mend the script.')
 
@@ -71,6 +74,15 @@ export function scriptOf(pieces: Pieces, shell: string): Script {
     edits.push(...unquote(document, slot.value))
   }
   return { text: applied(edits, draft), variables: Object.fromEntries(filled) }
+}
+
+function parsed(draft: string): ReturnType<typeof parseScript> {
+  try {
+    return parseScript(draft)
+  } catch {
+    // It throws only where the script nests too deep.
+    throw tooIntricate()
+  }
 }
 
 function draftOf(pieces: Pieces): { draft: string; slots: Slot[] } {

@@ -1,5 +1,7 @@
 import { type Command, forEachChild, type SyntaxNode } from 'unbash'
+import { leafLimits } from '../limits.ts'
 import { type Code, codeIn, type Word } from './code-words.ts'
+import { tooIntricate } from './pieces.ts'
 
 /** Gives a word of the script as it will be once the values are in it. */
 export type Filler = (text: string) => Word
@@ -7,10 +9,11 @@ export type Filler = (text: string) => Word
 export const encloses = (node: { pos: number; end: number } | undefined, at: number): boolean =>
   node !== undefined && node.pos <= at && at < node.end
 
-/** Every way from the root to a node, outermost first. Not recursive: a long sum is a deep tree. */
+/** Every way from the root to a node, outermost first. */
 export function* pathsIn(root: SyntaxNode): Generator<SyntaxNode[]> {
   const pending = [[root]]
   for (let path = pending.pop(); path; path = pending.pop()) {
+    if (path.length > leafLimits.script.depth) throw tooIntricate()
     const outer = path
     yield outer
     forEachChild(outer.at(-1) ?? root, (child) => pending.push([...outer, child]))
