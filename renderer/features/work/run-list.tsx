@@ -35,11 +35,7 @@ export function RunList({ kind, name }: Partial<Pick<Run, 'kind' | 'name'>>): Re
 }
 
 function RunRow({ run }: { run: Run }): ReactNode {
-  const about = [
-    run.kind === 'check' && 'check',
-    run.version && describeVersion(run.version),
-    run.launchedBy.name,
-  ]
+  const about = [run.version && describeVersion(run.version), run.launchedBy.name]
 
   return (
     <li>
