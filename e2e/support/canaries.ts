@@ -34,7 +34,11 @@ export async function plantCanaries({ home, model }, { call }, canary) {
   const conversation = await call('conversations.create', { agent: 'Moss' })
   model.script(`You said ${canary}.`)
   await call('conversations.send', { id: conversation.id, text: canary, wait: true })
+  return { agent, noteId: id, conversationId: conversation.id }
+}
 
+/** The same for workflows and claims, which take an adult. Gives the run's id. */
+export async function plantWork({ call }, canary) {
   const command = ['sh', '-c', `echo ${canary} | tee "$CROFT_ARTIFACTS/said.txt"`]
   await call('workflows.publish', {
     yaml: JSON.stringify({
@@ -44,5 +48,5 @@ export async function plantCanaries({ home, model }, { call }, canary) {
     claims: [{ text: canary, checks: [{ type: 'exec', config: { command: ['echo', canary] } }] }],
   })
   const { runId } = await call('workflows.run', { name: canary, input: { canary }, wait: true })
-  return { agent, runId, noteId: id, conversationId: conversation.id }
+  return runId
 }

@@ -2,6 +2,7 @@ export type { Action, ActionOutput, Actor, Effect, Plan, Tool } from './action.t
 export { createActivity } from './activity.ts'
 export type { CoveredPlan, RunSite } from './covered-work.ts'
 export { createGrants, type Grants } from './grants.ts'
+export { inPlainSight } from './judge.ts'
 export { neverRan, type Outcome, textOf } from './outcomes.ts'
 export { parametersOf } from './parameters.ts'
 export { createPipeline, offeredTo, type Pipeline } from './pipeline.ts'

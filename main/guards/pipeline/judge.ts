@@ -158,7 +158,7 @@ function subjectOf(effect: Effect, input: unknown): Pick<InboxItem, 'target' | '
 }
 
 /** Spells out the characters that could hide or reorder what a person is asked to allow. */
-function inPlainSight(text: string): string {
+export function inPlainSight(text: string): string {
   const unseen = /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u200b\u2028\u2029\ufeff]/gu
   return text.replace(unseen, (character) => `⟨U+${hexOf(character)}⟩`)
 }

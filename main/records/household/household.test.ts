@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { methodRules } from '../../../e2e/support/access-rules.ts'
 import { runGit, startHousehold } from '../../../e2e/support/household.ts'
 import { methods } from '../../contract/index.ts'
 
@@ -84,9 +85,7 @@ test("an agent's token gives only its rights, and cannot be traded for another's
   expect(() => runtime().subscribe(caller, () => {})).toThrow(
     expect.objectContaining({ code: 'forbidden' }),
   )
-  const forAgents =
-    /^(notes|vaults|tools)\.|^(fences.checkCommand|wall.status|identity.read|hooks.check)$/
-  for (const name of Object.keys(methods).filter((each) => !forAgents.test(each))) {
+  for (const name of Object.keys(methods).filter((each) => methodRules[each][0] !== 'agent')) {
     expect(await runtime().call(caller, name, {}), name).toMatchObject({
       error: { code: 'forbidden' },
     })

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { excerpt } from '../../../base/text.ts'
+import { excerpt, shellQuoted } from '../../../base/text.ts'
 import {
   type Check,
   checkDefaults,
@@ -42,6 +42,8 @@ const subjectFields: Record<SubjectKind, Partial<Record<Check['runWhen'], string
 export function settleSpec(spec: CheckSpec, { catalogue, kinds, isAgents }: Setting): SettledSpec {
   const closure = closureOf(spec, catalogue)
   for (const kind of kinds) requireFit(spec, kind)
+  if (spec.runWhen === 'publish' && spec.policy === 'manual')
+    throw broken('A manual check looks at runs, so at a publish it would never fire.')
 
   const objection = isAgents && closure ? objectionToAgentsCheck(closure) : undefined
   if (objection !== undefined) throw new CroftError('forbidden', objection)
@@ -80,9 +82,11 @@ export function isSameSpec(one: SettledSpec, other: SettledSpec): boolean {
 
 export function summaryOf({ type, config = {}, description }: CheckSpec): string {
   const gist = config.command ?? config.url ?? config.workflow ?? config.prompt ?? ''
-  const words = Array.isArray(gist) ? gist : [gist]
-  return excerpt(description ?? [type ?? '', ...words].map(asText).join(' '), summaryCharacters)
+  const words = Array.isArray(gist) ? gist.map(asText).map(asOneWord) : [asText(gist)]
+  return excerpt(description ?? [type ?? '', ...words].join(' '), summaryCharacters)
 }
+
+const asOneWord = (word: string) => (/^\S+$/.test(word) ? word : shellQuoted(word))
 
 /** Undefined for an external check. */
 function closureOf(spec: CheckSpec, catalogue: Catalogue): Closure | undefined {

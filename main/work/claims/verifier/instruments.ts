@@ -67,7 +67,9 @@ export function unapprovedIn(
   { closure, rights }: Instrument,
 ): ConsentItem[] {
   const own = consentItemOf(check)
-  const items = [...(own ? [own] : []), ...byAgents(piecesOf({ closure }))]
+  const pieces = byAgents(piecesOf({ closure }))
+  // To replace a step that a person's check calls is to edit that check.
+  const items = own ? [own, ...pieces] : pieces.map((piece) => ({ ...piece, isAlwaysAsked: true }))
   return runs.consent.missing(rights.caller.person.id, items)
 }
 

@@ -241,6 +241,23 @@ test('an agent’s check waits for a yes, makes up for the run it missed, and st
   expect(fates((await run('work')).claims)).toEqual(['denied'])
 })
 
+test('an agent that works unasked cannot change a person’s check through a step of its own', async () => {
+  const { call, as, set, runtime, publish, run, statuses, inbox } = await startBench()
+  await set({ approvals: 'workspace' })
+  await publish('ruler', [{ id: 'look', ...exec('false') }], undefined, as('Fern'))
+  const measured = claim('Measures up', { type: 'subflow', config: { workflow: 'ruler' } })
+  await publish('work', [say('hi')], [measured])
+  await run('work')
+  await call('inbox.answer', { id: (await inbox())[0].id, answer: 'allow' })
+  await runtime().idle()
+
+  await publish('ruler', [{ id: 'look', ...exec('true', '\u202e') }], undefined, as('Fern'))
+
+  expect(fates((await run('work')).claims)).toEqual(['unapproved'])
+  expect(await statuses('work')).toEqual(['refuted'])
+  expect((await inbox())[0].command).toContain('⟨U+202E⟩')
+})
+
 test('evidence about a replayed run says so', async () => {
   const { model, publish, run, evidenceOn } = await startBench()
   const steps = [{ id: 'ask', type: 'llm', config: { prompt: 'Hi' } }]

@@ -12,7 +12,7 @@ import {
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { placesHolding, plantCanaries } from '../../../../e2e/support/canaries.ts'
+import { placesHolding, plantCanaries, plantWork } from '../../../../e2e/support/canaries.ts'
 import { startHousehold } from '../../../../e2e/support/household.ts'
 import { runInside } from '../../../../e2e/support/walled.ts'
 import { systemClock } from '../../../base/clock.ts'
@@ -60,6 +60,7 @@ test('removing a person leaves no byte of their things, and everything of the ot
   createLog(home.log, { now: () => new Date(0) }).failure('long ago', 'before Ben came')
   const ben = await household.addPerson('Ben')
   const { agent, conversationId, noteId } = await plantCanaries(household, ben, canary)
+  await plantWork(ben, canary)
   await household.set({ standing: 'steward' })
   await ben.call('access.grant', { vault: agent.vault, steward: 'Fern', person: 'Ada' })
   await ben.call('notes.append', { id: noteId, text: 'While Fern may read it.' })

@@ -11,7 +11,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { placesHolding, plantCanaries } from '../../../../e2e/support/canaries.ts'
+import { placesHolding, plantCanaries, plantWork } from '../../../../e2e/support/canaries.ts'
 import { runGit, scratchFolder, startHousehold } from '../../../../e2e/support/household.ts'
 
 const [mine, theirs, secret] = ['qzx1m5n8e3a6', 'qzx9t2h7r4s0', 'qzx6s3c8r1t5']
@@ -33,7 +33,9 @@ test('an export holds everything of one person, no secret, and nothing of anyone
   const household = await startHousehold({ provider: { vision: true } })
   const { home, model, call } = household
   const ben = await household.addPerson('Bén')
-  const { agent, conversationId, noteId, runId } = await plantCanaries(household, ben, mine)
+  const { agent, conversationId, noteId } = await plantCanaries(household, ben, mine)
+  const runId = await plantWork(ben, mine)
+  await plantWork(household, theirs)
   const hers = await plantCanaries(household, household, theirs)
   await call('shares.create', { kind: 'note', id: hers.noteId, to: ['Bén'] })
   const share = await ben.call('shares.create', { kind: 'note', id: noteId, to: ['Ada'] })

@@ -1,5 +1,7 @@
 import { sha256 } from '../../../base/ids.ts'
+import { withLineEnds } from '../../../base/text.ts'
 import { isAdult } from '../../../contract/index.ts'
+import { inPlainSight } from '../../../guards/pipeline/index.ts'
 import type { WorkflowNeeds } from '../needs.ts'
 import type { Consent, ConsentItem } from './runs.ts'
 
@@ -19,15 +21,21 @@ const hashOf = (items: { key: string }[]): string =>
 
 /** All of the text, each part under its title. */
 export const inFull = (items: Pick<ConsentItem, 'title' | 'text'>[]): string =>
-  items.map(({ title, text }) => `# ${title}\n${text.trimEnd()}`).join('\n\n')
+  inPlainSight(
+    withLineEnds(
+      items.map(({ title, text }) => `# ${title}\n${text.trimEnd()}`).join('\n\n'),
+      '\n',
+    ),
+  )
 
 export function createConsents(needs: WorkflowNeeds): Consents {
   const { store, clock, inbox, people, agents, callerOf } = needs
   const listeners: Parameters<Consent['onAllowed']>[0][] = []
 
-  function isAllowed(personId: string, { key, agentId }: Allowed): boolean {
+  function isAllowed(personId: string, { key, agentId, isAlwaysAsked }: ConsentItem): boolean {
     const sql = 'SELECT 1 FROM consents WHERE person_id = ? AND agent_id = ? AND key = ?'
     if (store.get(sql, personId, agentId, key)) return true
+    if (isAlwaysAsked) return false
     // These settings are already narrowed by a child's or a guest's rules.
     return agents.settingsOf(callerOf(personId, agentId)).approvals === 'workspace'
   }

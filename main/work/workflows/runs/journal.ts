@@ -91,7 +91,11 @@ export function openJournal(
     commit,
     bytes: () => totals.bytes,
     reach: (subject) => void reached.set(`${subject.kind}:${subject.name}`, subject),
-    close: () => clearTimeout(timer),
+
+    close() {
+      clearTimeout(timer)
+      if (timer) events.announce(personId, { type: 'run.progress', runId })
+    },
 
     append(entry) {
       if (pending.length >= batchEntries) commit()

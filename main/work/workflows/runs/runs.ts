@@ -32,6 +32,8 @@ export interface ConsentItem {
   title: string
   /** All of it, as the person is shown it. */
   text: string
+  /** Even where the agent works unasked. */
+  isAlwaysAsked?: boolean
 }
 
 /** Which of agents' work a person has allowed to run. */
