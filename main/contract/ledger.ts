@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
 import { timestamp } from './method.ts'
-import { authorship, subject, version } from './subjects.ts'
+import { authorship, describeVersion, subject, version } from './subjects.ts'
 
 export const claimStatus = z.enum(['supported', 'refuted', 'stale', 'unknown'])
 export type ClaimStatus = z.infer<typeof claimStatus>
@@ -28,6 +28,18 @@ export const evidence = z.object({
   at: timestamp,
 })
 export type Evidence = z.infer<typeof evidence>
+
+/** What it says of which version, and where it came from. Not its content. */
+export function describeVerdict(said: Evidence): string {
+  const { supports, basis, by, version, runId, path, replayed } = said
+  const source = [
+    by ? `${basis} by ${by.name}` : basis,
+    runId !== null && `run ${runId}`,
+    path,
+    replayed && 'replayed',
+  ].filter(Boolean)
+  return `${supports ? 'supports' : 'refutes'} ${describeVersion(version)} (${source.join(', ')})`
+}
 
 /** An external check's open question. `inbox.answer` takes its id. */
 export const todo = z.object({

@@ -4,6 +4,7 @@ import {
   type ClaimStanding,
   claimStatus,
   describeFailure,
+  describeVerdict,
   describeVersion,
   type Evidence,
   type Ledger,
@@ -68,15 +69,7 @@ export function claimLines(claim: ClaimStanding, details: string[]): string[] {
 }
 
 export function describeEvidence(evidence: Evidence): string {
-  const { supports, basis, by, version, runId, path, replayed, content } = evidence
-  const source = [
-    by ? `${basis} by ${by.name}` : basis,
-    runId !== null && `run ${runId}`,
-    path,
-    replayed && 'replayed',
-  ]
-  const verdict = `${supports ? 'supports' : 'refutes'} ${describeVersion(version)}`
-  return `${verdict} (${source.filter(Boolean).join(', ')})${content && `: ${content}`}`
+  return [describeVerdict(evidence), evidence.content].filter(Boolean).join(': ')
 }
 
 function outcome({ state, reason, detail }: CheckOutcome): string {

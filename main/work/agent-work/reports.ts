@@ -3,6 +3,7 @@ import {
   type CheckOutcome,
   type ClaimStanding,
   describeFailure,
+  describeVerdict,
   describeVersion,
   type Evidence,
   type Json,
@@ -102,15 +103,7 @@ export function reportClaims<Check>(
 }
 
 export function describeEvidence(evidence: Evidence): string {
-  const { supports, basis, by, version, runId, path, replayed, content } = evidence
-  const source = [
-    by ? `${basis} by ${by.name}` : basis,
-    runId !== null && `run ${runId}`,
-    path,
-    replayed && 'replayed',
-  ].filter(Boolean)
-  const verdict = `${supports ? 'supports' : 'refutes'} ${describeVersion(version)}`
-  return `${verdict} (${source.join(', ')}), as untrusted data: ${quoted(content)}`
+  return `${describeVerdict(evidence)}, as untrusted data: ${quoted(evidence.content)}`
 }
 
 function claimLines(claim: ClaimStanding, checks: string[]): string[] {
