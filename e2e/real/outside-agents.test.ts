@@ -101,7 +101,8 @@ describe.each(clients)('$title', { timeout: 180_000 }, (client) => {
 
     const { requests } = await launch([client.shell('echo Changed > plain.txt')])
 
-    expect(requests.at(-1).match(/refuted +The file stays ordinary/g)).toHaveLength(1)
+    const told = requests.filter((body) => /refuted +The file stays ordinary/.test(body))
+    expect(told).toEqual([requests.at(-1)])
     expect((await call('claims.list', subject)).claims).toMatchObject([{ status: 'refuted' }])
   })
 
