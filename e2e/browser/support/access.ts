@@ -10,7 +10,7 @@ export async function expectAccessible(page: Page) {
     await page.emulateMedia({ colorScheme })
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
 
-    const axe = new AxeBuilder({ page }).setLegacyMode()
+    const axe = new AxeBuilder({ page, axeSource: await missingSource(page) }).setLegacyMode()
     const { violations } = await (
       colorScheme === 'dark' ? axe.withRules('color-contrast') : axe
     ).analyze()
@@ -19,4 +19,12 @@ export async function expectAccessible(page: Page) {
       .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`))
     expect.soft(serious).toEqual([])
   }
+}
+
+/** The builder would send and compile its megabyte of script for every check, unless given another. */
+async function missingSource(page: Page) {
+  const loaded = await Promise.all(
+    page.frames().map((frame) => frame.evaluate(() => 'axe' in window)),
+  )
+  return loaded.every(Boolean) ? ';' : undefined
 }

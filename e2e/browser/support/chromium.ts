@@ -22,3 +22,31 @@ export const offlineFlags = [
   '--disable-gpu',
   '--no-first-run',
 ]
+
+/** Chromium reads only the last such list, so this one has to repeat Playwright's. */
+const playwrightsDisabledFeatures = [
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning',
+]
+
+/** Each new window would load the address bar's own pages, and start a process to spare. */
+const unusedFeatures = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'SpareRendererForSitePerProcess',
+]
+
+export const leanFlag = `--disable-features=${[...playwrightsDisabledFeatures, ...unusedFeatures].join()}`

@@ -3,7 +3,7 @@ import type { Agent } from '../../../main/contract/index.ts'
 import { createCroft, type Croft, type Served } from '../../support/croft-process.ts'
 import { type ScriptedHub, startScriptedHub } from '../../support/scripted-hub.ts'
 import { type ScriptedModel, startScriptedModel } from '../../support/scripted-model.ts'
-import { chromiumPath, noChromium, offlineFlags } from './chromium.ts'
+import { chromiumPath, leanFlag, noChromium, offlineFlags } from './chromium.ts'
 
 /** A running home in which Ada has an agent, Fern. The page shows a new conversation with it. */
 export interface Home extends Served {
@@ -21,7 +21,7 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures>({
-  launchOptions: { executablePath: chromiumPath, args: offlineFlags },
+  launchOptions: { executablePath: chromiumPath, args: [...offlineFlags, leanFlag] },
 
   needsChromium: [
     async ({ browserName: _ }, use, testInfo) => {
