@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os'
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
@@ -8,8 +9,15 @@ export default defineConfig({
     hookTimeout: 60_000,
     // Tests often wait for a process or the disk, so there are more workers than cores.
     maxWorkers: availableParallelism() + 1,
-    // No test may touch the keychain of whoever runs it.
-    env: { CROFT_KEYCHAIN: 'off' },
+    // Loading the runtime costs more than most files' tests, so a worker keeps it from file to file.
+    isolate: false,
+    unstubEnvs: true,
+    env: {
+      // No test may touch the keychain of whoever runs it.
+      CROFT_KEYCHAIN: 'off',
+      // Threads and processes that run from the sources would each strip the same types again.
+      NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules/.cache/croft/compiled'),
+    },
     projects: [
       { extends: true, test: { name: 'unit', include: ['{main,renderer}/**/*.test.{ts,tsx}'] } },
       { extends: true, test: { name: 'e2e', include: ['e2e/*.test.ts'] } },

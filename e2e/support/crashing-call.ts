@@ -1,6 +1,7 @@
 // node crashing-call.ts HOME STEP METHOD JSON
 // Makes one call, and dies by SIGKILL at that step of it. Prints each step as it is reached.
 import { writeSync } from 'node:fs'
+import { flushCompileCache } from 'node:module'
 import { homeAt } from '../../main/base/home/index.ts'
 import { unwrap } from '../../main/contract/index.ts'
 import { openRuntime } from '../../main/hosts/runtime/index.ts'
@@ -8,6 +9,8 @@ import { interceptDiskSteps } from './disk-steps.ts'
 
 const [folder, fatalStep, method, input] = process.argv.slice(2)
 const runtime = await openRuntime({ home: homeAt(folder) })
+// Node saves what it compiled as it exits, which a killed process never does.
+flushCompileCache()
 
 let count = 0
 function reach(step) {
