@@ -6,7 +6,19 @@ import { defineConfig } from 'electron-vite'
 const inProject = (path: string) => resolve(import.meta.dirname, path)
 
 /** Every command loads these, and one file loads several times faster than their hundreds. */
-const bundled = ['zod', 'commander', 'hono', '@hono/node-server', 'env-paths', 'eventsource-parser']
+const bundled = [
+  'yaml',
+  'acorn',
+  'unbash',
+  'diff',
+  'brace-expansion',
+  'zod',
+  'commander',
+  'hono',
+  '@hono/node-server',
+  'env-paths',
+  'eventsource-parser',
+]
 
 function workerEntries(): Record<string, string> {
   const entries: Record<string, string> = {}
