@@ -20,6 +20,12 @@ const bundled = [
   'eventsource-parser',
 ]
 
+/**
+ * Loading these has no effect, so an entry gets only the files that it uses: a worker does not
+ * build the whole contract for its errors, and a client does not load the server's routes.
+ */
+const loadedAsUsed = /\/main\/(contract|hosts\/server)\//
+
 function workerEntries(): Record<string, string> {
   const entries: Record<string, string> = {}
   for (const path of globSync('main/**/*.worker.ts', { cwd: import.meta.dirname })) {
@@ -42,6 +48,7 @@ export default defineConfig({
           cli: inProject('main/hosts/cli/main.ts'),
           ...workerEntries(),
         },
+        treeshake: { moduleSideEffects: (id) => !loadedAsUsed.test(id) },
         // One flat folder, because a module finds its worker beside itself.
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
       },

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises'
-import { request } from 'node:http'
 import { dirname, join, resolve } from 'node:path'
 import { messageOf } from '../../base/failures.ts'
 import { CroftError, type Envelope } from '../../contract/index.ts'
 import type { Credentials } from '../server/index.ts'
+import { request } from './http.ts'
 import { envelopeOf, headersFor, responseTo } from './remote-owner.ts'
 
 interface InsideConnection {

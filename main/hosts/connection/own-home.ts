@@ -4,7 +4,7 @@ import { toCroftError, unlessMissing } from '../../base/failures.ts'
 import type { Home } from '../../base/home/index.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Runtime } from '../runtime/index.ts'
-import { serveInside, type Server, startServer } from '../server/index.ts'
+import type { Server } from '../server/index.ts'
 import { type Address, writeAddress } from './address.ts'
 
 /** The home, held by this process: its lock, its runtime, and a server for every other process. */
@@ -60,7 +60,7 @@ export async function tryOwnHome(options: OwnOptions): Promise<OwnedHome | undef
   }
 
   try {
-    const { openRuntime } = await import('../runtime/index.ts')
+    const { openRuntime, serveInside, startServer } = await import('./owner-parts.ts')
     const opened = (runtime = await openRuntime({ home: options.home, serveInside }))
     const started = (server = await startServer(runtime, options.ports ?? [0]))
     const address = await publish(server, options)

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { Agent, type ClientRequest, type IncomingMessage, request } from 'node:http'
+import type { Agent, ClientRequest, IncomingMessage } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { createParser } from 'eventsource-parser'
 import { z } from 'zod'
@@ -10,6 +10,7 @@ import { parseJsonAs } from '../../base/json.ts'
 import { CroftError, type CroftEvent, type Envelope, unwrap } from '../../contract/index.ts'
 import { agentHeader, type Credentials, proofOfToken, windowKeyOf } from '../server/index.ts'
 import { type Address, readAddress } from './address.ts'
+import { createAgent, request } from './http.ts'
 
 const proofTimeoutMs = 3000
 const proofReply = z.object({ value: z.object({ proof: z.string() }) })
@@ -36,7 +37,7 @@ export async function findOwner(home: Home): Promise<RemoteOwner | undefined> {
 
 /** Anything may listen on an old address, so nothing is sent before it proves to be that Croft. */
 export async function reachOwner(address: Address): Promise<RemoteOwner | undefined> {
-  const agent = new Agent({ keepAlive: true, maxSockets: 1 })
+  const agent = createAgent({ keepAlive: true, maxSockets: 1 })
   const hangUp = () => agent.destroy()
   if (!(await provesItself(address, agent))) {
     hangUp()
