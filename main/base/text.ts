@@ -73,3 +73,8 @@ export function plural(count: number, noun: string): string {
 export function shellQuoted(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`
 }
+
+/** A command's arguments on one line for people, who must see where each one ends. */
+export function argumentLine(words: string[]): string {
+  return words.map((word) => (/^\S+$/.test(word) ? word : shellQuoted(word))).join(' ')
+}

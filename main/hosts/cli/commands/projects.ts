@@ -51,9 +51,17 @@ const verify = readable<Output<'projects.verify'>>({
     if (verdict.subjects.every(({ claims }) => claims.length === 0))
       return `Nothing is claimed about "${name}", so nothing is supported. See croft claims add.`
 
-    const closing = verdict.allSupported ? 'Every claim is supported.' : 'Not all is supported.'
+    const closing = closingOf(verdict)
     return [...ledgerLines(verdict), '', closing].join('\n')
   },
 })
+
+function closingOf({ allSupported, subjects }: Output<'projects.verify'>): string {
+  if (allSupported) return 'Every claim is supported.'
+  const statuses = subjects.flatMap(({ claims }) => claims.map(({ status }) => status))
+  return statuses.every((status) => status === 'supported')
+    ? 'That is no pass, because a check gave no evidence.'
+    : 'Not every claim is supported.'
+}
 
 export const projectCommands: Definition[] = [projects, verify]

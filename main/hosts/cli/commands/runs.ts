@@ -93,7 +93,8 @@ const runs = group('runs', 'See, cancel and resume runs of workflows and steps',
     usage: 'cancel <id>',
     summary: 'End a run, and all that it started',
     run: (call, { id }: OfRun) => call('runs.cancel', { runId: id }),
-    show: headline,
+    show: (run) =>
+      run.state === 'cancelled' ? headline(run) : `${headline(run)}\nIt had ended already.`,
   }),
   readable({
     usage: 'resume <id>',

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { excerpt, shellQuoted } from '../../../base/text.ts'
+import { argumentLine, excerpt } from '../../../base/text.ts'
 import {
   type Check,
   checkDefaults,
@@ -82,11 +82,9 @@ export function isSameSpec(one: SettledSpec, other: SettledSpec): boolean {
 
 export function summaryOf({ type, config = {}, description }: CheckSpec): string {
   const gist = config.command ?? config.url ?? config.workflow ?? config.prompt ?? ''
-  const words = Array.isArray(gist) ? gist.map(asText).map(asOneWord) : [asText(gist)]
-  return excerpt(description ?? [type ?? '', ...words].join(' '), summaryCharacters)
+  const line = Array.isArray(gist) ? argumentLine(gist.map(asText)) : asText(gist)
+  return excerpt(description ?? `${type ?? ''} ${line}`, summaryCharacters)
 }
-
-const asOneWord = (word: string) => (/^\S+$/.test(word) ? word : shellQuoted(word))
 
 /** Undefined for an external check. */
 function closureOf(spec: CheckSpec, catalogue: Catalogue): Closure | undefined {
@@ -128,7 +126,7 @@ function withDefaults(spec: CheckSpec, isDear: boolean): SettledSpec {
   }
 }
 
-function expressionsIn(value: Json): Expression[] {
+export function expressionsIn(value: Json): Expression[] {
   if (typeof value === 'string')
     return parseTemplate(value).filter((part) => typeof part !== 'string')
   if (value === null || typeof value !== 'object') return []

@@ -31,6 +31,7 @@ export function createParts(needs: BookNeeds): Parts {
   const rows = createClaimRows(needs)
   const reader = createEvidenceReader(store)
   const writer = createEvidenceWriter(store, changes)
-  const todos = createTodos({ store, inbox, rows, writer, changes })
-  return { ...needs, rows, reader, writer, todos, changes, subjects: createSubjects(needs) }
+  const subjects = createSubjects(needs)
+  const todos = createTodos({ store, inbox, rows, writer, changes, subjects })
+  return { ...needs, rows, reader, writer, todos, changes, subjects }
 }

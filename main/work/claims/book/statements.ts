@@ -48,7 +48,13 @@ function runOf({ runs }: Parts, { kind, runId }: Said, author: Author): string {
   }
 
   if (runId !== undefined) return runs.find(author, runId).runId
-  throw new CroftError('invalid_input', `Evidence about a ${kind} must name the run that shows it.`)
+  throw new CroftError(
+    'invalid_input',
+    `Evidence about a ${kind} must name the run that shows it.`,
+    {
+      remedy: 'Give its runId, or --run on the command line.',
+    },
+  )
 }
 
 function presentMoment({ clock }: Parts): Omit<About, 'personId' | 'subject' | 'version'> {

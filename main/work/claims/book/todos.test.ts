@@ -41,6 +41,12 @@ test('a newer run replaces a to-do, and its answer is about the version that was
   expect(await claims()).toMatchObject([
     { status: 'refuted', assertedOnly: true, unverified: false, latest },
   ])
+
+  await publish(undefined, { greeting: 'hey' })
+  await run('Kim')
+  expect(await inbox()).toHaveLength(1)
+  await call('workflows.retire', { name: greet.name })
+  expect(await inbox()).toEqual([])
 })
 
 test('an answer that a crash cut off is applied once, whether or not it had been written', async () => {

@@ -8,6 +8,7 @@ import type { Changes } from './changes.ts'
 import { type ClaimRows, isSameSubject } from './claim-rows.ts'
 import { type About, cut, type EvidenceWriter, type Statement } from './evidence-writer.ts'
 import { compareMoments } from './status.ts'
+import type { Subjects } from './subjects.ts'
 
 const shownCharacters = 2000
 
@@ -45,6 +46,7 @@ interface TodoNeeds {
   rows: ClaimRows
   writer: EvidenceWriter
   changes: Changes
+  subjects: Subjects
 }
 
 type Row = Omit<Slot, 'about' | 'observed'> & { about: string; observed: string | null }
@@ -55,7 +57,8 @@ const selectSlots = `
          observed
   FROM todos JOIN claims ON claims.id = claim_id JOIN checks ON checks.id = check_id`
 
-export function createTodos({ store, inbox, rows, writer, changes }: TodoNeeds): Todos {
+export function createTodos(needs: TodoNeeds): Todos {
+  const { store, inbox, rows, writer, changes, subjects } = needs
   let areShown = true
 
   function slots(condition: string, ...values: string[]): Slot[] {
@@ -197,13 +200,23 @@ export function createTodos({ store, inbox, rows, writer, changes }: TodoNeeds):
         todos.fill(slot, given)
       return Promise.resolve()
     },
+
+    refresh({ person }) {
+      const theirs = slots("state = 'open' AND about ->> 'personId' = ?", person.id)
+      for (const slot of theirs.filter(({ about }) => !subjects.find({ person }, about.subject)))
+        store.transaction(() => end(slot, 'closed'))
+      return Promise.resolve([])
+    },
   })
   return todos
 }
 
 /** With no run to look at, a second look at the same version is the same question. */
-function replaces(next: About, open: About): boolean {
-  if (next.runId === null) return next.version.hash !== open.version.hash
+function replaces(next: Observation, open: About): boolean {
+  const isSameVersion = next.version.hash === open.version.hash
+  if (next.runId === null) return !isSameVersion
+  // A run that gave nothing to look at would take the place of one that did.
+  if (isSameVersion && fieldsOf(next.seen).output === undefined) return false
   return compareMoments(next, open) >= 0
 }
 

@@ -4,6 +4,7 @@ import type { Budgets } from './budgets.ts'
 import { readResult } from './findings.ts'
 import { type Instrument, refusalOf, resolveCheck } from './instruments.ts'
 import type { VerifierNeeds } from './needs.ts'
+import { failedBeforeOutput } from './no-output.ts'
 import { skipped } from './outcomes.ts'
 import { whyNotFiring } from './policy.ts'
 import type { Examination } from './verifier.ts'
@@ -45,6 +46,19 @@ export function createExaminer(needs: VerifierNeeds, budgets: Budgets): Examine 
   function askPerson(check: ActiveCheck, observation: Observation): CheckOutcome {
     book.openTodo(check, observation)
     return { state: 'planned' }
+  }
+
+  function refutedByFailure(check: ActiveCheck, observation: Observation, { hash }: Instrument) {
+    const content = failedBeforeOutput(check.config ?? {}, observation.seen)
+    if (content === undefined) return undefined
+
+    book.record(check, observation, {
+      supports: false,
+      basis: 'observed',
+      content,
+      instrument: hash,
+    })
+    return { state: 'ran' } as const
   }
 
   async function measure(
@@ -95,6 +109,7 @@ export function createExaminer(needs: VerifierNeeds, budgets: Budgets): Examine 
     return (
       passedOver(check, observation, sitting, instrument.hash) ??
       refusalOf(needs, check, instrument) ??
+      refutedByFailure(check, observation, instrument) ??
       overBudget(check, observation, instrument) ??
       (await measure(check, observation, instrument, sitting))
     )

@@ -151,6 +151,24 @@ test('a failure is checked, a broken check writes nothing, and a manual one wait
   expect(await statuses('loud')).toEqual(['supported', 'unknown', 'unknown', 'supported'])
 })
 
+test('a run that fails before its output refutes a check of that output, unless its input is missing too', async () => {
+  const { publish, run, statuses, evidenceOn, inbox } = await startBench()
+  const echoes = exec('test', '{{ subject.output.message }}', '=', '{{ subject.input.word }}')
+  await publish(
+    'echo',
+    [{ id: 'first', ...exec('test', '{{ input.word }}', '!=', 'boom') }, say('{{ input.word }}')],
+    [claim('Echoes', echoes), claim('Is kind', { description: 'Kind?', policy: 'always' })],
+  )
+  const { runId } = await run('echo', { word: 'hi' })
+
+  await run('echo', {})
+  expect(await statuses('echo')).toEqual(['supported', 'unknown'])
+  await run('echo', { word: 'boom' })
+  expect(await statuses('echo')).toEqual(['refuted', 'unknown'])
+  expect((await evidenceOn('echo'))[0].content).toContain('exit status 1')
+  expect(await inbox()).toMatchObject([{ kind: 'todo', runId }])
+})
+
 test('a resumed run counts by how it ended, and by what it had shown before', async () => {
   const { call, model, publish, run, statuses } = await startBench()
   const ended = claim('Ends well', exec('test', '{{ subject.state }}', '=', 'done'))

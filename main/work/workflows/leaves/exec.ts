@@ -42,7 +42,9 @@ export const prepareExec: Preparer = (needs, use) => {
   return { input: config, effect: 'process', secrets, summary, toggle: 'Bash', work }
 }
 
-function requireProgram([program = '']: string[]): void {
+function requireProgram([program = '', ...words]: string[]): void {
+  if ([program, ...words].some((word) => word.includes('\0')))
+    throw new CroftError('invalid_input', 'An argument cannot hold a NUL character.')
   if (program !== '' && !program.startsWith('-')) return
   const message = `A command begins with a program, and "${excerpt(program, 60)}" is none.`
   throw new CroftError('invalid_input', message)

@@ -1,4 +1,4 @@
-import { excerpt } from '../../../base/text.ts'
+import { argumentLine, excerpt } from '../../../base/text.ts'
 import type { Json, OutlinedStep } from '../../../contract/index.ts'
 import type { Step } from '../definition.ts'
 import { asText } from '../templates.ts'
@@ -34,7 +34,7 @@ function summaryOf({ type, config }: Step): string {
 
   switch (type) {
     case 'exec':
-      return [config.command].flat().map(text).join(' ')
+      return argumentLine([config.command].flat().map(text))
     case 'http':
       return `${text(config.method ?? 'GET').toUpperCase()} ${text(config.url)}`
     case 'llm':

@@ -77,10 +77,9 @@ test('a failure is retried, then handled or named, and resuming repeats only wha
 
   expect(failed).toMatchObject({ state: 'failed', output: null })
   expect(failed.error.message).toMatch(/^The step "each\[0\]\/late" failed: /)
-  expect((await flows.log(failed)).at(-1)).toMatchObject({
-    type: 'run.end',
-    output: { exitCode: 1 },
-  })
+  const log = await flows.log(failed)
+  expect(log.findLast(({ path }) => path === 'each[0]/late').output).toMatchObject({ exitCode: 1 })
+  expect([log.at(-1).type, log.at(-1).output]).toEqual(['run.end', undefined])
   expect(existsSync(workspace)).toBe(true)
 
   await flows.publish('once', [say('other', 'a newer version')])

@@ -31,11 +31,18 @@ export async function runList(execution: Execution, steps: Step[], place: Place)
   for (const step of steps) {
     await breathe(execution)
     const isOrphaned = step.depends.some((id) => skippedIds.has(id))
-    const output = await runStep(execution, step, place, isOrphaned)
+    const output = await runStep(execution, step, place, isOrphaned).catch((error: unknown) => {
+      throw step === steps.at(-1) ? error : withoutOutput(error)
+    })
     if (output === skipped) skippedIds.add(step.id)
     else place.frame.remember(step.id, (last = output))
   }
   return last
+}
+
+/** What an earlier step gave as it failed is not the list's output, and no check may take it for that. */
+function withoutOutput(error: unknown): unknown {
+  return error instanceof StepFailure ? new StepFailure(error, undefined, error.isFinal) : error
 }
 
 async function breathe({ tally, signal }: Execution): Promise<void> {

@@ -23,7 +23,7 @@ export function requireWithinLimits(value: Json, what: string): number {
     throw new CroftError('too_large', `${what} is nested over ${runLimits.valueDepth} levels deep.`)
 
   const bytes = Buffer.byteLength(JSON.stringify(value))
-  if (bytes > runLimits.valueBytes) throw tooLarge(what)
+  if (bytes > runLimits.valueBytes) throw tooLarge(`${what}, as JSON,`)
   return bytes
 }
 
