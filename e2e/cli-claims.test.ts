@@ -24,6 +24,6 @@ test('the commands make a claim, show its to-do, and list what the evidence says
 
   const listed = await printed('claims', 'list', 'workflow:greet')
   expect(listed).toMatch(/^At v1:\n +refuted +Greets \[asserted only\]\n/)
-  expect(listed).toContain(`(always): exec ${command.join(' ')}\n`)
+  expect(listed).toContain("(always): exec test -n '{{ subject.output.message }}'\n")
   expect(listed).toMatch(/latest: refutes v1 \(asserted by Ada, run \w+\): Curt\./)
 })
