@@ -96,6 +96,12 @@ export function lockTab(): void {
   if (me?.hasPasscode) void leave({ next: me.name, lock: true })
 }
 
+/** The person was in the other tab, so that is the place to come back to. */
+function followLock(): void {
+  const me = currentPerson()
+  if (me?.hasPasscode) void depart({ next: me.name, lock: true })
+}
+
 export function lock(): void {
   otherTabs.postMessage('lock')
   lockTab()
@@ -113,10 +119,19 @@ export function stay(): void {
   if (usePresence.getState().stage === 'in') show({ stage: 'in' })
 }
 
-/** The screen is cleared first, so that nothing shows while Croft is waited for. */
-export async function leave({ next, lock }: { next?: string; lock?: boolean }): Promise<void> {
+interface Leaving {
+  next?: string
+  lock?: boolean
+}
+
+export async function leave(leaving: Leaving): Promise<void> {
   if (usePresence.getState().stage === 'leaving') return
   notePlace()
+  await depart(leaving)
+}
+
+/** The screen is cleared first, so that nothing shows while Croft is waited for. */
+async function depart({ next, lock }: Leaving): Promise<void> {
   clearWindow(next)
 
   while (!(await savePersonal())) {
@@ -152,7 +167,7 @@ function startOver(next?: string): void {
 
 /** Hears of a token that has ended elsewhere, and of a lock that the desktop asks for. */
 export function followPresence(): void {
-  otherTabs.addEventListener('message', lockTab)
+  otherTabs.addEventListener('message', followLock)
   onEvent((event) => {
     const isStale = event.type === 'stream.lost' && event.error.code === 'unauthorized'
     if (isStale && currentPerson()) startOver()
