@@ -1,6 +1,13 @@
 // Who may call each method, and how to aim it at someone's things. A new method needs a row here.
 // `it` is a person's things, as in planted-family.ts; `at` has the test's own addresses and folders.
-import { workRules } from './work-access-rules.ts'
+import * as backups from './access-rules/backups.ts'
+import * as encoders from './access-rules/encoders.ts'
+import * as forgetting from './access-rules/forgetting.ts'
+import * as imports from './access-rules/imports.ts'
+import * as links from './access-rules/links.ts'
+import * as recall from './access-rules/recall.ts'
+import * as sync from './access-rules/sync.ts'
+import { workRules } from './access-rules/work.ts'
 
 const none = () => [{}]
 const agent = (it) => [{ agent: it.agent }]
@@ -282,6 +289,13 @@ export const methodRules = {
   'toolServers.remove': ['person', server],
 
   ...workRules,
+  ...encoders.methods,
+  ...recall.methods,
+  ...links.methods,
+  ...forgetting.methods,
+  ...imports.methods,
+  ...backups.methods,
+  ...sync.methods,
 }
 
 /**
@@ -323,6 +337,13 @@ export const eventRules = {
   'turn.changed': 'own',
   'turn.strain': 'own',
   'turn.delta': 'own',
+  ...encoders.events,
+  ...recall.events,
+  ...links.events,
+  ...forgetting.events,
+  ...imports.events,
+  ...backups.events,
+  ...sync.events,
   'stream.reset': 'window',
   'stream.lost': 'window',
   'window.command': 'window',

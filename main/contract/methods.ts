@@ -1,16 +1,21 @@
 import type { z } from 'zod'
 import { actionMethods } from './actions.ts'
 import { agentMethods } from './agents.ts'
+import { backupMethods } from './backups.ts'
 import { childMethods } from './children.ts'
 import { claimMethods } from './claims.ts'
 import { conversationMethods } from './conversations.ts'
+import { encoderMethods } from './encoders.ts'
 import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
 import { fenceMethods } from './fences.ts'
+import { forgettingMethods } from './forgetting.ts'
 import { grantMethods } from './grants.ts'
 import { homeMethods } from './home.ts'
+import { importMethods } from './imports.ts'
 import { inboxMethods } from './inbox.ts'
 import { leavingMethods } from './leaving.ts'
+import { linkMethods } from './links.ts'
 import { modelMethods } from './models.ts'
 import { noteMethods } from './notes.ts'
 import { outsideAgentMethods } from './outside-agents.ts'
@@ -18,9 +23,11 @@ import { peopleMethods } from './people.ts'
 import { projectMethods } from './projects.ts'
 import { promptMethods } from './prompts.ts'
 import { providerMethods } from './providers.ts'
+import { recallMethods } from './recall.ts'
 import { routeMethods } from './routes.ts'
 import { runMethods } from './runs.ts'
 import { sharingMethods } from './sharing.ts'
+import { syncMethods } from './sync.ts'
 import { taskMethods } from './tasks.ts'
 import { terminalMethods } from './terminals.ts'
 import { toolServerMethods } from './tool-servers.ts'
@@ -55,6 +62,13 @@ export const methods = {
   ...runMethods,
   ...claimMethods,
   ...projectMethods,
+  ...encoderMethods,
+  ...recallMethods,
+  ...linkMethods,
+  ...forgettingMethods,
+  ...importMethods,
+  ...backupMethods,
+  ...syncMethods,
 }
 
 export type MethodName = keyof typeof methods

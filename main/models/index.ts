@@ -10,6 +10,8 @@ import {
   type Provider,
 } from '../contract/index.ts'
 import { type BuiltInNeeds, createBuiltIn } from './built-in/index.ts'
+import type { Encoders } from './encoders/encoders.ts'
+import { createEncoders } from './encoders/index.ts'
 import { asShown, createProviders, noModel, type Providers } from './providers.ts'
 import type { Backend, Completion, ModelRequest, Progress } from './requests.ts'
 import { createServers, type ServerOptions } from './servers/index.ts'
@@ -17,6 +19,7 @@ import type { SecretStore } from './servers/keys/secret-store.ts'
 import { defaultTimeouts, type Timeouts } from './timeouts.ts'
 import { createWindows, type Windows } from './windows.ts'
 
+export type { Embedder, Encoders, Reranker } from './encoders/encoders.ts'
 export { nearPlaceOf } from './locality.ts'
 export { noModel } from './providers.ts'
 export * from './requests.ts'
@@ -31,6 +34,7 @@ export { costOf, createMeter, type Meter, type Spending } from './usage/index.ts
 export interface Models extends Pick<Providers, 'withinReach' | 'requireChoice' | 'formerName'> {
   handlers: Handlers<`providers.${string}` | `models.${string}`>
   windows: Windows
+  encoders: Encoders
   /** Where API keys are kept. Other secrets go there too, as the file must have one writer. */
   secrets: SecretStore
   /** The providers that the caller can use, oldest first. */
@@ -80,6 +84,7 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
 
   return {
     windows,
+    encoders: createEncoders(),
     secrets: servers.secrets,
     withinReach: providers.withinReach,
     requireChoice: providers.requireChoice,

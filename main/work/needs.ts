@@ -1,5 +1,6 @@
 import type { AgentCaller, Handlers } from '../base/caller.ts'
 import type { Foundation } from '../base/foundation.ts'
+import type { Lifecycle } from '../base/lifecycle.ts'
 import type { FileFence } from '../guards/fences/index.ts'
 import type { Actor } from '../guards/pipeline/index.ts'
 import type { Wall } from '../guards/wall/index.ts'
@@ -36,6 +37,8 @@ export interface HouseholdNeeds extends Foundation {
   actorOf: (caller: AgentCaller) => Actor
   /** Every feature's handlers, for doing on a person's behalf what they could do themselves. */
   handlers: () => Handlers
+  /** The features that work in the background. */
+  lifecycles: () => Lifecycle[]
   /** Cancels a person's workflow runs, and breaks off their checks. */
   endRuns: (personId: string) => Promise<void>
 }

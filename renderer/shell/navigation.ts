@@ -5,7 +5,18 @@ import { personal } from '../ui/personal.ts'
 import { remembered } from '../ui/remembered.ts'
 
 export type SettingsSection =
-  'general' | 'models' | 'agents' | 'folders' | 'tools' | 'apps' | 'people' | 'access' | 'health'
+  | 'general'
+  | 'models'
+  | 'agents'
+  | 'folders'
+  | 'tools'
+  | 'apps'
+  | 'people'
+  | 'access'
+  | 'recall'
+  | 'transfer'
+  | 'backups'
+  | 'health'
 export type UsageSection = 'days' | 'turns' | 'caps'
 
 /** What a workflow or a custom step that is not yet published began as. */

@@ -5,10 +5,14 @@ import { describeFailure } from '../../contract/index.ts'
 import { chat } from './chat/chat.ts'
 import { actionCommands } from './commands/actions.ts'
 import { agents, folders } from './commands/agents.ts'
+import { backupCommands } from './commands/backups.ts'
 import { childCommands } from './commands/children.ts'
 import { claimCommands } from './commands/claims.ts'
+import { encoderCommands } from './commands/encoders.ts'
 import { fenceCommands } from './commands/fences.ts'
+import { forgettingCommands } from './commands/forgetting.ts'
 import { call, doctor, init } from './commands/home.ts'
+import { importCommands } from './commands/imports.ts'
 import { inbox } from './commands/inbox.ts'
 import { leavingCommands } from './commands/leaving.ts'
 import { models } from './commands/models.ts'
@@ -17,9 +21,11 @@ import { outsideAgentCommands } from './commands/outside-agents.ts'
 import { peopleCommands } from './commands/people.ts'
 import { projectCommands } from './commands/projects.ts'
 import { providers } from './commands/providers.ts'
+import { recallCommands } from './commands/recall.ts'
 import { runCommands } from './commands/runs.ts'
 import { open, serve } from './commands/serve.ts'
 import { sharingCommands } from './commands/sharing.ts'
+import { syncCommands } from './commands/sync.ts'
 import { terminalCommands } from './commands/terminals.ts'
 import { toolServerCommands } from './commands/tool-servers.ts'
 import { budgets, usage } from './commands/usage.ts'
@@ -62,6 +68,12 @@ const commands = [
   runCommands,
   claimCommands,
   projectCommands,
+  encoderCommands,
+  recallCommands,
+  forgettingCommands,
+  importCommands,
+  backupCommands,
+  syncCommands,
   [doctor, call],
 ]
 for (const addTo of commands.flat()) addTo(program)

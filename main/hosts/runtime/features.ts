@@ -18,6 +18,7 @@ import {
 import { createTurns } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
+import type { Lifecycle } from '../../base/lifecycle.ts'
 import { createShellFence } from '../../guards/fences/index.ts'
 import {
   type Actor,
@@ -33,6 +34,7 @@ import { createLeaving } from '../../work/leaving/index.ts'
 import { createSharing } from '../../work/sharing/index.ts'
 import { createHomeMethods } from './home-methods.ts'
 import { wireRecords } from './records.ts'
+import { wireSafekeeping } from './safekeeping.ts'
 import { wireWorkshop, type Workshop } from './workshop.ts'
 
 export type Features = ReturnType<typeof wireFeatures>
@@ -93,11 +95,15 @@ export function wireFeatures(foundation: Foundation) {
     ...running,
     handlers: (): Handlers => handlers,
     endRuns: (personId: string): Promise<void> => workshop.endRuns(personId),
+    lifecycles: (): Lifecycle[] => lifecycles,
   }
   const sharing = createSharing(household)
   const childCare = createChildCare(household)
   const leaving = createLeaving(household)
   const workshop: Workshop = wireWorkshop({ ...household, pipeline, turns })
+
+  const safekeeping = wireSafekeeping(household)
+  const lifecycles: Lifecycle[] = [records.models.encoders, ...safekeeping.lifecycles]
 
   const handlers: Handlers = {
     ...createPeopleMethods({
@@ -109,7 +115,7 @@ export function wireFeatures(foundation: Foundation) {
     ...sharing.handlers,
     ...childCare.handlers,
     ...leaving.handlers,
-    ...createHomeMethods({ ...running, toolServers }),
+    ...createHomeMethods({ ...running, toolServers, lifecycles }),
     ...records.models.handlers,
     ...records.meter.handlers,
     ...createPromptMethods({ ...acting, narrow: agents.narrow }),
@@ -132,6 +138,7 @@ export function wireFeatures(foundation: Foundation) {
     ...outsideAgents.handlers,
     ...toolServers.handlers,
     ...workshop.handlers,
+    ...safekeeping.handlers,
   }
   return {
     ...records,
@@ -142,6 +149,7 @@ export function wireFeatures(foundation: Foundation) {
     childCare,
     leaving,
     workshop,
+    lifecycles,
     stopWork,
     handlers,
   }

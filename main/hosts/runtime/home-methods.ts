@@ -3,6 +3,7 @@ import packageJson from '../../../package.json' with { type: 'json' }
 import type { Caller, Handlers } from '../../base/caller.ts'
 import { toCroftError } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
+import type { Lifecycle } from '../../base/lifecycle.ts'
 import { type Checkup, CroftError, type HomeStatus } from '../../contract/index.ts'
 import type { Wall } from '../../guards/wall/index.ts'
 import type { Models } from '../../models/index.ts'
@@ -17,6 +18,7 @@ interface HomeNeeds extends Foundation {
   door: Door
   models: Models
   wall: Wall
+  lifecycles: Lifecycle[]
   toolServers: { check(caller: Caller): Promise<Checkup[]> }
 }
 
@@ -103,6 +105,7 @@ async function checkHome(needs: HomeNeeds, caller: Caller): Promise<Checkup[]> {
     needs.wall.check(),
     needs.models.check(caller),
     needs.toolServers.check(caller),
+    ...needs.lifecycles.flatMap((feature) => feature.check?.() ?? []),
   ])
   return checks.flat()
 }

@@ -27,6 +27,7 @@ async function recover(features: Features): Promise<void> {
   const { keys, door, people, pipeline, turns, inbox, leaving } = features
   if (!keys.has(null)) (await keys.generate(null))()
   await door.recover(people.owner())
+  for (const feature of features.lifecycles) await feature.recover?.()
   pipeline.recover()
   await turns.recover()
   features.workshop.recover()
@@ -45,7 +46,8 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     features.childCare.close()
     await features.leaving.close()
     // Calls that wait for a turn or a download are answered once it has been stopped.
-    const stopping = Promise.all([features.workshop.close(), turns.close()])
+    const working = [features.workshop, turns, ...features.lifecycles]
+    const stopping = Promise.all(working.map((feature) => feature.close()))
     await Promise.all([dispatcher.close(), stopping.finally(features.stopWork)])
     await turns.idle()
     inside?.close()
@@ -72,6 +74,7 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
       wall.startUpkeep()
       features.leaving.startUpkeep()
       features.childCare.startUpkeep()
+      for (const feature of features.lifecycles) feature.startUpkeep?.()
     },
     async idle() {
       // A run's end wakes a turn, which may launch another run.
@@ -80,6 +83,7 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
         await turns.idle()
         await features.workshop.idle()
       }
+      for (const feature of features.lifecycles) await feature.idle?.()
     },
     close: () => (closing ??= close()),
 

@@ -14,10 +14,13 @@ import { SelectField } from '../../ui/fields.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { AgentSettings } from '../agents/agent-settings.tsx'
+import { BackupSettings } from '../backups/backup-settings.tsx'
+import { TransferSettings } from '../imports/transfer-settings.tsx'
 import { ModelSettings } from '../models/model-settings.tsx'
 import { OtherApps } from '../outside-agents/other-apps.tsx'
 import { PeopleSettings } from '../people/people-settings.tsx'
 import { useMe } from '../people/use-people.ts'
+import { RecallSettings } from '../recall/recall-settings.tsx'
 import { AccessPage } from '../sharing/access-page.tsx'
 import { ToolServerSettings } from '../tool-servers/tool-server-settings.tsx'
 import { FolderSettings } from './folder-settings.tsx'
@@ -33,12 +36,15 @@ const titles: Record<SettingsSection, string> = {
   folders: 'Folders',
   tools: 'Tool servers',
   apps: 'Other apps',
+  recall: 'Recall',
+  transfer: 'Import and export',
+  backups: 'Backups',
   health: 'Health',
 }
 
 /** Tabs that would only refuse this person are left out. */
 function titlesFor(role: Role | undefined): Partial<typeof titles> {
-  const closed: SettingsSection[] = role === 'owner' ? [] : ['health']
+  const closed: SettingsSection[] = role === 'owner' ? [] : ['backups', 'health']
   if (role && !isAdult(role)) closed.push('models', 'folders', 'tools', 'apps')
   return Object.fromEntries(
     Object.entries(titles).filter(([id]) => !closed.some((it) => it === id)),
@@ -65,6 +71,9 @@ export function SettingsScreen({ person, agent }: { person: string; agent: Agent
         {section === 'apps' && <OtherApps agent={agent} />}
         {section === 'people' && <PeopleSettings />}
         {section === 'access' && <AccessPage />}
+        {section === 'recall' && <RecallSettings />}
+        {section === 'transfer' && <TransferSettings />}
+        {section === 'backups' && <BackupSettings />}
         {section === 'health' && <Health />}
       </Tabs>
     </Screen>

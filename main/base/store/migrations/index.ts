@@ -12,6 +12,12 @@ import { claims } from './11-claims.ts'
 import { verifier } from './12-verifier.ts'
 import { wakes } from './13-wakes.ts'
 import { stepConversations } from './14-step-conversations.ts'
+import { encoders } from './15-encoders.ts'
+import { recall } from './16-recall.ts'
+import { forgetting } from './17-forgetting.ts'
+import { imports } from './18-imports.ts'
+import { backups } from './19-backups.ts'
+import { sync } from './20-sync.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -32,4 +38,10 @@ export const migrations: string[] = [
   verifier,
   wakes,
   stepConversations,
+  encoders,
+  recall,
+  forgetting,
+  imports,
+  backups,
+  sync,
 ]

@@ -34,6 +34,7 @@ export function createEraser(
   async function stopWork(leaver: Leaver): Promise<void> {
     await stopExport(leaver.person.id)
     await endWork(needs, leaver)
+    for (const feature of needs.lifecycles()) await feature.dismiss?.(leaver.person.id)
   }
 
   async function removeFolders({ person }: Leaver): Promise<void> {

@@ -1,4 +1,4 @@
-// The rows of access-rules.ts for workflows, runs, projects and claims.
+// The rows for workflows, runs, projects and claims.
 
 const none = () => [{}]
 const named =

@@ -1,0 +1,3 @@
+export const methods = {}
+
+export const events = {}

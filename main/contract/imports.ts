@@ -1,0 +1,3 @@
+import type { Method } from './method.ts'
+
+export const importMethods = {} as const satisfies Record<string, Method>

@@ -1,0 +1,28 @@
+import type { Lifecycle } from '../../base/lifecycle.ts'
+import type { Locality } from '../../contract/index.ts'
+
+export interface Embedder {
+  /** Changes with anything that changes its vectors. */
+  id: string
+  title: string
+  locality: Locality
+  /** Vectors of length 1. A query goes ahead of the passages that wait. */
+  embed(texts: string[], role: 'query' | 'passage', signal?: AbortSignal): Promise<Float32Array[]>
+}
+
+export interface Reranker {
+  id: string
+  /** Logits: the higher, the better the passage answers the query. */
+  score(query: string, passages: string[], signal?: AbortSignal): Promise<number[]>
+}
+
+/** The small models that read text and write none. None of them runs on the main thread. */
+export interface Encoders extends Lifecycle {
+  /** The server that this person chose, else the household's own model if it is installed. */
+  embedderFor(personId: string): Embedder | undefined
+  /** The household's own model, for words that may not go to a person's server. */
+  localEmbedder(): Embedder | undefined
+  reranker(): Reranker | undefined
+  /** The listener runs when any of those may have changed. */
+  onChange(listener: () => void): void
+}
