@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { failure } from './errors.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
+import { searchFinding, searchInput, searchReport } from './recall.ts'
 
 /** `soul://vault/path.md`. The path is plain text: nothing in it is percent-encoded. */
 const id = z.string()
@@ -52,7 +52,7 @@ const historyEntry = z.object({
 })
 export type HistoryEntry = z.infer<typeof historyEntry>
 
-const searchHit = noteSummary.extend({ snippet: z.string() })
+const searchHit = noteSummary.extend(searchFinding.shape)
 export type SearchHit = z.infer<typeof searchHit>
 
 const vaultSummary = z.object({
@@ -75,8 +75,6 @@ const audit = z.object({
   problems: z.array(z.object({ commit: z.string(), problem: z.string() })),
 })
 export type Audit = z.infer<typeof audit>
-
-const searchMode = z.enum(['keyword', 'hybrid'])
 
 export const noteMethods = {
   'notes.read': {
@@ -104,21 +102,11 @@ export const noteMethods = {
     }),
   },
   'notes.search': {
-    summary: 'Finds notes by their words, best first. `prefix` lets the last word be unfinished.',
+    summary:
+      'Finds notes by their words, meaning and dates, best first. `prefix` lets the last word be unfinished.',
     access: 'agent',
-    input: z.object({
-      query: z.string(),
-      vault: vault.optional(),
-      limit: z.int().min(1).max(1000).default(10),
-      mode: searchMode.optional(),
-      prefix: z.boolean().optional(),
-    }),
-    output: z.object({
-      hits: z.array(searchHit),
-      mode: searchMode,
-      /** Vaults that could not be searched. With no hit elsewhere, the call fails instead. */
-      unavailable: z.array(z.object({ vault, error: failure })),
-    }),
+    input: searchInput,
+    output: searchReport.extend({ hits: z.array(searchHit) }),
   },
   'notes.write': {
     summary: 'Replaces a note if it is still at `expectedRevision`; null creates it.',

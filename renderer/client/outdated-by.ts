@@ -8,6 +8,7 @@ const ofNotes: MethodName[] = [
   'notes.read',
   'notes.history',
   'notes.search',
+  'recall.search',
   'vaults.status',
   'vaults.activity',
 ]

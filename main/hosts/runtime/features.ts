@@ -103,7 +103,11 @@ export function wireFeatures(foundation: Foundation) {
   const workshop: Workshop = wireWorkshop({ ...household, pipeline, turns })
 
   const safekeeping = wireSafekeeping(household)
-  const lifecycles: Lifecycle[] = [records.models.encoders, ...safekeeping.lifecycles]
+  const lifecycles: Lifecycle[] = [
+    records.models.encoders,
+    records.recall,
+    ...safekeeping.lifecycles,
+  ]
 
   const handlers: Handlers = {
     ...createPeopleMethods({
@@ -127,6 +131,7 @@ export function wireFeatures(foundation: Foundation) {
     ...turns.handlers,
     ...door.handlers,
     ...guardedDoorHandlers(door, pipeline),
+    ...records.recall.handlers,
     ...records.inbox.handlers,
     ...grants.handlers,
     ...shell.handlers,

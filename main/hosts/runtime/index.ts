@@ -54,7 +54,7 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     await wall.close()
     await features.fileTools.close()
     await door.close()
-    await features.keywords.close()
+    await features.recall.closeSearch()
     sessions.close()
     features.store.close()
   }

@@ -13,8 +13,8 @@ import {
   createTokens,
 } from '../../records/household/index.ts'
 import { createInbox } from '../../records/inbox/index.ts'
-import { createKeywordIndex } from '../../records/recall/index.ts'
-import { createDoor } from '../../records/vault/index.ts'
+import { createRecall } from '../../records/recall/index.ts'
+import { createDoor, type Door } from '../../records/vault/index.ts'
 
 /** Where two features seem to need each other, the lower one is given a function here. */
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
@@ -25,10 +25,8 @@ export function wireRecords(foundation: Foundation) {
   const childRules = createChildRules({ ...foundation, people })
   const keys = createKeys(foundation)
   const inbox = createInbox({ ...foundation, callerOf: people.callerOf, vouch: passcodes.vouch })
-  const keywords = createKeywordIndex(foundation)
-  const door = createDoor({ ...foundation, inbox, keywords, signing: keys, people })
 
-  const fence = createFileFence({ home: foundation.home, footprint: door.footprint })
+  const fence = createFileFence({ home: foundation.home, footprint: () => door.footprint() })
   /** A person's paths pass the fence too. */
   const admitting = (access: 'read' | 'walk') => async (path: string) => {
     await fence.check({ access, path }).catch(forPeople)
@@ -39,6 +37,9 @@ export function wireRecords(foundation: Foundation) {
     admitFile: admitting('read'),
     allows: childRules.allowsModel,
   })
+  const { encoders } = models
+  const recall = createRecall({ ...foundation, encoders, vaults: () => door.forRecall })
+  const door: Door = createDoor({ ...foundation, inbox, recall, signing: keys, people })
   const agents = createAgents({
     ...foundation,
     door,
@@ -68,7 +69,7 @@ export function wireRecords(foundation: Foundation) {
     meter,
     router: createRouter({ models, meter, rules: childRules }),
     inbox,
-    keywords,
+    recall,
     door,
     fence,
     folders,

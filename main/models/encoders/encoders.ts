@@ -6,6 +6,8 @@ export interface Embedder {
   id: string
   title: string
   locality: Locality
+  /** The cosine under which its texts have nothing in common, where that has been measured. */
+  unrelated?: number
   /** Vectors of length 1. A query goes ahead of the passages that wait. */
   embed(texts: string[], role: 'query' | 'passage', signal?: AbortSignal): Promise<Float32Array[]>
 }

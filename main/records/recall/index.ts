@@ -1,81 +1,54 @@
-import { setImmediate } from 'node:timers/promises'
-import type { Foundation } from '../../base/foundation.ts'
+import type { Handlers } from '../../base/caller.ts'
+import type { Lifecycle } from '../../base/lifecycle.ts'
 import { createWorker } from '../../base/workers.ts'
-import type { NoteSummary, SearchHit } from '../../contract/index.ts'
-import { keyOf } from './keys.ts'
-import type { SearchJobs, SearchRequest } from './search.worker.ts'
-import { indexable } from './words.ts'
+import { createEmbedderChoice } from './embedders.ts'
+import { createIndexMethods } from './index-methods.ts'
+import { createIndexer } from './indexing/indexer.ts'
+import { indexNote, type ReadNote } from './indexing/notes.ts'
+import { createPassageStore } from './indexing/passage-store.ts'
+import type { RecallNeeds } from './needs.ts'
+import { createSearch, type Search } from './search.ts'
+import type { SearchJobs } from './search.worker.ts'
 
-/** Changes join the caller's transaction, so the index is never behind an acknowledged write. */
-export interface KeywordIndex {
-  put(
-    vaultId: number,
-    noteNumber: number,
-    note: NoteSummary & { title: string; body: string },
-  ): void
-  remove(vaultId: number, noteNumber: number): void
-  clear(vaultId: number): void
-  /** A deletion only hides a note's words. This merges the index's segments, which drops them. */
+export type { VaultsForRecall } from './needs.ts'
+
+/** The index of notes and past conversations, and the search through it. */
+export interface Recall extends Lifecycle {
+  handlers: Handlers<`${'recall' | 'index'}.${string}`>
+  search: Search
+  /** Joins the caller's transaction. A deleted note or conversation leaves the index by itself. */
+  put(note: ReadNote): void
+  /** Drops the words and vectors of what was deleted, which the index otherwise only hides. */
   purge(): Promise<void>
-  search(request: SearchRequest): Promise<SearchHit[]>
-  close(): Promise<void>
+  /** After `close`, once the last call has been answered. */
+  closeSearch(): Promise<void>
 }
 
 const searchIdleMs = 10 * 60_000
-const pagesPerMerge = 200
 
-export function createKeywordIndex({ store, home }: Foundation): KeywordIndex {
-  const options = { data: home.database, idleMs: searchIdleMs }
+export function createRecall(needs: RecallNeeds): Recall {
+  const options = { data: needs.home.database, idleMs: searchIdleMs }
   const worker = createWorker<SearchJobs>('search', import.meta.url, options)
-
-  function removeKey(key: bigint): void {
-    if (store.run('DELETE FROM note_texts WHERE key = ?', key) === 0) return
-    store.run('DELETE FROM note_words WHERE rowid = ?', key)
-  }
-
-  /** Returns whether there was work to do, which FTS5 tells only by how many rows it changed. */
-  function merge(pages: number): boolean {
-    const changes = () => store.one<{ count: number }>('SELECT total_changes() AS count').count
-    const before = changes()
-    store.run("INSERT INTO note_words (note_words, rank) VALUES ('merge', ?)", BigInt(pages))
-    return changes() - before > 1
-  }
+  const held = createPassageStore(needs.store)
+  const embedders = createEmbedderChoice(needs.store, needs.encoders)
+  const indexer = createIndexer(needs, held, embedders)
+  const search = createSearch(needs, { worker, indexer, embedders })
 
   return {
-    put(vaultId, noteNumber, { id, revision, description, title, body }) {
-      const key = keyOf(vaultId, noteNumber)
-      removeKey(key)
-      store.run(
-        'INSERT INTO note_texts VALUES (?, ?, ?, ?, ?)',
-        key,
-        id,
-        revision,
-        description,
-        body,
-      )
-      store.run(
-        'INSERT INTO note_words (rowid, title, body) VALUES (?, ?, ?)',
-        key,
-        indexable(title),
-        indexable(body),
-      )
+    search,
+    handlers: {
+      'recall.search': (input, caller) => search(caller, input),
+      ...createIndexMethods(needs, indexer, embedders),
     },
 
-    remove: (vaultId, noteNumber) => removeKey(keyOf(vaultId, noteNumber)),
-
-    clear(vaultId) {
-      const range = [keyOf(vaultId, 0), keyOf(vaultId + 1, 0)]
-      store.run('DELETE FROM note_texts WHERE key >= ? AND key < ?', ...range)
-      store.run('DELETE FROM note_words WHERE rowid >= ? AND rowid < ?', ...range)
+    put(note) {
+      indexNote(needs, held, note)
+      indexer.nudge()
     },
 
-    async purge() {
-      // Most of the work is done in steps, between which other calls are answered.
-      for (let pages = -pagesPerMerge; merge(pages); pages = pagesPerMerge) await setImmediate()
-      store.run("INSERT INTO note_words (note_words) VALUES ('optimize')")
-    },
-
-    search: (request) => worker.run('search', request),
-    close: () => worker.stop(),
+    purge: () => held.purge(),
+    startUpkeep: () => indexer.start(),
+    close: () => indexer.close(),
+    closeSearch: () => worker.stop(),
   }
 }

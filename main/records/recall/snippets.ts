@@ -1,12 +1,12 @@
 import { excerpt, fold } from '../../base/text.ts'
-import type { Term } from './words.ts'
+import { needleOf, type Term } from './words.ts'
 
 const snippetCharacters = 200
 const leadCharacters = 60
 /** Pieces overlap by their margin, so that no word is only ever seen cut in two. */
 const piece = { characters: 120, margin: 40 }
 
-/** The stretch of a note, as written, that holds most of the query's words. */
+/** The stretch of a passage, as written, that holds most of the query's words. */
 export function snippetOf(body: string, terms: Term[]): string {
   const needles = terms.map(needleOf)
   let best = { found: 0, position: 0 }
@@ -29,12 +29,6 @@ export function snippetOf(body: string, terms: Term[]): string {
     lead +
     excerpt(body.slice(start, start + 2 * snippetCharacters), snippetCharacters).toWellFormed()
   )
-}
-
-/** The index stems English, so "olives" must also find the "olive" that matched. */
-function needleOf({ word }: Term): string {
-  const bare = word.replace(/^[-_./@:'’]+|[-_./@:'’]+$/g, '')
-  return bare.replace(/(?<=[a-z]{3})(ing|ies|ed|es|s|y|e)$/, '')
 }
 
 /** The start of the line, or else of a word, shortly before a position. */

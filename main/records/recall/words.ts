@@ -26,18 +26,17 @@ export function indexable(text: string): string {
   return fold(text).replace(foreignSeparators, ' ').replace(ownTokens, ' $& ')
 }
 
-/** A word of a query, and the tokens that must follow each other in a note to match it. */
+/** A word of a query, and the FTS5 phrase that finds it. */
 export interface Term {
   word: string
-  tokens: string[]
+  phrase: string
 }
 
 const longestQuery = 4000
 const mostTerms = 64
 const mostTokensInTerm = 64
 
-/** Any text is a query. None of it is syntax. */
-export function termsOf(query: string): Term[] {
+function termsOf(query: string): Term[] {
   const words = fold(query.slice(0, longestQuery))
     .replace(/['’]s\b/g, '')
     // Joined forms such as e-mail, 3.14 and a@b.org stay whole, and match as phrases.
@@ -47,7 +46,7 @@ export function termsOf(query: string): Term[] {
   return [...new Set(words)]
     .map((word) => ({ word, tokens: tokensOf(word).slice(0, mostTokensInTerm) }))
     .filter(({ tokens }) => tokens.length > 0)
-    .slice(0, mostTerms)
+    .map(({ word, tokens }) => ({ word, phrase: `"${tokens.join(' ')}"` }))
 }
 
 function tokensOf(word: string): string[] {
@@ -60,22 +59,35 @@ function segmented(run: string): string[] {
 }
 
 const commonWords = new Set(
-  `a about an and are as at be by did do does for from had has have he her his how i in is it me my
-   near not of on or our she that the their they this to was we were what when where which who why
-   with you your の は が を に で と も 的 了 是 在 吗`.split(/\s+/),
+  `a about after all an and any are as at be been before by can could did do does for from had has
+   have he her him his how i if in into is it its me my near not of on or our she should so some
+   than that the their them there these they this those to us was we were what when where which
+   while who whom whose why will with would you your の は が を に で と も 的 了 是 在 吗`.split(
+    /\s+/,
+  ),
 )
 
 /**
- * The FTS5 expressions to try in turn: notes with every word, and failing that, notes with any
- * word that carries meaning.
+ * Any text is a query, and none of it is syntax. Common words are left out unless there are no
+ * others. A query without any is a list of words, and whoever types one wants them all.
  */
-export function expressionsFor(terms: Term[], lastIsPrefix: boolean): string[] {
-  const phrases = terms.map(({ word, tokens }, index) => ({
-    isCommon: commonWords.has(word),
-    text: `"${tokens.join(' ')}"${lastIsPrefix && index === terms.length - 1 ? '*' : ''}`,
-  }))
+export function queryOf(
+  text: string,
+  lastIsPrefix: boolean,
+): { terms: Term[]; isWordList: boolean } {
+  const all = termsOf(text)
+  const last = all.at(-1)
+  if (last && lastIsPrefix) last.phrase += '*'
 
-  const all = phrases.map(({ text }) => text).join(' AND ')
-  const any = phrases.flatMap(({ text, isCommon }) => (isCommon ? [] : [text])).join(' OR ')
-  return [...new Set([all, any])].filter((expression) => expression !== '')
+  const telling = all.filter(({ word }) => !commonWords.has(word.replace(/\.+$/, '')))
+  return {
+    terms: (telling.length > 0 ? telling : all).slice(0, mostTerms),
+    isWordList: telling.length === all.length || telling.length === 0,
+  }
+}
+
+/** The index stems English, so "olives" must also find the "olive" that matched. */
+export function needleOf({ word }: Term): string {
+  const bare = word.replace(/^[-_./@:'’]+|[-_./@:'’]+$/g, '')
+  return bare.replace(/(?<=[a-z]{3})(ing|ies|ed|es|s|y|e)$/, '')
 }

@@ -88,6 +88,6 @@ export function createErasure(parts: VaultParts, means: Means): Erasure {
       }
     },
 
-    purgeWords: () => parts.keywords.purge(),
+    purgeWords: () => parts.recall.purge(),
   }
 }

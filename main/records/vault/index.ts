@@ -3,9 +3,11 @@ import { createQueue } from '../../base/queue.ts'
 import { decodeText } from '../../base/text.ts'
 import { createWorker } from '../../base/workers.ts'
 import { type Checkup, type NoteSummary, sharedVault } from '../../contract/index.ts'
+import type { VaultsForRecall } from '../recall/index.ts'
 import { createAccess } from './access.ts'
 import { checkVault } from './checkups.ts'
 import { createErasure, type Erasure } from './erasure.ts'
+import { createVaultsForRecall } from './for-recall.ts'
 import { type Founding, foundVault } from './founding.ts'
 import { parseNote } from './frontmatter.ts'
 import { createHistoryIndex } from './history-index.ts'
@@ -65,6 +67,7 @@ export interface Door {
   vaultOf(personId: string, agentId: string): string
   found(founding: Founding): Promise<void>
   erasure: Erasure
+  forRecall: VaultsForRecall
   /** Makes the shared vault if it never was, and finishes the writes that a crash cut off. */
   recover(owner: Caller): Promise<void>
   check(): Promise<Checkup[]>
@@ -76,7 +79,7 @@ export function createDoor(needs: VaultNeeds): Door {
   const parts: VaultParts = {
     ...needs,
     registry: createRegistry(needs),
-    notes: createNoteIndex(needs.store, needs.keywords),
+    notes: createNoteIndex(needs.store, needs.recall),
     history: createHistoryIndex(needs.store),
     worker: createWorker('vault', import.meta.url, { idleMs: 5000 }),
   }
@@ -116,6 +119,7 @@ export function createDoor(needs: VaultNeeds): Door {
     preview: writes.preview,
     found,
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
+    forRecall: createVaultsForRecall(parts, access),
     footprint: () => footprintOf(registry.all()),
     reachedBy: (caller) => registry.visibleTo(caller),
     reachOf: (other, name, viewer) => registry.reach(other, registry.find(viewer, name)),

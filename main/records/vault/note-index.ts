@@ -1,8 +1,7 @@
 import type { Store } from '../../base/store/index.ts'
 import { decodeText, excerpt, foldCase } from '../../base/text.ts'
-import type { KeywordIndex } from '../recall/index.ts'
+import type { Recall } from '../recall/index.ts'
 import { parseNote, settingsOf } from './frontmatter.ts'
-import { noteId } from './note-ids.ts'
 import type { Vault } from './registry.ts'
 import { foldersOf } from './working-files.ts'
 
@@ -35,7 +34,7 @@ const selectNotes = 'SELECT path, revision, bytes, description, file_stamp AS st
 export const lastCharacter = '\u{10FFFF}'
 const longestDescription = 1000
 
-export function createNoteIndex(store: Store, keywords: KeywordIndex): NoteIndex {
+export function createNoteIndex(store: Store, recall: Recall): NoteIndex {
   /** The path of a note that is, or lies under, this name in any case. */
   function occupantOf(vault: Vault, name: string, ignoring: string): string | undefined {
     return store.get<{ path: string }>(
@@ -97,12 +96,21 @@ export function createNoteIndex(store: Store, keywords: KeywordIndex): NoteIndex
         stamp,
       )
 
-      keywords.put(vault.id, id, {
-        id: noteId(vault.name, path),
+      const written = store.get<{ at: string }>(
+        `SELECT at FROM note_history WHERE vault_id = ? AND path = ? AND revision = ?
+         ORDER BY id DESC LIMIT 1`,
+        vault.id,
+        path,
         revision,
-        description,
+      )
+      recall.put({
+        vaultId: vault.id,
+        number: id,
+        revision,
         title: [path.slice(0, -'.md'.length), description, ...settings.tags].join(' '),
+        head: note.head,
         body: note.problem ? note.head + note.body : note.body,
+        writtenAt: written?.at,
       })
     },
 
@@ -115,17 +123,11 @@ export function createNoteIndex(store: Store, keywords: KeywordIndex): NoteIndex
     },
 
     remove(vault, path) {
-      const removed = store.all<{ id: number }>(
-        'DELETE FROM notes WHERE vault_id = ? AND path = ? RETURNING id',
-        vault.id,
-        path,
-      )
-      for (const { id } of removed) keywords.remove(vault.id, id)
+      store.run('DELETE FROM notes WHERE vault_id = ? AND path = ?', vault.id, path)
     },
 
     clear(vault) {
       store.run('DELETE FROM notes WHERE vault_id = ?', vault.id)
-      keywords.clear(vault.id)
     },
   }
 }

@@ -1,5 +1,4 @@
 import type { Caller, Handlers } from '../../base/caller.ts'
-import { toCroftError } from '../../base/failures.ts'
 import { pageOf, readCursor } from '../../base/pages.ts'
 import { unifiedDiff } from '../../base/text-diff.ts'
 import { decodeText, excerpt } from '../../base/text.ts'
@@ -44,7 +43,7 @@ export function readRevision(
 }
 
 export function createNoteReads(parts: VaultParts, access: Access, edits: OutsideEdits): NoteReads {
-  const { registry, notes, history, keywords } = parts
+  const { registry, notes, history, recall } = parts
 
   function readAccepted(vault: Vault, path: string) {
     return access.reading(vault, async (tree) => {
@@ -74,19 +73,6 @@ export function createNoteReads(parts: VaultParts, access: Access, edits: Outsid
       entries.push(slash < 0 ? { note, position: after } : { folder, position: after })
     }
     return entries
-  }
-
-  async function partitionByReach(vaults: Vault[]) {
-    const reachable: Vault[] = []
-    const unavailable: { vault: string; error: CroftError }[] = []
-    for (const vault of vaults) {
-      try {
-        await access.consulting(vault, () => reachable.push(vault))
-      } catch (error) {
-        unavailable.push({ vault: vault.name, error: toCroftError(error) })
-      }
-    }
-    return { reachable, unavailable }
   }
 
   return {
@@ -129,19 +115,18 @@ export function createNoteReads(parts: VaultParts, access: Access, edits: Outsid
       })
     },
 
-    async 'notes.search'({ query, vault, limit, prefix = false }, caller) {
-      const vaults =
-        vault === undefined ? registry.visibleTo(caller) : [registry.find(caller, vault)]
-      const { reachable, unavailable } = await partitionByReach(vaults)
-      const vaultIds = reachable.map(({ id }) => id)
-      const hits = await keywords.search({ query, vaultIds, limit, prefix })
-
-      // "Could not search" must never read as "nothing found".
-      if (hits.length === 0 && unavailable[0]) throw unavailable[0].error
+    async 'notes.search'(input, caller) {
+      const { hits, ...report } = await recall.search(caller, { ...input, in: 'notes' })
       return {
-        hits,
-        mode: 'keyword',
-        unavailable: unavailable.map((each) => ({ ...each, error: each.error.toJSON() })),
+        hits: hits.map(({ id, revision, title, snippet, matched, unvalidated }) => ({
+          id,
+          revision,
+          description: title,
+          snippet,
+          matched,
+          unvalidated,
+        })),
+        ...report,
       }
     },
 

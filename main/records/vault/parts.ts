@@ -2,7 +2,7 @@ import type { AgentCaller, Caller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import type { WorkerClient } from '../../base/workers.ts'
 import type { Inbox } from '../inbox/index.ts'
-import type { KeywordIndex } from '../recall/index.ts'
+import type { Recall } from '../recall/index.ts'
 import type { Signing } from './authors.ts'
 import type { HistoryIndex } from './history-index.ts'
 import type { NoteIndex } from './note-index.ts'
@@ -12,7 +12,7 @@ import type { VaultJobs } from './vault.worker.ts'
 /** What the vault takes from the features around it. */
 export interface VaultNeeds extends Foundation {
   inbox: Inbox
-  keywords: KeywordIndex
+  recall: Recall
   signing: Signing
   people: {
     handleOf(personId: string): string | null

@@ -79,6 +79,8 @@ const decisions: Decisions = {
   conversations: open,
   notes: open,
   vaults: open,
+  recall: open,
+  index: open,
   // The rule of visibility knows what a child or a guest may give and be given.
   shares: open,
   access: open,

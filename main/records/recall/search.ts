@@ -1,0 +1,157 @@
+import type { Caller } from '../../base/caller.ts'
+import { toCroftError } from '../../base/failures.ts'
+import { plural } from '../../base/text.ts'
+import type { WorkerClient } from '../../base/workers.ts'
+import type { CroftError, Output, Parsed, RecallHit } from '../../contract/index.ts'
+import type { Embedder } from '../../models/index.ts'
+import type { EmbedderChoice } from './embedders.ts'
+import { countUnembedded, embeddingOf } from './indexing/embedding.ts'
+import type { Indexer } from './indexing/indexer.ts'
+import type { RecallNeeds, VisibleVault } from './needs.ts'
+import type { Ranked } from './ranking/index.ts'
+import type { Probe } from './ranking/meaning.ts'
+import { weights } from './ranking/weights.ts'
+import { shelvesOf } from './scope.ts'
+import type { SearchJobs } from './search.worker.ts'
+import { among } from './shelves.ts'
+
+export interface SearchRequest extends Parsed<'recall.search'> {
+  /** Notes and conversations to leave out, by id. */
+  except?: string[]
+  signal?: AbortSignal
+}
+
+export type Search = (caller: Caller, request: SearchRequest) => Promise<Output<'recall.search'>>
+
+interface Means {
+  worker: WorkerClient<SearchJobs>
+  indexer: Indexer
+  embedders: EmbedderChoice
+}
+
+/** A model reads no more of a query than this. */
+const longestQuery = 1000
+const keywordOnly = 'This search was by keywords only'
+
+export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }: Means): Search {
+  const { store, encoders, clock } = needs
+
+  async function partition(vaults: VisibleVault[]) {
+    const reachable: VisibleVault[] = []
+    const unavailable: { vault: string; error: CroftError }[] = []
+    for (const vault of vaults) {
+      const error = await needs.vaults().faultOf(vault)
+      if (error) unavailable.push({ vault: vault.name, error })
+      else reachable.push(vault)
+    }
+    return { reachable, unavailable }
+  }
+
+  /** For each model that may see the query, the shelves that it has read. */
+  function readersOf(caller: Caller, shelves: number[], notices: string[]) {
+    const allowed = embedders.ofCaller(caller)
+    const readers = new Map<Embedder, number[]>()
+    let isPartial = false
+
+    for (const shelf of shelves) {
+      const ids = embedders.ofShelf(shelf).map(({ id }) => id)
+      const embedder = allowed.find(({ id }) => ids.includes(id))
+      const embedding = embedder && embeddingOf(store, shelf, embedder.id)
+      if (embedding) readers.set(embedder, [...(readers.get(embedder) ?? []), embedding.id])
+      isPartial ||= countUnembedded(store, shelf, embedder?.id ?? '', 1) > 0
+    }
+
+    if (allowed.length === 0) notices.push(`${keywordOnly}: no embedding model is installed.`)
+    else if (readers.size === 0) notices.push(`${keywordOnly}: nothing has been embedded yet.`)
+    else if (isPartial) notices.push('Some passages are not embedded, and match only by keywords.')
+    return readers
+  }
+
+  async function probes(
+    caller: Caller,
+    shelves: number[],
+    request: SearchRequest,
+    notices: string[],
+  ) {
+    const made: Probe[] = []
+    for (const [embedder, embeddings] of readersOf(caller, shelves, notices)) {
+      try {
+        const query = request.query.slice(0, longestQuery)
+        const vectors = await embedder.embed([query], 'query', request.signal)
+        made.push(...vectors.map((vector) => ({ vector, embeddings, floor: embedder.unrelated })))
+      } catch (error) {
+        request.signal?.throwIfAborted()
+        notices.push(`Meaning could not be searched, only keywords: ${toCroftError(error).message}`)
+      }
+    }
+    return made
+  }
+
+  /** Puts the first few passages in order. Returns whether it did. */
+  async function rerank(ranked: Ranked[], request: SearchRequest, notices: string[]) {
+    const reranker = encoders.reranker()
+    const first = ranked.slice(0, weights.rerankedPassages)
+    if (!reranker || new Set(first.map(({ hit }) => hit.id)).size < 2) return false
+
+    try {
+      const passages = first.map(({ hit }) => hit.passage)
+      const query = request.query.slice(0, longestQuery)
+      const logits = await reranker.score(query, passages, request.signal)
+      first.forEach((each, index) => (each.score += weights.reranker * (logits[index] ?? 0)))
+      ranked.splice(0, first.length, ...first.sort((one, other) => other.score - one.score))
+      return true
+    } catch (error) {
+      request.signal?.throwIfAborted()
+      notices.push(`The results were not reranked: ${toCroftError(error).message}`)
+      return false
+    }
+  }
+
+  function caveatsOf(vaults: VisibleVault[], shelves: number[]): string[] {
+    const { unread } = store.one<{ unread: number }>(
+      `SELECT count(*) AS unread FROM sources WHERE due IS NOT NULL AND shelf IN ${among}`,
+      JSON.stringify(shelves),
+    )
+    const labels = store.all<{ name: string; unvalidated: string }>(
+      `SELECT name, unvalidated FROM vaults WHERE unvalidated IS NOT NULL AND id IN ${among}`,
+      JSON.stringify(vaults.map(({ id }) => id)),
+    )
+    return [
+      ...(unread > 0 ? [`The index has yet to read ${plural(unread, 'item')}.`] : []),
+      ...labels.map(({ name, unvalidated }) => `"${name}" may be out of date. ${unvalidated}`),
+    ]
+  }
+
+  return async (caller, request) => {
+    const { query, limit, prefix = false, except = [] } = request
+    const { reachable, unavailable } = await partition(
+      needs.vaults().visible(caller, request.vault),
+    )
+    const shelves = shelvesOf(caller, reachable, request.in)
+    await indexer.freshen(shelves)
+
+    const notices = caveatsOf(reachable, shelves)
+    const wantsMeaning = request.mode !== 'keyword' && query.trim() !== ''
+    const meaning = wantsMeaning ? await probes(caller, shelves, request, notices) : []
+    const now = clock.now()
+    const ranked = await worker.run('rank', { query, shelves, limit, prefix, except, now, meaning })
+    const reranked =
+      meaning.length > 0 && request.rerank !== false && (await rerank(ranked, request, notices))
+
+    // "Could not search" must never read as "nothing found".
+    if (ranked.length === 0 && unavailable[0]) throw unavailable[0].error
+    return {
+      hits: bestOfEach(ranked).slice(0, limit),
+      mode: meaning.length > 0 ? 'hybrid' : 'keyword',
+      reranked,
+      notices,
+      unavailable: unavailable.map(({ vault, error }) => ({ vault, error: error.toJSON() })),
+    }
+  }
+}
+
+function bestOfEach(ranked: Ranked[]): RecallHit[] {
+  const best = new Map<string, RecallHit>()
+  for (const { hit } of ranked) if (!best.has(hit.id)) best.set(hit.id, hit)
+  return [...best.values()]
+}

@@ -1,0 +1,54 @@
+import { toCroftError } from '../../base/failures.ts'
+import { CroftError } from '../../contract/index.ts'
+import type { VaultsForRecall } from '../recall/index.ts'
+import type { Access } from './access.ts'
+import { locate, noSuchNote } from './note-reads.ts'
+import type { VaultParts } from './parts.ts'
+import type { Vault } from './registry.ts'
+
+export function createVaultsForRecall(parts: VaultParts, access: Access): VaultsForRecall {
+  const { registry, notes, store } = parts
+
+  function byId(vaultId: number): Vault {
+    const vault = registry.all().find(({ id }) => id === vaultId)
+    if (vault) return vault
+    throw new CroftError('vault_unavailable', 'That vault has been erased.')
+  }
+
+  return {
+    visible: (caller, name) =>
+      name === undefined ? registry.visibleTo(caller) : [registry.find(caller, name)],
+
+    faultOf: ({ id }) => access.consulting(byId(id), () => undefined).catch(toCroftError),
+
+    numberOf(caller, id) {
+      const { vault, path } = locate(parts, caller, id)
+      const sql = 'SELECT id FROM notes WHERE vault_id = ? AND path = ?'
+      const row = store.get<{ id: number }>(sql, vault.id, path)
+      if (!row) throw noSuchNote(id)
+      return row.id
+    },
+
+    reread(vaultId, paths) {
+      const vault = byId(vaultId)
+      return access.consulting(vault, async () => {
+        const read: { path: string; revision: string; content: Buffer }[] = []
+        for (const { path, revision } of paths.flatMap((each) => notes.get(vault, each) ?? [])) {
+          read.push({
+            path,
+            revision,
+            content: await vault.repository.objects.read(revision, 'blob'),
+          })
+        }
+
+        store.transaction(() => {
+          for (const { path, revision, content } of read) {
+            // A write that came meanwhile has indexed its own, newer text.
+            const note = notes.get(vault, path)
+            if (note?.revision === revision) notes.put(vault, path, revision, content, note.stamp)
+          }
+        })
+      })
+    },
+  }
+}
