@@ -1,8 +1,9 @@
-import { CroftError, describeFailure, type Written } from '../../../contract/index.ts'
+import { CroftError, type Written } from '../../../contract/index.ts'
 import { allPages, type Call } from '../connected.ts'
 import { group, numberOption, option, readable } from '../define.ts'
 import { complain, table } from '../terminal.ts'
 import { readGivenText, type TextSource, withoutByteOrderMark } from '../text-input.ts'
+import { complainOf } from './recall.ts'
 
 interface Change {
   id: string
@@ -39,14 +40,14 @@ export const notes = group('notes', 'Read and change notes. An id is [soul://]va
   }),
   readable({
     usage: 'search <query>',
-    summary: 'Find notes by their words',
+    summary: 'Find notes by their words, meaning and dates',
     options: [option('--vault <name>', 'search only this vault'), limited()],
     run: (call, { query, vault, limit }: { query: string; vault?: string; limit?: number }) =>
       call('notes.search', { query, vault, limit }),
-    show({ hits, unavailable }) {
-      for (const { error } of unavailable) complain(describeFailure(error))
+    show(found) {
+      complainOf(found)
       return table(
-        hits.map(({ id, snippet }) => [id, snippet]),
+        found.hits.map(({ id, snippet }) => [id, snippet]),
         'No note matches.',
       )
     },
