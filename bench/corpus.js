@@ -17,10 +17,14 @@ export function pathOf(number) {
   return `folder-${number % 100}/note-${number}.md`
 }
 
+export function randomFrom(seed) {
+  let state = Math.imul(seed + 1, 2654435761) >>> 0
+  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32
+}
+
 /** About 1 KB of words whose frequencies follow Zipf's law. The same number gives the same text. */
 export function textOf(number) {
-  let state = Math.imul(number + 1, 2654435761) >>> 0
-  const random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32
+  const random = randomFrom(number)
   const words = Array.from({ length: wordsPerNote }, () => word(Math.floor(vocabulary ** random())))
   return `---\ndescription: Note ${number}\n---\n${words.join(' ').replace(/(.{70}\S*) /g, '$1\n')}\n`
 }

@@ -49,9 +49,9 @@ export async function startHome(model) {
 }
 
 /** Fills a vault in one commit, which is far quicker than a write for each note. */
-export async function fillInBulk(home, count) {
+export async function fillInBulk(home, count, text) {
   await home.restart(() => {
-    for (let number = 0; number < count; number++) writeNoteFile(home.vault, number)
+    for (let number = 0; number < count; number++) writeNoteFile(home.vault, number, text)
     git(home.vault, 'add', '--all')
     git(home.vault, 'commit', '--quiet', '--message=Fill')
 
@@ -65,8 +65,8 @@ export async function fillInBulk(home, count) {
   await home.call('vaults.reindex', { vault: 'fern' })
 }
 
-export function writeNoteFile(folder, number) {
+export function writeNoteFile(folder, number, text = textOf) {
   const file = join(folder, pathOf(number))
   mkdirSync(dirname(file), { recursive: true })
-  writeFileSync(file, textOf(number))
+  writeFileSync(file, text(number))
 }

@@ -8,13 +8,22 @@ import { parseArgs } from 'node:util'
 import { startScriptedModel } from '../e2e/support/scripted-model.ts'
 import { pathOf, word } from './corpus.js'
 import { fillInBulk, startHome, writeNoteFile } from './homes.js'
-import { git, run, sideBySide } from './timing.js'
+import { git, ratioHeading, reportRatio, run, sideBySide } from './timing.js'
 
-if (
-  ['built-in', 'fence', 'wall', 'terminal', 'leaving', 'claims', 'workflows'].includes(
-    process.argv[2],
-  )
-) {
+const others = [
+  'built-in',
+  'claims',
+  'fence',
+  'hybrid',
+  'import',
+  'leaving',
+  'locomo',
+  'memory-server',
+  'terminal',
+  'wall',
+  'workflows',
+]
+if (others.includes(process.argv[2])) {
   await import(`./${process.argv[2]}.js`)
   process.exit()
 }
@@ -22,13 +31,6 @@ if (
 const { values } = parseArgs({ options: { notes: { type: 'string', default: '10000' } } })
 const count = Number(values.notes)
 let nextNote = count * 10
-
-function report(measure, [ours, theirs], target) {
-  const ratio = ours / theirs
-  const cells = [`${ours.toFixed(1)} ms`, `${theirs.toFixed(1)} ms`, `${ratio.toFixed(3)}×`]
-  const verdict = target ? `${target}× ${ratio <= target ? 'met' : 'MISSED'}` : 'none'
-  console.log(`| ${[measure, ...cells, verdict].join(' | ')} |`)
-}
 
 /** Git gets a copy of the same vault, packed as git would have packed it by now. */
 function copyForGit(home) {
@@ -95,20 +97,20 @@ try {
   for (let number = 0; number < count; number++) await full.write(number)
   const copy = copyForGit(full)
 
-  console.log('\n| Measure | Croft | Against | Ratio | Target |\n|---|---|---|---|---|')
-  report('A durable write, against git add and commit', await measureWrite(full, copy), 0.5)
-  report("One note's history, against git log", await measureHistory(full, copy), 0.1)
+  console.log(`\n${ratioHeading}`)
+  reportRatio('A durable write, against git add and commit', await measureWrite(full, copy), 0.5)
+  reportRatio("One note's history, against git log", await measureHistory(full, copy), 0.1)
   // Ranks spread evenly on a log scale, as the words of the notes are.
   const spread = (round) => Math.floor((count / 2) ** ((round * 0.618) % 1))
-  report('Keyword search, against ripgrep', await measureSearch(full, spread), 0.1)
-  report(
+  reportRatio('Keyword search, against ripgrep', await measureSearch(full, spread), 0.1)
+  reportRatio(
     'The same, for words in nearly every note',
     await measureSearch(full, (round) => 1 + (round % 3)),
   )
   const turns = await sideBySide(100, [() => takeTurn(full), () => takeTurn(empty)])
-  report("A turn's own overhead, against an empty home", turns, 2)
+  reportRatio("A turn's own overhead, against an empty home", turns, 2)
   const peak = full.peakMegabytes()
-  report(
+  reportRatio(
     'Start-up, against an empty home',
     await sideBySide(10, [() => full.restart(), () => empty.restart()]),
     2,
@@ -124,7 +126,7 @@ try {
     () => tenfold.write(nextNote++),
     () => full.write(nextNote++),
   ])
-  report(`A write at ${count * 10} notes, against one at ${count}`, writes, 2)
+  reportRatio(`A write at ${count * 10} notes, against one at ${count}`, writes, 2)
 
   console.log(
     `\nPeak resident memory at ${count} notes: ${peak.toFixed(0)} MB (target: under 250).`,

@@ -45,3 +45,12 @@ const gitSettings = [
 export function git(folder, ...args) {
   return run(folder, 'git', ...gitSettings.flatMap((setting) => ['-c', setting]), ...args)
 }
+
+export const ratioHeading = '| Measure | Croft | Against | Ratio | Target |\n|---|---|---|---|---|'
+
+export function reportRatio(measure, [ours, theirs], target) {
+  const ratio = ours / theirs
+  const cells = [`${ours.toFixed(1)} ms`, `${theirs.toFixed(1)} ms`, `${ratio.toFixed(3)}×`]
+  const verdict = target ? `${target}× ${ratio <= target ? 'met' : 'MISSED'}` : 'none'
+  console.log(`| ${[measure, ...cells, verdict].join(' | ')} |`)
+}
