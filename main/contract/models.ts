@@ -15,7 +15,7 @@ export const download = z.object({
 })
 export type Download = z.infer<typeof download>
 
-const modelOffer = z.object({
+export const modelOffer = z.object({
   id: z.string(),
   title: z.string(),
   summary: z.string(),
@@ -27,7 +27,7 @@ const modelOffer = z.object({
   /** About how much memory it takes to run. */
   memoryBytes: z.int(),
   fits: z.boolean(),
-  /** Set once it is installed. */
+  /** Set once a chat model is installed. */
   providerId: z.string().nullable(),
   download: download.nullable(),
 })
@@ -50,14 +50,17 @@ export const modelMethods = {
   },
   'models.install': {
     summary:
-      'Downloads the proposed model, or `model`, and adds it as a provider. Calling is consent.',
+      'Downloads the proposed chat model, the small models of recall, or `model`. Calling is consent.',
     access: 'owner',
     input: z.object({
       role: z.enum(['chat', 'embedding']),
       model: z.string().optional(),
       wait: z.boolean().optional(),
     }),
-    output: modelOffer,
+    output: modelOffer.extend({
+      /** The failures of the small models that recall can do without. */
+      problems: z.array(failure).optional(),
+    }),
   },
   'models.cancel': {
     summary: 'Pauses a download. With `discard`, also deletes what has come so far.',

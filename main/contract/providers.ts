@@ -5,7 +5,7 @@ import { displayName, type Method, nothing } from './method.ts'
 const providerKind = z.enum(['openai-compatible', 'anthropic'])
 export type ProviderKind = z.infer<typeof providerKind>
 
-const baseUrl = z
+export const baseUrl = z
   .url({
     protocol: /^https?$/,
     error: 'must be an http or https address, such as http://localhost:11434',

@@ -32,7 +32,7 @@ export type { KeptSecret, SecretStorage, SecretStore } from './servers/keys/secr
 export { costOf, createMeter, type Meter, type Spending } from './usage/index.ts'
 
 export interface Models extends Pick<Providers, 'withinReach' | 'requireChoice' | 'formerName'> {
-  handlers: Handlers<`providers.${string}` | `models.${string}`>
+  handlers: Handlers<`providers.${string}` | `models.${string}` | `encoders.${string}`>
   windows: Windows
   encoders: Encoders
   /** Where API keys are kept. Other secrets go there too, as the file must have one writer. */
@@ -60,6 +60,7 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
   const providers = createProviders(foundation, options.allows ?? (() => true))
   const servers = createServers(foundation, providers, { ...options, timeouts })
   const builtIn = createBuiltIn({ ...foundation, ...options, providers })
+  const encoders = createEncoders({ ...foundation, ...options, providers, reach: servers.reach })
   const backendOf = ({ kind }: Provider): Backend<Provider> =>
     kind === 'built-in' ? builtIn : servers
   const windows = createWindows(foundation.clock, (provider, signal) =>
@@ -84,7 +85,7 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
 
   return {
     windows,
-    encoders: createEncoders(),
+    encoders,
     secrets: servers.secrets,
     withinReach: providers.withinReach,
     requireChoice: providers.requireChoice,
@@ -96,6 +97,11 @@ export function createModels(foundation: Foundation, options: ModelOptions): Mod
     handlers: {
       ...servers.handlers,
       ...builtIn.handlers,
+      ...encoders.handlers,
+      'models.install': (input, caller) =>
+        input.role === 'embedding'
+          ? encoders.install(input)
+          : builtIn.handlers['models.install'](input, caller),
       'providers.add': (input, caller) => changes.run(() => servers.add(input, caller)),
       'providers.update': (input, caller) => changes.run(() => update(input, caller)),
       'providers.remove': (input, caller) => changes.run(() => remove(input, caller)),

@@ -36,8 +36,8 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
     'budgets.list',
   ],
   'visits.changed': [...allOf('visits'), 'people.visit'],
-  'providers.changed': ['providers.list', 'models.list', 'routes.read'],
-  'models.changed': ['models.list'],
+  'providers.changed': ['providers.list', 'encoders.list', 'models.list', 'routes.read'],
+  'models.changed': ['models.list', 'encoders.list'],
   'usage.changed': ['usage.report', 'usage.turns', 'budgets.list', 'routes.read'],
   'agents.changed': [
     ...allOf('access'),

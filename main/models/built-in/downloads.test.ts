@@ -193,7 +193,6 @@ describe('a download fails by name, and adds nothing,', () => {
     [{ machine: { memoryBytes: 2e9 } }, {}, 'out_of_memory'],
     [{}, { model: 'qwen3.6-35b-a3b' }, 'out_of_memory'],
     [{}, { model: 'nothing' }, 'not_found'],
-    [{}, { role: 'embedding' }, 'invalid_input'],
     [{ environment: { HF_ENDPOINT: 'a mirror' } }, {}, 'download_failed'],
   ])('before its first byte: %j %j is %s', async ([options, input, code]) => {
     const layer = await openBuiltIn(options)

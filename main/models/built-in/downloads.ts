@@ -1,16 +1,25 @@
 import { toCroftError } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { CroftError, type Download } from '../../contract/index.ts'
-import type { CatalogueEntry } from './catalogue.ts'
-import { discardParts, keptBytes, transferFile, type TransferNeeds } from './transfer.ts'
+import type { Transfer } from './transfer.ts'
 
-export interface Downloads {
+/** How one kind of model gets onto the disk. */
+export interface Carrier<Entry> {
+  bring(entry: Entry, underWay: Pick<Transfer, 'signal' | 'report'>): Promise<void>
+  /** How much of an unfinished download is on the disk; undefined where there is none. */
+  keptBytes(entry: Entry): Promise<number | undefined>
+  discard(entry: Entry): Promise<void>
+}
+
+export interface Downloads<Entry> {
   /** Starts the download, or joins it. `whenWhole` runs once, before anyone hears that it ended. */
-  start(entry: CatalogueEntry, whenWhole: () => Promise<void>): Promise<void>
+  start(entry: Entry, whenWhole: () => Promise<void>): Promise<void>
   /** Null where nothing is under way, kept or failed. */
-  stateOf(entry: CatalogueEntry): Promise<Download | null>
-  pause(entry: CatalogueEntry): Promise<void>
-  discard(entry: CatalogueEntry): Promise<void>
+  stateOf(entry: Entry): Promise<Download | null>
+  pause(entry: Entry): Promise<void>
+  discard(entry: Entry): Promise<void>
+  /** Resolves when those under way have ended, however they ended. */
+  idle(): Promise<void>
   close(): Promise<void>
 }
 
@@ -22,13 +31,13 @@ interface Running {
 
 const progressEveryMs = 250
 
-export function createDownloads(
-  needs: TransferNeeds & Pick<Foundation, 'events' | 'log'>,
-): Downloads {
-  const { folder, events, log } = needs
-  const running = new Map<CatalogueEntry, Running>()
+export function createDownloads<Entry extends { id: string; title: string }>(
+  { events, log }: Pick<Foundation, 'events' | 'log'>,
+  carrier: Carrier<Entry>,
+): Downloads<Entry> {
+  const running = new Map<Entry, Running>()
   /** How the last attempt ended, unless it ended well. */
-  const unfinished = new Map<CatalogueEntry, Download>()
+  const unfinished = new Map<Entry, Download>()
   let isClosed = false
 
   function reporterFor(download: Download) {
@@ -43,16 +52,16 @@ export function createDownloads(
   }
 
   async function run(
-    entry: CatalogueEntry,
+    entry: Entry,
     download: Download,
     signal: AbortSignal,
     whenWhole: () => Promise<void>,
   ): Promise<void> {
     const report = reporterFor(download)
     try {
-      download.bytes = (await keptBytes(folder, entry)) ?? 0
+      download.bytes = (await carrier.keptBytes(entry)) ?? 0
       events.record(null, { type: 'models.changed' })
-      await transferFile(needs, { entry, signal, report })
+      await carrier.bring(entry, { signal, report })
       await whenWhole()
     } catch (cause) {
       const error = toCroftError(signal.aborted ? signal.reason : cause)
@@ -66,7 +75,7 @@ export function createDownloads(
     }
   }
 
-  async function pause(entry: CatalogueEntry): Promise<void> {
+  async function pause(entry: Entry): Promise<void> {
     const current = running.get(entry)
     current?.stop.abort(
       new CroftError('interrupted', `The download of ${entry.title} was paused.`, {
@@ -94,7 +103,7 @@ export function createDownloads(
     },
 
     async stateOf(entry) {
-      const bytes = await keptBytes(folder, entry)
+      const bytes = await carrier.keptBytes(entry)
       const known = running.get(entry)?.download ?? unfinished.get(entry)
       if (known) return { ...known }
       return bytes === undefined
@@ -104,9 +113,13 @@ export function createDownloads(
 
     async discard(entry) {
       await pause(entry)
-      await discardParts(folder, entry)
+      await carrier.discard(entry)
       unfinished.delete(entry)
       events.record(null, { type: 'models.changed' })
+    },
+
+    async idle() {
+      await Promise.allSettled([...running.values()].map(({ ended }) => ended))
     },
 
     async close() {

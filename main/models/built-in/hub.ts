@@ -1,34 +1,40 @@
 import { messageOf } from '../../base/failures.ts'
 import { CroftError } from '../../contract/index.ts'
-import type { CatalogueEntry } from './catalogue.ts'
+
+/** Where a file is on the hub, and the title of the model that it belongs to. */
+export interface HubEntry {
+  title: string
+  repository: string
+  file: string
+  /** The hub may keep such a file in git itself, and then knows it only by its blob id. */
+  isSmall?: boolean
+}
 
 /** A file as the hub has it now. */
 export interface HubFile {
-  sha256: string
+  /** A SHA-256, or the 40 digits of a git blob id. */
+  checksum: string
   bytes: number
 }
 
 export interface Hub {
-  describe(entry: CatalogueEntry, signal: AbortSignal): Promise<HubFile>
+  describe(entry: HubEntry, signal: AbortSignal): Promise<HubFile>
   /** The file's bytes, from that offset on. */
-  read(
-    entry: CatalogueEntry,
-    file: HubFile,
-    from: number,
-    signal: AbortSignal,
-  ): AsyncIterable<Uint8Array>
+  read(entry: HubEntry, file: HubFile, from: number, signal: AbortSignal): AsyncIterable<Uint8Array>
 }
 
 const usualEndpoint = 'https://huggingface.co'
 const mostRedirects = 10
 const resumeRemedy = 'Check the connection and install it again: it resumes where it stopped.'
-const elsewhereRemedy =
-  'Try again later, set HF_ENDPOINT to a mirror, or add a GGUF file of your own.'
+const elsewhereRemedy = (file: string) =>
+  file.endsWith('.gguf')
+    ? 'Try again later, set HF_ENDPOINT to a mirror, or add a GGUF file of your own.'
+    : 'Try again later, set HF_ENDPOINT to a mirror, or choose an embedding server.'
 
 export function downloadFailed(
-  { title }: CatalogueEntry,
+  { title, file }: HubEntry,
   why: string,
-  remedy = elsewhereRemedy,
+  remedy = elsewhereRemedy(file),
 ): CroftError {
   return new CroftError('download_failed', `${title} could not be downloaded: ${why}.`, { remedy })
 }
@@ -36,7 +42,7 @@ export function downloadFailed(
 export function createHub(environment: NodeJS.ProcessEnv, stallMs: number): Hub {
   const endpoint = (environment.HF_ENDPOINT?.trim() || usualEndpoint).replace(/\/+$/, '')
 
-  function addressOf(entry: CatalogueEntry): URL {
+  function addressOf(entry: HubEntry): URL {
     const address = URL.parse(`${endpoint}/${entry.repository}/resolve/main/${entry.file}`)
     if (address && /^https?:$/.test(address.protocol) && !address.username) return address
 
@@ -45,7 +51,7 @@ export function createHub(environment: NodeJS.ProcessEnv, stallMs: number): Hub 
   }
 
   /** Aborts a request that has been silent for too long, and names whatever ended it. */
-  function watch(entry: CatalogueEntry, cancelled: AbortSignal) {
+  function watch(entry: HubEntry, cancelled: AbortSignal) {
     const ended = new AbortController()
     const timer = setTimeout(() => ended.abort(), stallMs)
 
@@ -74,10 +80,10 @@ export function createHub(environment: NodeJS.ProcessEnv, stallMs: number): Hub 
     async describe(entry, cancelled) {
       const { signal, explain, end } = watch(entry, cancelled)
       try {
-        const { sha256, bytes } = await ask(entry, addressOf(entry), { method: 'HEAD', signal })
-        if (!sha256) throw downloadFailed(entry, 'the hub gave no SHA-256 to check it against')
+        const { checksum, bytes } = await ask(entry, addressOf(entry), { method: 'HEAD', signal })
+        if (!checksum) throw downloadFailed(entry, 'the hub gave no SHA-256 to check it against')
         if (!bytes) throw downloadFailed(entry, 'the hub did not give its size')
-        return { sha256, bytes }
+        return { checksum, bytes }
       } catch (error) {
         throw explain(error)
       } finally {
@@ -89,8 +95,8 @@ export function createHub(environment: NodeJS.ProcessEnv, stallMs: number): Hub 
       const { signal, heard, explain, end } = watch(entry, cancelled)
       try {
         const headers: Record<string, string> = from > 0 ? { Range: `bytes=${from}-` } : {}
-        const { response, sha256 } = await ask(entry, addressOf(entry), { headers, signal })
-        if (sha256 && sha256 !== file.sha256) {
+        const { response, checksum } = await ask(entry, addressOf(entry), { headers, signal })
+        if (checksum && checksum !== file.checksum) {
           throw downloadFailed(entry, 'the file changed on the hub', 'Install it again.')
         }
 
@@ -124,24 +130,24 @@ interface Asking {
 }
 
 /** Follows redirects by hand, because the checksum is on the redirect and not on the file. */
-async function ask(entry: CatalogueEntry, start: URL, asking: Asking) {
+async function ask(entry: HubEntry, start: URL, asking: Asking) {
   const headers = { ...asking.headers, 'Accept-Encoding': 'identity' }
   let address = start
-  let sha256: string | undefined
+  let checksum: string | undefined
   let bytes: number | undefined
 
   for (let redirects = 0; redirects <= mostRedirects; redirects++) {
     const response = await fetch(address, { ...asking, headers, redirect: 'manual' })
     const header = (name: string) => response.headers.get(name) ?? undefined
-    sha256 ??= sha256In(header('x-linked-etag'))
+    checksum ??= checksumIn(entry, header('x-linked-etag'))
     bytes ??= sizeIn(header('x-linked-size'))
 
     const location = header('location')
     if (location === undefined || response.status < 300 || response.status >= 400) {
       refuseUnlessFile(entry, address, response)
       // A storage server's own etag can look like a SHA-256 and be some other hash.
-      if (address.origin === start.origin) sha256 ??= sha256In(header('etag'))
-      return { response, sha256, bytes: bytes ?? sizeIn(header('content-length')) }
+      if (address.origin === start.origin) checksum ??= checksumIn(entry, header('etag'))
+      return { response, checksum, bytes: bytes ?? sizeIn(header('content-length')) }
     }
 
     await response.body?.cancel()
@@ -150,14 +156,14 @@ async function ask(entry: CatalogueEntry, start: URL, asking: Asking) {
   throw downloadFailed(entry, `${start.host} redirects without end`)
 }
 
-export function redirected(entry: CatalogueEntry, from: URL, location: string): URL {
+export function redirected(entry: HubEntry, from: URL, location: string): URL {
   const to = new URL(location, from)
   if (to.protocol === 'https:' || to.protocol === from.protocol) return to
 
   throw downloadFailed(entry, `${from.host} redirected to an address that is not https`)
 }
 
-function refuseUnlessFile(entry: CatalogueEntry, { host }: URL, response: Response): void {
+function refuseUnlessFile(entry: HubEntry, { host }: URL, response: Response): void {
   if (!response.ok) {
     throw downloadFailed(entry, `${host} answered HTTP ${response.status} for ${entry.repository}`)
   }
@@ -167,8 +173,9 @@ function refuseUnlessFile(entry: CatalogueEntry, { host }: URL, response: Respon
   }
 }
 
-function sha256In(etag: string | undefined): string | undefined {
-  return /^(?:W\/)?"?([0-9a-f]{64})"?$/i.exec(etag ?? '')?.[1]?.toLowerCase()
+function checksumIn({ isSmall }: HubEntry, etag: string | undefined): string | undefined {
+  const digits = /^(?:W\/)?"?([0-9a-f]{40}|[0-9a-f]{64})"?$/i.exec(etag ?? '')?.[1]?.toLowerCase()
+  return isSmall || digits?.length === 64 ? digits : undefined
 }
 
 function sizeIn(header: string | undefined): number | undefined {

@@ -5,14 +5,17 @@ import { isWithin } from '../../base/home/index.ts'
 import type { BuiltInProvider } from '../../contract/index.ts'
 import type { Providers } from '../providers.ts'
 import type { Backend } from '../requests.ts'
+import type { CatalogueEntry } from './catalogue.ts'
 import { checkBuiltIn } from './checkups.ts'
 import { complete } from './completion.ts'
 import { createDownloads } from './downloads.ts'
 import { createEngine } from './engine.ts'
 import { createHub } from './hub.ts'
 import { type Machine, thisMachine } from './machine.ts'
+import { inspectModelFile } from './model-file.ts'
 import { createModelMethods } from './model-methods.ts'
 import { createPlanner } from './plans.ts'
+import { discardParts, keptBytes, transferFile } from './transfer.ts'
 import { tryModel } from './trial.ts'
 import { defaultWaits, type Waits } from './waits.ts'
 
@@ -36,7 +39,13 @@ export function createBuiltIn(needs: BuiltInNeeds): BuiltIn {
   const { home, events, environment = process.env, machine = thisMachine() } = needs
   const waits = { ...defaultWaits, ...needs.waits }
   const hub = createHub(environment, waits.stallMs)
-  const downloads = createDownloads({ ...needs, folder: home.models, hub, machine })
+  const transferNeeds = { ...needs, folder: home.models, hub, machine }
+  const downloads = createDownloads<CatalogueEntry>(needs, {
+    bring: (entry, underWay) =>
+      transferFile(transferNeeds, { ...underWay, entry, inspect: inspectModelFile }),
+    keptBytes: (entry) => keptBytes(home.models, entry),
+    discard: (entry) => discardParts(home.models, entry),
+  })
   const planFor = createPlanner(machine)
   const engineNeeds = { ...needs, environment, waits, planFor }
   const engine = createEngine(engineNeeds)

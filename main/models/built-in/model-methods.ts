@@ -22,7 +22,7 @@ import { inspectModelFile } from './model-file.ts'
 
 export interface ModelMethodNeeds extends Pick<Foundation, 'home'> {
   providers: Providers
-  downloads: Downloads
+  downloads: Downloads<CatalogueEntry>
   machine: Machine
   admitFile: (path: string) => Promise<string>
   loaded: () => Output<'models.list'>['loaded']
@@ -54,12 +54,7 @@ export function createModelMethods(needs: ModelMethodNeeds): Handlers<`models.${
     return { ...shown, fits: fits(entry, machine), providerId, download }
   }
 
-  async function install({ role, model, wait }: Parsed<'models.install'>, caller: Caller) {
-    if (role === 'embedding') {
-      throw new CroftError('invalid_input', 'Croft has no embedding model to install yet.', {
-        remedy: 'Search works by keyword without one. For a chat model, give the role "chat".',
-      })
-    }
+  async function install({ model, wait }: Parsed<'models.install'>, caller: Caller) {
     const entry = model === undefined ? (propose(machine) ?? catalogue[0]) : entryNamed(model)
     requireMemory(entry, machine)
 

@@ -5,11 +5,9 @@ import { makeFolder, syncFolder } from '../../base/durable-files.ts'
 import { unlessMissing } from '../../base/failures.ts'
 import { createWorker } from '../../base/workers.ts'
 import { CroftError, describeBytes, type Download } from '../../contract/index.ts'
-import type { CatalogueEntry } from './catalogue.ts'
 import type { ChecksumJobs } from './checksum.worker.ts'
-import { downloadFailed, type Hub, type HubFile } from './hub.ts'
+import { downloadFailed, type Hub, type HubEntry, type HubFile } from './hub.ts'
 import type { Machine } from './machine.ts'
-import { inspectModelFile } from './model-file.ts'
 
 export interface TransferNeeds {
   folder: string
@@ -19,9 +17,11 @@ export interface TransferNeeds {
 }
 
 export interface Transfer {
-  entry: CatalogueEntry
+  entry: HubEntry
   signal: AbortSignal
   report(change: Partial<Download>): void
+  /** Throws if what came is of no use, before it gets its name. */
+  inspect?(path: string): Promise<unknown>
 }
 
 /** Left free, so that a model never takes the room that notes and conversations need. */
@@ -35,7 +35,7 @@ export async function transferFile(needs: TransferNeeds, transfer: Transfer): Pr
   const file = await hub.describe(entry, signal)
 
   // With the checksum in its name, a part can never be continued with another file's bytes.
-  const part = join(folder, `${entry.file}.${file.sha256}.part`)
+  const part = join(folder, `${entry.file}.${file.checksum}.part`)
   await makeFolder(folder)
   await discardParts(folder, entry, part)
 
@@ -45,29 +45,26 @@ export async function transferFile(needs: TransferNeeds, transfer: Transfer): Pr
   await receive(needs, transfer, file, part)
 
   report({ state: 'verifying' })
-  if ((await checksumOf(part, signal)) !== file.sha256) {
+  if ((await checksumOf(part, file, signal)) !== file.checksum) {
     await rm(part)
     report({ bytes: 0 })
     const why = "what came does not match the hub's checksum, and was deleted"
     throw downloadFailed(entry, why, 'Install it again.')
   }
-  await inspectModelFile(part)
+  await transfer.inspect?.(part)
   await rename(part, join(folder, entry.file))
   await syncFolder(folder)
 }
 
 /** How much of an unfinished download is on the disk; undefined where there is none. */
-export async function keptBytes(
-  folder: string,
-  entry: CatalogueEntry,
-): Promise<number | undefined> {
+export async function keptBytes(folder: string, entry: HubEntry): Promise<number | undefined> {
   const [part] = await partsOf(folder, entry)
   return part === undefined ? undefined : sizeOf(part)
 }
 
 export async function discardParts(
   folder: string,
-  entry: CatalogueEntry,
+  entry: HubEntry,
   except?: string,
 ): Promise<void> {
   for (const part of await partsOf(folder, entry)) {
@@ -75,20 +72,20 @@ export async function discardParts(
   }
 }
 
-async function partsOf(folder: string, { file }: CatalogueEntry): Promise<string[]> {
+async function partsOf(folder: string, { file }: HubEntry): Promise<string[]> {
   const names = (await unlessMissing(readdir(folder))) ?? []
   return names
     .filter((name) => name.startsWith(`${file}.`) && name.endsWith('.part'))
     .map((name) => join(folder, name))
 }
 
-async function sizeOf(path: string): Promise<number> {
+export async function sizeOf(path: string): Promise<number> {
   return (await unlessMissing(stat(path)))?.size ?? 0
 }
 
 async function requireRoom(
   { machine, folder }: TransferNeeds,
-  { title }: CatalogueEntry,
+  { title }: HubEntry,
   bytes: number,
 ): Promise<void> {
   const free = await machine.freeDiskBytes(folder)
@@ -130,13 +127,13 @@ async function receive(
   }
 }
 
-async function checksumOf(path: string, signal: AbortSignal): Promise<string> {
+async function checksumOf(path: string, file: HubFile, signal: AbortSignal): Promise<string> {
   signal.throwIfAborted()
   const worker = createWorker<ChecksumJobs>('checksum', import.meta.url)
   const stop = () => void worker.stop()
   signal.addEventListener('abort', stop)
   try {
-    return await worker.run('sha256', path)
+    return await worker.run('checksum', { path, like: file.checksum })
   } finally {
     signal.removeEventListener('abort', stop)
     await worker.stop()

@@ -9,7 +9,7 @@ import { checkServers } from './checkups.ts'
 import type { Amendment } from './completions/amendments.ts'
 import { attemptCompletion } from './completions/attempt.ts'
 import { withRetries } from './completions/retries.ts'
-import type { Lookup, ModelConnection } from './http/connection.ts'
+import type { Connection, Lookup, ModelConnection } from './http/connection.ts'
 import { testConnection } from './inquiries/connection-test.ts'
 import { type InquiryHandlers, inquiryHandlers } from './inquiries/handlers.ts'
 import { createServedWindows } from './inquiries/served-windows.ts'
@@ -23,6 +23,8 @@ import { presetOf, presets, selfHostedIds } from './presets.ts'
 export interface Servers extends Backend<ServerProvider>, ServerChanges {
   handlers: InquiryHandlers
   secrets: SecretStore
+  /** How to reach a provider's server, or one that takes no key. */
+  reach(server: ServerProvider | Connection['provider'], signal?: AbortSignal): Promise<Connection>
 }
 
 export interface ServerOptions {
@@ -67,6 +69,9 @@ export function createServers(
 
   return {
     secrets,
+    async reach(provider, signal) {
+      return { provider, lookup, key: 'id' in provider ? await keys.read(provider, signal) : null }
+    },
     handlers: inquiryHandlers({ providers, keys, lookup, timeouts, usualAddresses }),
     add: (input, caller) => changes.add(input, caller),
     update: (before, input, caller) => afresh(before, changes.update(before, input, caller)),

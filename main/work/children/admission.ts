@@ -110,6 +110,11 @@ const decisions: Decisions = {
     'projects.add': openFolders,
   },
   models: { 'models.list': open },
+  encoders: {
+    'encoders.list': open,
+    'encoders.leaveServer': open,
+    'encoders.useServer': changeModels,
+  },
   tools: { 'tools.list': open, 'tools.call': inHours },
   agents: {
     'agents.presets': open,

@@ -31,6 +31,10 @@ export function modelListOf(address: Address): URL {
   return under(baseOf(address), '/models')
 }
 
+export function embeddingsOf(address: Address): URL {
+  return under(baseOf(address), '/embeddings')
+}
+
 /** A page of the server's own, beside its API. A proxy may have put both under a path. */
 export function pageOf(address: Address, path: string): URL {
   const { origin, pathname } = baseOf(address)

@@ -1,0 +1,35 @@
+import { fstatSync, readSync } from 'node:fs'
+import { isObject } from '../../json.ts'
+
+/** Gives the numbers of a tensor, and throws unless the file has it in that shape. */
+export type Weights = (name: string, shape: number[]) => Float32Array
+
+const mostHeaderBytes = 10_000_000
+
+/** The format is the length of a JSON header, that header, and the tensors' bytes. */
+export function readWeights(descriptor: number): Weights {
+  const { size } = fstatSync(descriptor)
+
+  function bytesAt(position: number, length: number): Buffer {
+    if (position + length > size) throw new Error('its weights are cut short')
+    const bytes = Buffer.allocUnsafeSlow(length)
+    readSync(descriptor, bytes, 0, length, position)
+    return bytes
+  }
+
+  const headerBytes = Number(bytesAt(0, 8).readBigUInt64LE())
+  if (headerBytes > mostHeaderBytes) throw new Error('its weights are not in safetensors format')
+  const header = JSON.parse(bytesAt(8, headerBytes).toString()) as Record<string, unknown>
+
+  return (name, shape) => {
+    // A model with a head keeps its body under the name of its architecture.
+    const tensor = header[name] ?? header[`bert.${name}`]
+    if (!isObject(tensor)) throw new Error(`its weights lack ${name}`)
+    if (tensor.dtype !== 'F32' || String(tensor.shape) !== String(shape))
+      throw new Error(`${name} is not ${shape.join(' by ')} 32-bit numbers`)
+
+    const [start] = tensor.data_offsets as [number, number]
+    const count = shape.reduce((product, length) => product * length, 1)
+    return new Float32Array(bytesAt(8 + headerBytes + start, count * 4).buffer)
+  }
+}
