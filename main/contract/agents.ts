@@ -44,6 +44,8 @@ const agent = z.object({
   /** With `auto`, the builder follows the model. */
   promptBuilder: builderChoice,
   promptPreset,
+  /** Whether passages from its notes and past conversations join each prompt. It takes Read. */
+  recall: z.boolean(),
   approvals,
   /** Whether its processes reach the internet, through Croft's proxy. */
   network: z.boolean(),
@@ -116,6 +118,7 @@ export const agentMethods = {
       localOnly: z.boolean().optional(),
       promptBuilder: builderChoice.optional(),
       promptPreset: promptPreset.optional(),
+      recall: z.boolean().optional(),
       approvals: approvals.optional(),
       network: z.boolean().optional(),
       privateHosts: z.array(privateHost).max(100).optional(),

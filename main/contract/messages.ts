@@ -69,10 +69,13 @@ export type ToolResultBlock = z.infer<typeof toolResultBlock>
 /** Croft's own word on a turn. Shown to people and never sent to a model. */
 const noticeBlock = z.object({ type: z.literal('notice'), error: failure })
 
-/** Croft cut the prompt to fit, changed the model, failed at background work, or stopped waking. */
+/**
+ * Croft cut the prompt to fit, changed the model, failed at background work, stopped waking, or
+ * could not search memory.
+ */
 const remarkBlock = z.object({
   type: z.literal('remark'),
-  kind: z.enum(['fitted', 'switched', 'background', 'parked']),
+  kind: z.enum(['fitted', 'switched', 'background', 'parked', 'unsearched']),
   text: z.string(),
 })
 export type RemarkBlock = z.infer<typeof remarkBlock>
@@ -105,6 +108,19 @@ const givenNote = z.object({
 })
 export type GivenNote = z.infer<typeof givenNote>
 
+/** Where a recalled passage came from. Its text is never stored. */
+const recalled = z.object({
+  kind: z.enum(['note', 'conversation']),
+  id: z.string(),
+  revision: z.string(),
+  day: z.string(),
+  /** The message in which the passage begins. */
+  messageId: z.string().optional(),
+  /** A conversation's title as it is now. Absent once it is deleted. */
+  title: z.string().optional(),
+})
+export type Recalled = z.infer<typeof recalled>
+
 export const message = z.object({
   id: z.string(),
   role: z.enum(['user', 'assistant', 'tool', 'notice']),
@@ -120,6 +136,8 @@ export const message = z.object({
   cutShort: z.enum(['stopped', 'failed', 'length']).optional(),
   /** The notes in the prompt that produced a reply. */
   given: z.array(givenNote).optional(),
+  /** The sources of the passages that its turn was given, up to this reply. */
+  recalled: z.array(recalled).optional(),
   /** What made a reply. */
   model: z.object({ providerId: z.string(), name: z.string(), locality }).optional(),
   /** What its turn had used, up to and with this reply. */

@@ -54,6 +54,12 @@ export function fitMessages(original: ModelMessage[], room: number): Fitted | un
   return messages && { messages, steps }
 }
 
+/** The tokens of what fitting gives up last: the opening, the latest question and the last messages. */
+export function essentialTokens(messages: ModelMessage[]): number {
+  const cut = Math.max(1, messages.length - defaults.messagesKept)
+  return sum(slide(messages, cut), tokensInMessage)
+}
+
 function resultsOf(messages: ModelMessage[]): ToolResultBlock[] {
   return messages.flatMap((message) => (message.role === 'tool' ? message.blocks : []))
 }

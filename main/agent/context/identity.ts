@@ -141,7 +141,9 @@ function tokensInNote({ id, bytes }: ServedNote): number {
 
 async function noteSection(note: ServedNote) {
   // A note must not be able to end its own section and pose as another.
-  const body = (await note.readBody()).trim().replace(/<(?=\/?(note|facts)\b)/gi, '&lt;')
+  const body = (await note.readBody())
+    .trim()
+    .replace(/<(?=\/?(note|facts|recalled|passage)\b)/gi, '&lt;')
   return { kind: 'note' as const, label: note.id, text: `<note id="${note.id}">\n${body}\n</note>` }
 }
 

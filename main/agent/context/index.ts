@@ -1,6 +1,7 @@
 export { loadIdentityBundle } from './identity.ts'
 export { createPromptMethods } from './prompt-methods.ts'
 export { type Composer, createComposer, type Prompt } from './prompt.ts'
+export { createRecaller, type Recaller, type RecallingNeeds } from './recalling.ts'
 export { projectMessages, resultBlock, unansweredCalls, unusedId } from './replay.ts'
 export { tokensIn, tokensInBlocks, tokensInRequest } from './tokens.ts'
 export { createCutDetector, type CutDetector } from './truncation.ts'

@@ -12,9 +12,10 @@ import { costOf, type Models } from '../../models/index.ts'
 import type { Conversations } from '../../records/conversations/index.ts'
 import { automatic, builders, presets } from './builders.ts'
 import type { Composer, Prompt } from './prompt.ts'
+import { createRecaller, type RecallingNeeds } from './recalling.ts'
 import { sum, tokensIn, tokensInMessage, tokensInTool } from './tokens.ts'
 
-interface PromptNeeds {
+interface PromptNeeds extends RecallingNeeds {
   clock: Clock
   compose: Composer
   models: Models
@@ -44,6 +45,7 @@ export function createPromptMethods(needs: PromptNeeds): Handlers<`prompts.${str
       const { builder = actor.agent.promptBuilder, preset = actor.agent.promptPreset } = input
       const provider = models.choose(person, input.providerId ?? actor.agent.providerId)
       const window = models.windows.known(provider)
+      const { conversationId } = input
 
       const prompt = await needs.compose({
         actor: {
@@ -52,9 +54,9 @@ export function createPromptMethods(needs: PromptNeeds): Handlers<`prompts.${str
         },
         provider,
         window,
-        stored:
-          input.conversationId === undefined ? [] : messagesOf(actor.caller, input.conversationId),
-        conversationId: input.conversationId,
+        stored: conversationId === undefined ? [] : messagesOf(actor.caller, conversationId),
+        conversationId,
+        recaller: conversationId === undefined ? undefined : createRecaller(needs, conversationId),
         now: needs.clock.now(),
       })
 
@@ -86,10 +88,12 @@ function listed<Id extends string>(table: Record<Id, { title: string; summary: s
   }))
 }
 
-function partsOf({ identity, facts, request, conversation }: Prompt): Omit<PromptPart, 'cost'>[] {
+function partsOf(prompt: Prompt): Omit<PromptPart, 'cost'>[] {
+  const { identity, facts, request, conversation } = prompt
   const parts: Omit<PromptPart, 'cost'>[] = [
     ...identity.sections.map((section) => ({ ...section, tokens: tokensIn(section.text) })),
     { kind: 'facts', label: 'Facts of the request', text: facts, tokens: tokensIn(facts) },
+    ...recalledPart(prompt),
     ...request.tools.map((tool) => ({
       kind: 'tool' as const,
       label: tool.name,
@@ -101,4 +105,11 @@ function partsOf({ identity, facts, request, conversation }: Prompt): Omit<Promp
 
   const label = plural(conversation.length, 'message')
   return [...parts, { kind: 'conversation', label, tokens: sum(conversation, tokensInMessage) }]
+}
+
+function recalledPart({ recalled: { hits, text, failure } }: Prompt): Omit<PromptPart, 'cost'>[] {
+  const label = failure
+    ? 'Memory could not be searched in full'
+    : `${plural(hits.length, 'passage')} for the latest message`
+  return text === '' ? [] : [{ kind: 'recalled', label, text, tokens: tokensIn(text) }]
 }

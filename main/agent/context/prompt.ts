@@ -10,8 +10,10 @@ import type { ModelMessage, ModelRequest, ToolOffer } from '../../models/index.t
 import type { Door } from '../../records/vault/index.ts'
 import { type Builder, builderFor, builders, presets } from './builders.ts'
 import { principalFacts, triggerOf } from './facts.ts'
-import { fitMessages } from './fitting.ts'
+import { essentialTokens, fitMessages } from './fitting.ts'
 import { type Identity, loadIdentity } from './identity.ts'
+import { type Quotation, quote } from './quotations.ts'
+import type { Recaller } from './recalling.ts'
 import { projectMessages, withoutCalls } from './replay.ts'
 import { sum, tokensIn, tokensInTool } from './tokens.ts'
 
@@ -23,6 +25,8 @@ export interface PromptOrder {
   stored: Message[]
   /** The conversation, where it may have other tools than the agent's usual ones. */
   conversationId?: string
+  /** Without it, nothing is recalled. */
+  recaller?: Recaller
   now: Date
 }
 
@@ -31,7 +35,8 @@ export interface Prompt {
   builder: PromptBuilder
   identity: Identity
   facts: string
-  /** The conversation as it is sent, without the facts. */
+  recalled: Quotation
+  /** The conversation as it is sent, without the facts and what was recalled. */
   conversation: ModelMessage[]
   /** What was cut to make it fit, as a sentence for a person. */
   fitting: string | undefined
@@ -45,6 +50,7 @@ const defaults = {
   replyShare: 0.2,
   mostReplyTokens: 8192,
   toolsShare: 0.4,
+  recalledShare: 0.25,
   /** A fixed allowance, so that the identity does not change with the length of the date. */
   factsTokens: 150,
 }
@@ -105,25 +111,36 @@ export function createComposer(
     const projected = provider.tools
       ? projectMessages(stored)
       : withoutCalls(projectMessages(stored))
-    const fitted = fitMessages(
-      projected,
-      window === null ? Infinity : room - tokensIn(text + facts),
-    )
+    const left = window === null ? Infinity : room - tokensIn(text + facts)
+    const spare = Math.min(room * defaults.recalledShare, left - essentialTokens(projected))
+    const recalled = await recallFor(order, identity, spare)
+    const fitted = fitMessages(projected, left - tokensIn(recalled.text))
     if (!fitted) throw doesNotFit(order, size)
 
     const { messages, steps } = fitted
+    const passing = [facts, recalled.text].filter(Boolean).join('\n\n')
     const placed = builder.factsComeLast(provider)
-      ? { facts: '', messages: withFacts(messages, facts) }
-      : { facts, messages }
+      ? { facts: '', messages: withFacts(messages, passing) }
+      : { facts: passing, messages }
     return {
       request: { identity: text, tools: offered, ...placed },
       builder: builderId,
       identity,
       facts,
+      recalled,
       conversation: messages,
       fitting: steps.length > 0 ? accountOf(steps, provider, size) : undefined,
     }
   }
+}
+
+async function recallFor(
+  { recaller, actor, stored }: PromptOrder,
+  { given }: Identity,
+  tokens: number,
+): Promise<Quotation> {
+  const carried = given.filter(({ as }) => as === 'text').map(({ id }) => id)
+  return quote(recaller ? await recaller({ actor, stored, carried }) : { hits: [] }, tokens)
 }
 
 /** A tool that no toggle governs was given to this agent by name, so only a guest goes without. */

@@ -3,9 +3,13 @@ import { createCutDetector } from './truncation.ts'
 
 const words = (count) => 'word '.repeat(count)
 
-function promptOf(text, { identity = 'I am Fern.', fitting = undefined } = {}) {
+function promptOf(text, { identity = 'I am Fern.', fitting = undefined, recalled = '' } = {}) {
   const messages = [{ role: 'user', blocks: [{ type: 'text', text }] }]
-  return { request: { identity, facts: '', tools: [], messages }, fitting }
+  return {
+    request: { identity, facts: recalled, tools: [], messages },
+    fitting,
+    recalled: { text: recalled },
+  }
 }
 
 test.each([
@@ -39,3 +43,10 @@ test.each([
     expect(detect('a', promptOf(words(4000), change), after)).toBe(isCut)
   },
 )
+
+test('a count may stand still where costly passages have left the prompt', () => {
+  const detect = createCutDetector()
+
+  expect(detect('a', promptOf(words(3500), { recalled: '20291104 '.repeat(80) }), 4000)).toBe(false)
+  expect(detect('a', promptOf(words(4000)), 4020)).toBe(false)
+})

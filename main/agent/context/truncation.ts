@@ -2,7 +2,7 @@ import { sha256 } from '../../base/ids.ts'
 import type { Block } from '../../contract/index.ts'
 import type { ModelRequest } from '../../models/index.ts'
 import type { Prompt } from './prompt.ts'
-import { sum, textOf, tokensInRequest } from './tokens.ts'
+import { sum, textOf, tokensIn, tokensInRequest } from './tokens.ts'
 
 /**
  * Whether a server read less than it was sent, and answered as if nothing were wrong.
@@ -24,13 +24,15 @@ interface Count {
   /** Two counts compare only if all but the conversation was the same. */
   setting: string
   fewest: number
+  /** The quoted passages, which the next message replaces. */
+  recalled: { digest: string; tokens: number }
   read: number
 }
 
 export function createCutDetector(): CutDetector {
   const lastCounts = new Map<string, Count>()
 
-  return (exchange, { request, fitting }, read) => {
+  return (exchange, { request, fitting, recalled }, read) => {
     const last = lastCounts.get(exchange)
     lastCounts.delete(exchange)
     if (read < defaults.leastCredible) return false
@@ -38,6 +40,7 @@ export function createCutDetector(): CutDetector {
     const count = {
       setting: sha256(JSON.stringify([request.identity, request.tools])),
       fewest: fewestTokensIn(request),
+      recalled: { digest: sha256(recalled.text), tokens: tokensIn(recalled.text) },
       read,
     }
     if (fallsShort(count)) return true
@@ -62,7 +65,9 @@ function fallsShort({ fewest, read }: Count): boolean {
 
 /** The conversation grew, and the count did not keep up. */
 function failedToGrow(last: Count, count: Count): boolean {
-  const added = count.fewest - last.fewest
+  // Passages that have left may have counted for far more than their fewest tokens.
+  const left = count.recalled.digest === last.recalled.digest ? 0 : last.recalled.tokens
+  const added = count.fewest - last.fewest - left
   if (count.setting !== last.setting || added < defaults.growth.tokens) return false
 
   // Some gateways report one made-up figure for ever. Windows come in multiples of 1,024.

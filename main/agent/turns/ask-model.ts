@@ -79,6 +79,7 @@ async function replyFrom(
     given: completion.blocks.some(({ type }) => type === 'text')
       ? prompt.identity.given
       : undefined,
+    recalled: live.recalled.size > 0 ? [...live.recalled.values()] : undefined,
     model: live.model,
     usage: needs.meter.ofTurn(live.turn.id),
   }

@@ -6,6 +6,7 @@ import { type Completion, Overflow, type Progress } from '../../models/index.ts'
 import { type Prompt, tokensInRequest } from '../context/index.ts'
 import { meteredRequest } from './metered-request.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
+import { noteRecalled, reportRecallFailure } from './recalled.ts'
 import { remark } from './remarks.ts'
 
 export interface Asking {
@@ -39,6 +40,7 @@ export async function askOneModel(
         window,
         stored,
         conversationId: live.turn.thread.id,
+        recaller: live.recaller,
         now: clock.now(),
       })
       .catch((error: unknown) => {
@@ -48,6 +50,7 @@ export async function askOneModel(
           : error
       })
     reportFitting(needs, live, prompt, stored)
+    reportRecallFailure(needs, live, prompt, stored)
 
     try {
       const completion = await meteredRequest(
@@ -58,6 +61,7 @@ export async function askOneModel(
       )
       refuseIfCutUnannounced(needs, asking, prompt, completion)
       if (refusal && window !== null) models.windows.learn(provider, window)
+      noteRecalled(live, prompt)
       return { prompt, completion }
     } catch (error) {
       if (!(error instanceof Overflow) || refits === mostRefits) throw error

@@ -2,7 +2,7 @@ import { toCroftError } from '../../base/failures.ts'
 import { type Block, CroftError, type Draft } from '../../contract/index.ts'
 import { neverRan } from '../../guards/pipeline/index.ts'
 import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
-import { resultBlock, unansweredCalls } from '../context/index.ts'
+import { createRecaller, resultBlock, unansweredCalls } from '../context/index.ts'
 import type { Endings } from './endings.ts'
 import { createLoop } from './loop.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
@@ -98,6 +98,8 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
       ended,
       failedModels: new Set(),
       hasReportedFitting: false,
+      recaller: createRecaller(needs, turn.thread.id, stop.signal),
+      recalled: new Map(),
     }
     begun++
     active.set(turn.thread.id, driving)

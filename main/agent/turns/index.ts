@@ -6,6 +6,7 @@ import { projectMessages } from '../context/index.ts'
 import { createDriver, type Driver } from './driver.ts'
 import { createEndings, type Endings } from './endings.ts'
 import type { TurnNeeds } from './needs.ts'
+import { withTitles } from './recalled.ts'
 import { createWakes, type Wake, type Wakes } from './wakes.ts'
 
 export { askOutsideTurns } from './outside-turns.ts'
@@ -106,7 +107,7 @@ export function createTurns(needs: TurnNeeds): Turns {
         const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
         return {
           ...conversations.describe(thread),
-          messages: messages.of(thread, after),
+          messages: messages.of(thread, after).map((message) => withTitles(needs, thread, message)),
           draft: draft && { ...draft },
           ...needs.router.describe(actor),
         }

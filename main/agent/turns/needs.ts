@@ -1,12 +1,12 @@
 import type { AgentCaller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
-import type { Draft, Message } from '../../contract/index.ts'
+import type { Draft, Message, Recalled } from '../../contract/index.ts'
 import type { Actor, Pipeline } from '../../guards/pipeline/index.ts'
 import type { Meter, Models, Router } from '../../models/index.ts'
 import type { Conversations, Turn } from '../../records/conversations/index.ts'
-import type { Composer, CutDetector } from '../context/index.ts'
+import type { Composer, CutDetector, Recaller, RecallingNeeds } from '../context/index.ts'
 
-export interface TurnNeeds extends Foundation {
+export interface TurnNeeds extends Foundation, RecallingNeeds {
   conversations: Conversations
   compose: Composer
   wasCutUnannounced: CutDetector
@@ -31,4 +31,7 @@ export interface LiveTurn {
   /** The ids of the providers that have failed it. They get their next chance in the next turn. */
   failedModels: Set<string>
   hasReportedFitting: boolean
+  recaller: Recaller
+  /** The sources of the passages that it has been given so far, by id. */
+  recalled: Map<string, Recalled>
 }

@@ -12,7 +12,7 @@ export interface Thread {
 
 export type NewMessage = Pick<
   Message,
-  'role' | 'blocks' | 'cutShort' | 'given' | 'model' | 'usage' | 'wake'
+  'role' | 'blocks' | 'cutShort' | 'given' | 'recalled' | 'model' | 'usage' | 'wake'
 >
 
 export interface Messages {
@@ -48,7 +48,7 @@ const nextPosition =
 
 export function createMessages({ store, events, clock }: Foundation): Messages {
   function insert(thread: Thread, message: NewMessage, queued: boolean, at: string): string {
-    const { role, blocks, cutShort, given, model, usage, wake } = message
+    const { role, blocks, cutShort, given, recalled, model, usage, wake } = message
     const id = newId()
     store.run(
       `INSERT INTO messages (id, conversation_id, position, role, blocks, details, created_at)
@@ -59,7 +59,7 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
         queued: Number(queued),
         role,
         blocks: JSON.stringify(blocks),
-        details: JSON.stringify({ cutShort, given, model, usage, wake }),
+        details: JSON.stringify({ cutShort, given, recalled, model, usage, wake }),
         at,
       },
     )

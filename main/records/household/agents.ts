@@ -67,6 +67,7 @@ interface AgentRow {
   localOnly: number
   promptBuilder: Agent['promptBuilder']
   promptPreset: Agent['promptPreset']
+  recall: number
   approvals: Agent['approvals']
   network: number
   privateHosts: string
@@ -78,7 +79,7 @@ const selectAgents = `
   SELECT id, person_id AS personId, name, standing, voice_path AS voicePath,
          provider_id AS providerId,
          fallbacks, background_provider_id AS backgroundProviderId, local_only AS localOnly,
-         prompt_builder AS promptBuilder, prompt_preset AS promptPreset,
+         prompt_builder AS promptBuilder, prompt_preset AS promptPreset, recall,
          approvals, network, private_hosts AS privateHosts, cadences, tools_off AS toolsOff
   FROM agents`
 
@@ -128,6 +129,7 @@ export function createAgents(needs: AgentNeeds): Agents {
       badge: keys.badge(id),
       fallbacks: JSON.parse(row.fallbacks) as string[],
       localOnly: row.localOnly === 1,
+      recall: row.recall === 1,
       network: row.network === 1,
       privateHosts: JSON.parse(row.privateHosts) as string[],
       cadences: row.cadences === 1,
@@ -217,7 +219,7 @@ export function createAgents(needs: AgentNeeds): Agents {
       store.run(
         `UPDATE agents SET provider_id = :providerId, fallbacks = :fallbacks,
            background_provider_id = :backgroundProviderId, local_only = :localOnly,
-           prompt_builder = :promptBuilder, prompt_preset = :promptPreset,
+           prompt_builder = :promptBuilder, prompt_preset = :promptPreset, recall = :recall,
            network = :network, private_hosts = :privateHosts,
            approvals = :approvals, cadences = :cadences, tools_off = :toolsOff
          WHERE id = :id`,
@@ -229,6 +231,7 @@ export function createAgents(needs: AgentNeeds): Agents {
           localOnly: Number(input.localOnly ?? current.localOnly),
           promptBuilder: input.promptBuilder ?? current.promptBuilder,
           promptPreset: input.promptPreset ?? current.promptPreset,
+          recall: Number(input.recall ?? current.recall),
           approvals: input.approvals ?? current.approvals,
           network: Number(input.network ?? current.network),
           privateHosts: JSON.stringify([...new Set(input.privateHosts ?? current.privateHosts)]),

@@ -1,6 +1,7 @@
-import type { Handlers } from '../../base/caller.ts'
+import type { Caller, Handlers } from '../../base/caller.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
 import { createWorker } from '../../base/workers.ts'
+import type { RecallHit } from '../../contract/index.ts'
 import { createEmbedderChoice } from './embedders.ts'
 import { createIndexMethods } from './index-methods.ts'
 import { createIndexer } from './indexing/indexer.ts'
@@ -9,6 +10,7 @@ import { createPassageStore } from './indexing/passage-store.ts'
 import type { RecallNeeds } from './needs.ts'
 import { createSearch, type Search } from './search.ts'
 import type { SearchJobs } from './search.worker.ts'
+import { stillHeld } from './still-held.ts'
 
 export type { VaultsForRecall } from './needs.ts'
 
@@ -16,6 +18,8 @@ export type { VaultsForRecall } from './needs.ts'
 export interface Recall extends Lifecycle {
   handlers: Handlers<`${'recall' | 'index'}.${string}`>
   search: Search
+  /** Those of some earlier hits that are unchanged, and that the caller can still see. */
+  stillHeld(caller: Caller, hits: RecallHit[]): RecallHit[]
   /** Joins the caller's transaction. A deleted note or conversation leaves the index by itself. */
   put(note: ReadNote): void
   /** Drops the words and vectors of what was deleted, which the index otherwise only hides. */
@@ -36,6 +40,7 @@ export function createRecall(needs: RecallNeeds): Recall {
 
   return {
     search,
+    stillHeld: (caller, hits) => stillHeld(needs, caller, hits),
     handlers: {
       'recall.search': (input, caller) => search(caller, input),
       ...createIndexMethods(needs, indexer, embedders),

@@ -6,6 +6,7 @@ import {
   Pencil,
   RefreshCw,
   Scissors,
+  SearchX,
 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import {
@@ -47,6 +48,7 @@ const remarkIcons = {
   parked: CirclePause,
   switched: ArrowRightLeft,
   background: Info,
+  unsearched: SearchX,
 }
 
 interface RowProps {

@@ -15,6 +15,7 @@ const kindTitles: Record<PromptPart['kind'], string> = {
   pointers: 'Pointers to other notes',
   guidance: 'Rules for its tools',
   facts: 'Facts',
+  recalled: 'Recalled',
   tool: 'Tools',
   conversation: 'Conversation',
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { Agent } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { Button } from '../../ui/button.tsx'
-import { SelectField } from '../../ui/fields.tsx'
+import { SelectField, Switch } from '../../ui/fields.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { updateAgent } from '../agents/update-agent.ts'
@@ -28,12 +28,24 @@ export function PromptSettings({ agent }: { agent: Agent }): ReactNode {
               {...choiceOf(presets, agent.promptPreset)}
               onChoose={(promptPreset) => updateAgent(agent, { promptPreset })}
             />
+            <Switch
+              label="Recall"
+              hint={recallHint(agent)}
+              on={agent.recall}
+              onSwitch={(recall) => updateAgent(agent, { recall })}
+            />
           </div>
         )}
       </Loaded>
       {viewing && <PromptDialog agent={agent.name} onClose={() => setViewing(false)} />}
     </Section>
   )
+}
+
+function recallHint({ tools, standing }: Agent): string {
+  return tools.Read || standing === 'guest'
+    ? 'Adds the five best passages from its notes and past conversations'
+    : 'Nothing is recalled while the Read tool is off'
 }
 
 function choiceOf<Id extends string>(all: { id: Id; title: string; summary: string }[], value: Id) {

@@ -18,6 +18,7 @@ import { forgetting } from './17-forgetting.ts'
 import { imports } from './18-imports.ts'
 import { backups } from './19-backups.ts'
 import { sync } from './20-sync.ts'
+import { links } from './21-links.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -44,4 +45,5 @@ export const migrations: string[] = [
   imports,
   backups,
   sync,
+  links,
 ]

@@ -6,6 +6,7 @@ import {
   type Failure,
   type Ledger,
   type Message,
+  type Recalled,
   type Route,
 } from '../../../contract/index.ts'
 import { claimLines, ledgerLines } from '../ledger-lines.ts'
@@ -60,7 +61,7 @@ export function createTranscript(words: Writer, asides: Writer): Transcript {
     lastAside = text
   }
 
-  function showReply({ blocks, cutShort }: Message): void {
+  function showReply({ blocks, cutShort, recalled }: Message): void {
     const text = blocks.map((block) => (block.type === 'text' ? block.text : '')).join('')
     // Where deltas were missed, the stored reply makes up the rest.
     if (text.startsWith(streamed)) say(text.slice(streamed.length))
@@ -68,6 +69,7 @@ export function createTranscript(words: Writer, asides: Writer): Transcript {
 
     dropDraft()
     if (cutShort === 'length') aside("  ! The reply was cut short at the model's output limit.")
+    if (recalled && !blocks.some(({ type }) => type === 'tool_call')) aside(recalledLine(recalled))
   }
 
   return {
@@ -116,6 +118,13 @@ function asidesOf(block: Block): string[] {
 
   const cause = block.error ? `: ${describeFailure(block.error)}` : ''
   return [`  ! ${oneLine(`${block.summary} (${block.status})${cause}`)}`]
+}
+
+function recalledLine(recalled: Recalled[]): string {
+  const names = recalled.map(({ kind, id, title, day }) =>
+    kind === 'note' ? id : `"${title ?? 'a conversation'}" (${day})`,
+  )
+  return `  · Recalled ${oneLine(names.join(', '))}`
 }
 
 function ledgerAsides(ledger: Ledger | undefined): string[] {

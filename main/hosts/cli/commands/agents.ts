@@ -26,6 +26,7 @@ interface Settings {
   localOnly?: boolean
   builder?: Agent['promptBuilder']
   promptPreset?: Agent['promptPreset']
+  recall?: boolean
   network?: boolean
   privateHosts?: string[]
   cadences?: boolean
@@ -93,6 +94,7 @@ export const agents = group('agents', 'List, make and change agents', [
       option('--prompt-preset <id>', 'how much memory its prompt carries').choices(
         promptPreset.options,
       ),
+      switchOption('--recall', 'whether passages from its memory join each prompt'),
       option('--approvals <mode>', 'ask first, or work unasked in its workspace').choices([
         'ask',
         'workspace',
@@ -112,6 +114,7 @@ export const agents = group('agents', 'List, make and change agents', [
         localOnly: given.localOnly,
         promptBuilder: given.builder,
         promptPreset: given.promptPreset,
+        recall: given.recall,
         approvals: given.approvals,
         network: given.network,
         privateHosts: given.privateHosts,
@@ -198,6 +201,7 @@ async function showAgent(agent: Agent, call: Call): Promise<string> {
     ['Background', background ? showStop(background) : 'none'],
     ['Local only', agent.localOnly ? 'on' : 'off'],
     ['Prompt', `${agent.promptBuilder} builder, ${agent.promptPreset} preset`],
+    ['Recall', agent.recall ? 'on' : 'off'],
     ['Approvals', agent.approvals],
     ['Network', agent.network ? 'on' : 'off'],
     ['Private hosts', agent.privateHosts.join(', ') || 'none'],
