@@ -9,6 +9,7 @@ const ofNotes: MethodName[] = [
   'notes.history',
   'notes.search',
   'recall.search',
+  ...allOf('links'),
   'vaults.status',
   'vaults.activity',
 ]

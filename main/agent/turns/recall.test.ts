@@ -112,3 +112,23 @@ test('a search that fails is told once to the person and to the model, and the t
   expect(recalledIn(last())).toContain('could not search')
   expect(await talk.remarks()).toMatchObject([{ kind: 'unsearched' }])
 })
+
+test('soul_vault says how it searched, and looks in other conversations when asked', async () => {
+  const { talkTo, model, set, as } = await withMemory()
+  await (await talkTo()).say('Robin has started fencing lessons')
+  const searching = (more) => ({ name: 'soul_vault', input: { action: 'search', ...more } })
+  model.script({
+    calls: [searching({ query: 'fencing' }), searching({ query: 'Robin', in: 'all' })],
+  })
+  const talk = await talkTo()
+  await talk.say('Which sport is Robin keen on?')
+
+  const [notes, all] = (await talk.results()).map(({ text }) => text)
+  expect(notes).toMatch(/^Nothing that was searched.*\n.*keywords only/)
+  expect(all).toContain('soul://fern/memory/robin.md')
+  expect(all).toMatch(/Conversation "Robin has started.*\n {2}Ada: Robin has started/)
+  expect(all).not.toContain('Which sport')
+
+  await set({ tools: { Read: false } })
+  await expect(as('Fern')('recall.search', { query: 'Robin' })).rejects.toThrow(/Read/)
+})

@@ -16,7 +16,7 @@ export type { VaultsForRecall } from './needs.ts'
 
 /** The index of notes and past conversations, and the search through it. */
 export interface Recall extends Lifecycle {
-  handlers: Handlers<`${'recall' | 'index'}.${string}`>
+  handlers: Handlers<`index.${string}`>
   search: Search
   /** Those of some earlier hits that are unchanged, and that the caller can still see. */
   stillHeld(caller: Caller, hits: RecallHit[]): RecallHit[]
@@ -41,10 +41,7 @@ export function createRecall(needs: RecallNeeds): Recall {
   return {
     search,
     stillHeld: (caller, hits) => stillHeld(needs, caller, hits),
-    handlers: {
-      'recall.search': (input, caller) => search(caller, input),
-      ...createIndexMethods(needs, indexer, embedders),
-    },
+    handlers: createIndexMethods(needs, indexer, embedders),
 
     put(note) {
       indexNote(needs, held, note)

@@ -12,6 +12,7 @@ import { type Founding, foundVault } from './founding.ts'
 import { parseNote } from './frontmatter.ts'
 import { createHistoryIndex } from './history-index.ts'
 import { createIndexKeeper } from './index-keeper.ts'
+import { createLinkMethods } from './links/link-methods.ts'
 import { createLookout } from './lookout.ts'
 import { type NoteAddress, noteId } from './note-ids.ts'
 import { createNoteIndex, type IndexedNote } from './note-index.ts'
@@ -46,7 +47,7 @@ export type ReachedVault = Pick<Vault, 'id' | 'name' | 'kind' | 'personId' | 'ag
 
 /** The one way to any vault. */
 export interface Door {
-  handlers: Handlers<`notes.${string}` | `vaults.${string}`>
+  handlers: Handlers<`notes.${string}` | `links.${string}` | 'recall.search' | `vaults.${string}`>
   preview: NoteWrites['preview']
   /** For each place, the note at that path or, where it ends in a slash, the first notes under it. */
   serve(caller: Caller, vault: string, places: string[], limit: number): Promise<ServedNote[][]>
@@ -114,6 +115,8 @@ export function createDoor(needs: VaultNeeds): Door {
     handlers: {
       ...createNoteReads(parts, access, edits),
       ...writes.handlers,
+      ...createLinkMethods(parts, access),
+      'recall.search': (input, caller) => parts.recall.search(caller, input),
       ...createVaultMethods(parts, { access, edits, lookout }),
     },
     preview: writes.preview,

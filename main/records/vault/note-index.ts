@@ -2,6 +2,7 @@ import type { Store } from '../../base/store/index.ts'
 import { decodeText, excerpt, foldCase } from '../../base/text.ts'
 import type { Recall } from '../recall/index.ts'
 import { parseNote, settingsOf } from './frontmatter.ts'
+import { indexLinks } from './links/link-index.ts'
 import type { Vault } from './registry.ts'
 import { foldersOf } from './working-files.ts'
 
@@ -95,6 +96,8 @@ export function createNoteIndex(store: Store, recall: Recall): NoteIndex {
         description,
         stamp,
       )
+
+      indexLinks(store, id, note)
 
       const written = store.get<{ at: string }>(
         `SELECT at FROM note_history WHERE vault_id = ? AND path = ? AND revision = ?

@@ -80,6 +80,7 @@ const decisions: Decisions = {
   notes: open,
   vaults: open,
   recall: open,
+  links: open,
   index: open,
   // The rule of visibility knows what a child or a guest may give and be given.
   shares: open,

@@ -19,6 +19,7 @@ const readVerbs = {
   'notes.read': 'Read',
   'notes.list': 'List',
   'notes.search': 'Search',
+  'recall.search': 'Search',
   'notes.history': 'Read the history of',
   'vaults.list': 'List',
   'vaults.status': 'Check',

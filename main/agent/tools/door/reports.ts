@@ -1,5 +1,10 @@
 import { plural } from '../../../base/text.ts'
-import { describeFailure, type Output, type Written } from '../../../contract/index.ts'
+import {
+  describeFailure,
+  type Output,
+  type RecallHit,
+  type Written,
+} from '../../../contract/index.ts'
 
 // What a model is told of each of the door's answers.
 
@@ -26,13 +31,24 @@ export function reportList({ notes, next }: Output<'notes.list'>): string {
   return lines.join('\n') || 'There are no notes there.'
 }
 
-export function reportSearch({ hits, unavailable }: Output<'notes.search'>): string {
-  return (
-    [
-      ...hits.map(({ id, snippet, description }) => `${id}\n  ${snippet || description}`),
-      ...unavailable.map(({ error }) => `Not searched: ${describeFailure(error)}`),
-    ].join('\n') || 'No note has those words.'
-  )
+/** The conversation that asks holds the very words, so it is left out. */
+export function reportSearch(found: Output<'recall.search'>, asking: string | undefined): string {
+  const { mode, notices, unavailable } = found
+  const hits = found.hits.filter(({ id }) => id !== asking)
+  const how = mode === 'hybrid' ? 'by words or meaning' : 'those words'
+  return [
+    ...(hits.length > 0 ? hits.map(hitLines) : [`Nothing that was searched matches ${how}.`]),
+    ...unavailable.map(({ error }) => `Not searched: ${describeFailure(error)}`),
+    ...notices,
+  ].join('\n')
+}
+
+/** A conversation cannot be opened as a note can, so its whole passage is given. */
+function hitLines({ kind, id, title, day, snippet, passage, matched }: RecallHit): string {
+  const why = matched === 'words' ? '' : ` (by ${matched})`
+  return kind === 'note'
+    ? `${id}${why}\n  ${snippet || title}`
+    : `Conversation ${JSON.stringify(title)}, ${day}${why}\n  ${passage.replaceAll('\n', '\n  ')}`
 }
 
 export function reportHistory({ entries }: Output<'notes.history'>): string {

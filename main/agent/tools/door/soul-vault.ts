@@ -34,6 +34,10 @@ const input = toolArguments({
   note: text.describe('soul://vault/path.md, or a path in my own vault'),
   vault: text.describe('For list, search, status and audit'),
   query: text.describe('Words to search for'),
+  in: z
+    .enum(['notes', 'conversations', 'all'])
+    .optional()
+    .describe('What to search; notes if unset'),
   text: text.describe('Markdown to write or append'),
   expected_revision: text.describe('The revision that I read. Leave it out to create a note'),
   description: text.describe('One line on what the note holds'),
@@ -58,7 +62,8 @@ export function createSoulVault(door: Door): Tool<Arguments> {
     keptByGuests: true,
     overMcp: true,
     input,
-    plan: (given, actor) => planners(door, given, actor)[given.action](),
+    plan: (given, actor, conversationId) =>
+      planners(door, given, actor, conversationId)[given.action](),
   }
 }
 
@@ -66,6 +71,7 @@ function planners(
   door: Door,
   given: Arguments,
   actor: Actor,
+  conversationId: string | undefined,
 ): Record<Arguments['action'], () => Plan> {
   const named = given.vault?.replace(/^soul:\/\/|\/$/g, '')
   const chosenVault = named === '' ? undefined : named
@@ -122,9 +128,9 @@ function planners(
       through('notes.list', { vault, folder, cursor, limit: listed.notes }, reports.reportList),
     search: () =>
       through(
-        'notes.search',
-        { query: need('query'), vault: chosenVault, limit: listed.hits },
-        reports.reportSearch,
+        'recall.search',
+        { query: need('query'), vault: chosenVault, in: given.in ?? 'notes', limit: listed.hits },
+        (found) => reports.reportSearch(found, conversationId),
       ),
     history: () =>
       through(

@@ -53,6 +53,21 @@ export const notes = group('notes', 'Read and change notes. An id is [soul://]va
     },
   }),
   readable({
+    usage: 'links <id>',
+    summary: 'List where a note links to, and the lines that link to it',
+    options: [limited()],
+    run: (call, { id, limit }: { id: string; limit?: number }) =>
+      call('links.of', { id: noteId(id), limit }),
+    show({ links, backlinks, hasMore }) {
+      if (hasMore) complain('More lines link to it. --limit shows them.')
+      const rows = [
+        ...links.map(({ target, id }) => ['to', id ?? target, id ? '' : 'no such note']),
+        ...backlinks.map(({ id, line, context }) => ['from', `${id}:${line}`, context]),
+      ]
+      return table(rows, 'No links to it or from it.')
+    },
+  }),
+  readable({
     usage: 'write <id> [text]',
     summary: 'Create a note, or replace one with --expect or --force',
     options: [
