@@ -3,7 +3,7 @@ import { toCroftError } from '../../../base/failures.ts'
 import type { CroftError } from '../../../contract/index.ts'
 import type { EmbedderChoice } from '../embedders.ts'
 import type { RecallNeeds } from '../needs.ts'
-import { kindOf, vaultIdOf } from '../shelves.ts'
+import { among, kindOf, vaultIdOf } from '../shelves.ts'
 import { readConversations } from './conversations.ts'
 import { dropOtherVectors, embedNext } from './embedding.ts'
 import type { PassageStore } from './passage-store.ts'
@@ -56,16 +56,22 @@ export function createIndexer(
     }
   }
 
-  async function readNotes(shelf: number): Promise<boolean> {
-    // A read counts as validated once its vault is, if the note is still at that revision.
-    const validated = store.run(
-      `UPDATE sources SET unvalidated = NULL WHERE id IN (
-         SELECT sources.id FROM sources JOIN notes ON notes.id = note_id
-         WHERE shelf = ? AND unvalidated IS NOT NULL AND sources.revision = notes.revision
-         LIMIT (SELECT iif(unvalidated IS NULL, 1000, 0) FROM vaults WHERE id = ?))`,
+  /** A read counts as validated once its vault is, if the note is still at that revision. */
+  function validate(shelf: number): number {
+    const ids = store.all<{ id: number }>(
+      `SELECT sources.id FROM sources JOIN notes ON notes.id = note_id
+       WHERE shelf = ? AND unvalidated IS NOT NULL AND sources.revision = notes.revision
+       LIMIT (SELECT iif(unvalidated IS NULL, 1000, 0) FROM vaults WHERE id = ?)`,
       shelf,
       vaultIdOf(shelf),
     )
+    if (ids.length === 0) return 0
+    const sql = `UPDATE sources SET unvalidated = NULL WHERE id IN ${among}`
+    return store.run(sql, JSON.stringify(ids.map(({ id }) => id)))
+  }
+
+  async function readNotes(shelf: number): Promise<boolean> {
+    const validated = validate(shelf)
     const due = store.all<{ path: string }>(
       `SELECT path FROM sources JOIN notes ON notes.id = note_id
        WHERE shelf = ? AND due IS NOT NULL LIMIT ${notesPerStep}`,
