@@ -77,7 +77,20 @@ export function goTo(screen: Place['screen']): void {
   usePlace.setState({ screen })
 }
 
-export function openConversation({ id, agent }: { id: string; agent: string }): void {
+/** A message of a conversation or a heading of a note, until its screen has scrolled to it. */
+export const useSpot = create<{ spot: { within: string; at: string } | null }>(() => ({
+  spot: null,
+}))
+
+function seek(within: string, at: string | undefined): void {
+  useSpot.setState({ spot: at === undefined ? null : { within, at } })
+}
+
+export function openConversation(
+  { id, agent }: { id: string; agent: string },
+  messageId?: string,
+): void {
+  seek(id, messageId)
   usePlace.setState({ screen: 'conversation', conversationId: id, agent })
 }
 
@@ -89,7 +102,8 @@ export function openVault(vault: string): void {
   usePlace.setState({ screen: 'memory', vault, noteId: null })
 }
 
-export function openNote(noteId: string): void {
+export function openNote(noteId: string, heading?: string): void {
+  seek(noteId, heading)
   usePlace.setState({ screen: 'memory', noteId })
 }
 

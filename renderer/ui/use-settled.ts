@@ -1,15 +1,13 @@
 import { useEffect, useState } from 'react'
 
-const pauseMs = 120
-
-/** What is being typed, as of the last pause. */
-export function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text)
+/** What is being typed, as of the last pause. Until the first, it is `atFirst`. */
+export function useSettled(text: string, pauseMs = 120, atFirst = text): string {
+  const [settled, setSettled] = useState(atFirst)
 
   useEffect(() => {
     const timer = setTimeout(() => setSettled(text), pauseMs)
     return () => clearTimeout(timer)
-  }, [text])
+  }, [text, pauseMs])
 
   return text === '' ? '' : settled
 }

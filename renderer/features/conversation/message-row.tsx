@@ -30,6 +30,7 @@ import { splitNoteId } from '../memory/note-ids.ts'
 import { addressOf } from './attachments.ts'
 import { regenerate, retry, sayInstead } from './branching.ts'
 import './message-row.css'
+import { RecalledSources } from './recalled-sources.tsx'
 import { type Part, type Row, textOf } from './rows.ts'
 import { StepCard, stepLine } from './step-card.tsx'
 import { TurnFailure } from './turn-failure.tsx'
@@ -56,6 +57,8 @@ interface RowProps {
   conversationId: string
   agent: string
   canRetry: boolean
+  /** A link or a search has led to it. */
+  isSought: boolean
 }
 
 export function MessageRow(props: RowProps): ReactNode {
@@ -63,7 +66,7 @@ export function MessageRow(props: RowProps): ReactNode {
   const Ordinary = message.role === 'user' ? Said : Answered
 
   return (
-    <div className="column">
+    <div className="column" data-sought={props.isSought}>
       {message.wake ? (
         <WakeNotice message={message} wake={message.wake} agent={props.agent} />
       ) : (
@@ -152,6 +155,9 @@ function Answered({ row, conversationId, agent, canRetry }: RowProps): ReactNode
         <PartView key={index} part={part} onRetry={onRetry} />
       ))}
       {message.cutShort && <p className="hint">{cutShortWords[message.cutShort]}</p>}
+      {row.closesReply && message.recalled && (
+        <RecalledSources sources={message.recalled} agent={agent} />
+      )}
       {row.closesReply && <ReplyFooter row={row} conversationId={conversationId} />}
     </article>
   )

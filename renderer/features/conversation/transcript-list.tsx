@@ -1,6 +1,7 @@
 import { ArrowDown } from 'lucide-react'
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
+import { useSpot } from '../../shell/navigation.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { MessageRow } from './message-row.tsx'
 import { rowsOf } from './rows.ts'
@@ -12,13 +13,29 @@ const slackPixels = 24
 
 export function TranscriptList({ transcript }: { transcript: Transcript }): ReactNode {
   const rows = useMemo(() => rowsOf(transcript), [transcript])
-  const [firstShown] = useState(Math.max(rows.length - 1, 0))
+  const spot = useSpot(({ spot }) => (spot?.within === transcript.id ? spot.at : undefined))
+  const spotIndex = rows.findIndex(({ message }) => message.id === spot)
+  const [sought, setSought] = useState(spot)
+  if (spot !== undefined && spot !== sought) setSought(spot)
+
+  const [firstShown] = useState(() =>
+    spotIndex < 0
+      ? ({ index: Math.max(rows.length - 1, 0), align: 'end' } as const)
+      : ({ index: spotIndex, align: 'start' } as const),
+  )
   const [scroller, setScroller] = useState<HTMLElement | null>(null)
   const list = useRef<VirtuosoHandle>(null)
   const { following, setFollowing, keepUp } = useFollowing(scroller)
 
   const lastSaid = transcript.messages.findLast(({ role, wake }) => role === 'user' && !wake)?.id
   useEffect(() => setFollowing(true), [lastSaid, setFollowing])
+
+  useEffect(() => {
+    if (spotIndex < 0 || !scroller) return
+    setFollowing(false)
+    list.current?.scrollToIndex({ index: spotIndex, align: 'start' })
+    useSpot.setState({ spot: null })
+  }, [spotIndex, scroller, setFollowing])
 
   if (rows.length === 0) return <p className="loading">Nothing has been said here yet.</p>
 
@@ -36,7 +53,7 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
         aria-label="Transcript"
         data={rows}
         computeItemKey={(_, row) => row.message.id}
-        initialTopMostItemIndex={{ index: firstShown, align: 'end' }}
+        initialTopMostItemIndex={firstShown}
         increaseViewportBy={800}
         scrollerRef={(element) => setScroller(element instanceof HTMLElement ? element : null)}
         totalListHeightChanged={keepUp}
@@ -45,6 +62,7 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
             row={row}
             conversationId={transcript.id}
             agent={transcript.agent}
+            isSought={row.message.id === sought}
             canRetry={index === rows.length - 1 && transcript.state === 'failed'}
           />
         )}

@@ -1,5 +1,14 @@
 import { Image } from 'lucide-react'
-import { type ComponentProps, memo, type ReactNode, useRef } from 'react'
+import {
+  type ComponentProps,
+  type ComponentType,
+  createContext,
+  createElement,
+  memo,
+  type ReactNode,
+  use,
+  useRef,
+} from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import rehypeHighlight from 'rehype-highlight'
 import remarkGfm from 'remark-gfm'
@@ -12,8 +21,20 @@ import { linkNoteIds, linkTarget } from './note-links.ts'
 /** Past this, parsing would stall the window, so the text is shown as it is. */
 const longestFormatted = 100_000
 
+export interface LinkProps {
+  address: string
+  children: ReactNode
+}
+
+/** What draws the links. Within a note, more addresses lead somewhere. */
+export const LinkDrawing = createContext<ComponentType<LinkProps>>(Link)
+
+function Anchor({ href = '', children }: ComponentProps<'a'>): ReactNode {
+  return createElement(use(LinkDrawing), { address: href, children })
+}
+
 const components: Components = {
-  a: ({ href = '', children }) => <Link address={href}>{children}</Link>,
+  a: Anchor,
   img: ({ src = '', alt }) => (
     <Link address={src}>
       <Image /> {alt || 'Image'}
@@ -43,7 +64,8 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
           // Setting up the highlighter costs more than most replies take to draw.
           rehypePlugins={/```|~~~/.test(text) ? [rehypeHighlight] : []}
           components={components}
-          urlTransform={(address) => (linkTarget(address).kind === 'none' ? '' : address)}
+          // An address reaches the page only through `Link`, which judges it.
+          urlTransform={(address) => address}
         >
           {text}
         </ReactMarkdown>
@@ -52,7 +74,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
   )
 })
 
-function Link({ address, children }: { address: string; children: ReactNode }): ReactNode {
+export function Link({ address, children }: LinkProps): ReactNode {
   const target = linkTarget(address)
   if (target.kind === 'none') return children
   if (target.kind === 'note') return <NoteLink id={target.id}>{children}</NoteLink>

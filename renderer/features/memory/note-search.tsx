@@ -1,33 +1,41 @@
 import type { ReactNode } from 'react'
 import { useAnswer } from '../../client/queries.ts'
-import { openNote, usePlace } from '../../shell/navigation.ts'
+import { openNote, openSettings, usePlace } from '../../shell/navigation.ts'
 import { ListItem } from '../../ui/list-item.tsx'
-import { CauseAndRemedy, Notice } from '../../ui/notice.tsx'
+import { ErrorNotice } from '../../ui/notice.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { useSettled } from '../../ui/use-settled.ts'
 import { splitNoteId } from './note-ids.ts'
+import { MatchTag, meaningPauseMs, SearchRemarks } from './search-remarks.tsx'
 
 const limit = 50
 
+/** By keywords as they are typed, and by meaning too once the typing pauses. */
 export function NoteSearch({ query }: { query: string }): ReactNode {
-  const found = useAnswer('notes.search', { query, prefix: true, limit }, { keepPrevious: true })
+  const asked = { query, prefix: true, limit }
+  const hasPaused = useSettled(query, meaningPauseMs, '') === query
+  const words = useAnswer(
+    'notes.search',
+    { ...asked, mode: 'keyword' },
+    { keepPrevious: true, once: true },
+  )
+  const whole = useAnswer('notes.search', asked, { enabled: hasPaused, once: true })
   const openId = usePlace((place) => place.noteId)
+  const onSetUp = whole.isSuccess ? () => openSettings('recall') : undefined
 
   return (
-    <Loaded query={found}>
-      {({ hits, unavailable }) => (
+    <Loaded query={whole.isSuccess ? whole : words}>
+      {({ hits, ...report }) => (
         <>
-          {unavailable.map(({ vault, error }) => (
-            <Notice key={vault} tone="attention">
-              <strong>{vault} was not searched.</strong>
-              <CauseAndRemedy failure={error} />
-            </Notice>
-          ))}
+          <ErrorNotice error={whole.error} onRetry={whole.refetch} />
           <ul aria-label="Notes found">
-            {hits.map(({ id, snippet }) => (
+            {hits.map(({ id, snippet, matched }) => (
               <li key={id}>
                 <ListItem current={id === openId} title={id} onClick={() => openNote(id)}>
                   <span className="memory-hit grow">
-                    <span className="caption">{splitNoteId(id).vault}</span>
+                    <span className="caption">
+                      {splitNoteId(id).vault} <MatchTag matched={matched} />
+                    </span>
                     <span className="truncate">{splitNoteId(id).path}</span>
                     <span className="memory-snippet hint">{snippet}</span>
                   </span>
@@ -36,9 +44,11 @@ export function NoteSearch({ query }: { query: string }): ReactNode {
             ))}
           </ul>
           <p className="list-remark" role="status">
-            {hits.length === 0 && 'No note holds those words.'}
+            {hits.length === 0 && whole.isPending && 'Searching…'}
+            {hits.length === 0 && whole.isSuccess && 'No note matches.'}
             {hits.length === limit && `These are the best ${limit}. Add a word to narrow them.`}
           </p>
+          <SearchRemarks report={report} onSetUp={onSetUp} />
         </>
       )}
     </Loaded>

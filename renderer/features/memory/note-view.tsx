@@ -10,11 +10,12 @@ import { Tag } from '../../ui/marks.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Empty, Loaded, Loading } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
-import { Markdown } from '../markdown/markdown.tsx'
 import { useMe } from '../people/use-people.ts'
 import { CopyToHouseholdDialog, ShareDialog } from '../sharing/share-dialogs.tsx'
 import { useOthers } from '../sharing/use-others.ts'
+import { Backlinks } from './backlinks.tsx'
 import { NoteHistory } from './changes.tsx'
+import { NoteBody } from './note-body.tsx'
 import { DeleteNoteDialog, MoveNoteDialog } from './note-dialogs.tsx'
 import { splitNoteId } from './note-ids.ts'
 import { NoteNotices } from './note-notices.tsx'
@@ -67,7 +68,8 @@ function OpenNote({ id, note }: { id: string; note: Note | null }): ReactNode {
         <NoteNotices id={id} note={note} editing={editing} />
         {tab === 'history' && <NoteHistory id={id} current={note?.revision ?? null} />}
         {tab !== 'history' && !exists && <Missing onHistory={() => setTab('history')} />}
-        {tab === 'read' && exists && <Markdown text={withoutFrontmatter(text)} />}
+        {tab === 'read' && exists && <NoteBody id={id} text={withoutFrontmatter(text)} />}
+        {tab === 'read' && note && <Backlinks id={id} />}
         {tab === 'edit' && exists && (
           <Suspense fallback={<Loading />}>
             <Editor text={text} onEdit={editing.edit} />

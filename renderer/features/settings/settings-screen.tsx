@@ -43,7 +43,7 @@ const titles: Record<SettingsSection, string> = {
 }
 
 /** Tabs that would only refuse this person are left out. */
-function titlesFor(role: Role | undefined): Partial<typeof titles> {
+export function titlesFor(role: Role | undefined): Partial<typeof titles> {
   const closed: SettingsSection[] = role === 'owner' ? [] : ['backups', 'health']
   if (role && !isAdult(role)) closed.push('models', 'folders', 'tools', 'apps')
   return Object.fromEntries(
