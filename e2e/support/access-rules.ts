@@ -52,7 +52,7 @@ export const methodRules = {
 
   'people.drafts': ['person', none],
   'people.keepDraft': ['person', fixed({ key: 'other', text: null })],
-  'people.export': ['person', none],
+  'people.export': ['person', anyAgent],
   'people.remove': ['adult', fixed({ name: 'Ada' })],
   'people.visit': ['person', none],
   'people.keepVisit': ['person', fixed({ adult: null })],

@@ -22,6 +22,8 @@ export const httpStatusOf = {
   claims_off: 409,
   cassette_miss: 409,
   step_failed: 422,
+  backup_damaged: 422,
+  wrong_passphrase: 422,
   too_large: 413,
   context_overflow: 413,
   budget_exceeded: 429,

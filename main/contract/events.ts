@@ -43,6 +43,8 @@ export const croftEvent = z.discriminatedUnion('type', [
   /** A few times a second while a run's log grows. */
   event('run.progress', { runId: z.string() }),
   event('projects.changed', {}),
+  /** For the owner. It also comes twice a second while a backup is made, verified or unpacked. */
+  event('backups.changed', {}),
   event('claims.changed', {}),
   event('claims.switched', {}),
   event('vault.changed', { vault: z.string() }),

@@ -20,9 +20,14 @@ export type Visit = z.infer<typeof visit>
 
 export const leavingMethods = {
   'people.export': {
-    summary: 'Everything of yours as a .tar.gz, in pieces. Pass `next` back until there is none.',
+    summary:
+      'Everything of yours as a .tar.gz, in pieces: pass `next` back until there is none. With `agent` or `format`, only notes and conversations.',
     access: 'person',
-    input: z.object({ cursor }),
+    input: z.object({
+      cursor,
+      agent: z.string().optional(),
+      format: z.enum(['markdown', 'json']).optional(),
+    }),
     output: z.object({
       fileName: z.string(),
       /** In base64. */

@@ -59,6 +59,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'workflows.changed': [...allOf('workflows'), ...allOf('steps'), ...ofClaims],
   'run.changed': [...allOf('runs'), ...allOf('cassettes')],
   'projects.changed': ['projects.list', ...ofClaims],
+  'backups.changed': ['backups.status'],
   'claims.changed': ofClaims,
   'claims.switched': ['claims.status', ...ofClaims],
   'vault.changed': ['vaults.list', ...ofNotes],

@@ -1,3 +1,15 @@
-export const methods = {}
+const none = () => [{}]
+const intoVault = (it, at) => [{ folder: `${at.vaults}/${it.vault}` }]
+const fromVault = (it, at) => [{ path: `${at.vaults}/${it.vault}/instructions.md` }]
 
-export const events = {}
+export const methods = {
+  'backups.status': ['owner', none],
+  'backups.create': ['owner', intoVault],
+  'backups.setDaily': ['owner', intoVault],
+  'backups.stopDaily': ['owner', none],
+  'backups.verify': ['owner', fromVault],
+  'backups.restore': ['owner', fromVault],
+  'backups.cancel': ['owner', none],
+}
+
+export const events = { 'backups.changed': 'household' }

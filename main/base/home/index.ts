@@ -22,6 +22,12 @@ export interface Home {
   /** Downloaded models. */
   models: string
   snapshots: string
+  /** The copy of the database that a backup under way is reading. */
+  backingUp: string
+  /** A backup that is being unpacked, or waits to be put in place. */
+  restoring: string
+  /** What restores have replaced. */
+  setAside: string
   log: string
 }
 
@@ -47,12 +53,20 @@ export function homeAt(folder: string): Home {
     runs: join(root, 'runs'),
     models: join(root, 'models'),
     snapshots: join(root, 'snapshots'),
+    backingUp: join(root, 'backing-up'),
+    restoring: join(root, 'restoring'),
+    setAside: join(root, 'set-aside'),
     log: join(root, 'croft.log'),
   }
 }
 
 export function agentHomeOf(home: Home, agent: { vault: string }): string {
   return join(home.agentHomes, agent.vault)
+}
+
+/** Exists only while a restore is being put in place, when the home may have no database. */
+export function replacedPartsOf(home: Home): string {
+  return join(home.restoring, 'replaced')
 }
 
 export function expandTilde(path: string): string {

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { CroftError } from '../../contract/index.ts'
 import { toCroftError } from '../failures.ts'
 import type { Home } from '../home/index.ts'
 import { migrations as currentMigrations } from './migrations/index.ts'
+import { takeSnapshot } from './snapshots.ts'
 import { type Store, wrapDatabase } from './store.ts'
 
 /** Opens the home's database and brings it up to date. The caller must hold the home's lock. */
@@ -27,7 +27,7 @@ export function openStore(home: Home, migrations: string[] = currentMigrations):
     // Without this, macOS acknowledges writes that are still in the drive's cache.
     database.pragma('fullfsync = ON')
 
-    if (version > 0 && version < migrations.length) snapshot(database, home, version)
+    if (version > 0 && version < migrations.length) takeSnapshot(database, home, version)
     migrate(database, migrations, version)
     return wrapDatabase(database)
   } catch (error) {
@@ -51,12 +51,6 @@ function tooNew(found: number, known: number): CroftError {
     `This home's database is from a newer Croft (format ${found}; this one reads up to ${known}).`,
     { remedy: 'Update Croft. Nothing was changed.' },
   )
-}
-
-function snapshot(database: Database.Database, home: Home, version: number): void {
-  mkdirSync(home.snapshots, { recursive: true, mode: 0o700 })
-  const path = join(home.snapshots, `croft-format-${version}-${Date.now()}.db`)
-  database.prepare('VACUUM INTO ?').run(path)
 }
 
 function migrate(database: Database.Database, migrations: string[], version: number): void {

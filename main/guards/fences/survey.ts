@@ -10,10 +10,13 @@ export interface Grounds {
   home: Home
   /** Where the vaults' bytes are. Asked on every check. */
   footprint: () => { name: string; path: string }[]
+  /** Where backups lie. They are closed like the home that they hold. */
+  backupPlaces?: () => string[]
 }
 
 /** What is fenced just now, for the agent whose workspace this is. */
-export async function survey({ home, footprint }: Grounds, workspace?: string): Promise<Territory> {
+export async function survey(grounds: Grounds, workspace?: string): Promise<Territory> {
+  const { home, footprint, backupPlaces } = grounds
   // With the folder that holds them, a guess at a vault's name is answered alike, right or wrong.
   const vaults = [home.vaults, ...footprint().flatMap(({ path }) => [path, join(path, '.git')])]
   // SQLite keeps its journal beside the real file.
@@ -22,7 +25,7 @@ export async function survey({ home, footprint }: Grounds, workspace?: string): 
 
   return {
     vaults: await everyLocationOf(vaults),
-    home: await everyLocationOf(parts),
+    home: await everyLocationOf([...parts, ...(backupPlaces?.() ?? [])]),
     open: workspace === undefined ? [] : await openFolders(home, workspace),
   }
 }

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { backupPlacesIn } from '../../base/backup-places.ts'
 import type { AgentCaller, Caller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { createQueue } from '../../base/queue.ts'
@@ -41,7 +42,8 @@ export function createWall(needs: WallNeeds): Wall {
   const folder = join(home.root, 'wall')
   let surroundings: { homes: string[]; scrubbed: Record<string, string> } | undefined
   const around = () => (surroundings ??= { homes: osHomes(), scrubbed: scrubbedEnvironment() })
-  const hidden = () => hiddenPlaces(home, door.footprint(), around().homes)
+  const hidden = () =>
+    hiddenPlaces(home, door.footprint(), around().homes, backupPlacesIn(needs.store))
   const namedBubblewrap = process.env.CROFT_BWRAP
   const bubblewrap = () =>
     namedBubblewrap || findUnplanted('bwrap', [home.root, ...needs.folders.everyPath()]) || 'bwrap'

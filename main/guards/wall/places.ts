@@ -20,7 +20,7 @@ export interface Place {
 /** What no process may see. Every path is a real location. */
 export interface Hidden {
   vaults: string[]
-  /** Croft's home, and any part of it that a link has moved elsewhere. */
+  /** Croft's home, any part of it that a link has moved elsewhere, and its backups. */
   data: string[]
   /** The OS homes. Toolchains and granted folders inside them can be let in. */
   homes: string[]
@@ -89,7 +89,12 @@ function linksOnTheWay(name: string): Link[] {
   return links
 }
 
-export function hiddenPlaces(home: Home, footprint: { path: string }[], homes: string[]): Hidden {
+export function hiddenPlaces(
+  home: Home,
+  footprint: { path: string }[],
+  homes: string[],
+  backups: string[] = [],
+): Hidden {
   // Each part lies directly in the root, so only one that is a link can be anywhere else.
   const entries = readdirSync(home.root, { withFileTypes: true })
   const links = entries.filter((entry) => entry.isSymbolicLink())
@@ -99,7 +104,7 @@ export function hiddenPlaces(home: Home, footprint: { path: string }[], homes: s
 
   return {
     vaults: outermost([home.vaults, ...footprint.flatMap(({ path }) => [path, `${path}/.git`])]),
-    data: outermost([home.root, ...moved, ...journals]),
+    data: outermost([home.root, ...moved, ...journals, ...backups]),
     homes,
   }
 }

@@ -1,7 +1,7 @@
 import { rm, stat } from 'node:fs/promises'
 import { setFlagsFromString } from 'node:v8'
 import { toCroftError, unlessMissing } from '../../base/failures.ts'
-import type { Home } from '../../base/home/index.ts'
+import { type Home, replacedPartsOf } from '../../base/home/index.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Runtime } from '../runtime/index.ts'
 import type { Server } from '../server/index.ts'
@@ -27,7 +27,7 @@ export interface OwnOptions {
 
 /** Vaults without a database are a damaged home, which the runtime will explain, not a missing one. */
 export async function requireHome(home: Home): Promise<void> {
-  for (const path of [home.database, home.vaults]) {
+  for (const path of [home.database, home.vaults, replacedPartsOf(home)]) {
     if (await unlessMissing(stat(path))) return
   }
   throw new CroftError('not_found', `There is no Croft home at ${home.root}.`, {

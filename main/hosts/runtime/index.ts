@@ -1,6 +1,7 @@
 import { systemClock } from '../../base/clock.ts'
 import { toCroftError } from '../../base/failures.ts'
 import { openFoundation } from '../../base/foundation.ts'
+import { finishRestore } from '../../work/backups/index.ts'
 import { createDispatcher, notForAgents } from './dispatcher.ts'
 import { type Features, wireFeatures } from './features.ts'
 import type { Runtime, RuntimeOptions } from './runtime.ts'
@@ -11,6 +12,7 @@ export type { InsideServer, Runtime, RuntimeOptions } from './runtime.ts'
 /** Opens a home, or makes an empty one, and mends what a crash left. The host holds the lock. */
 export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   const { home, clock = systemClock } = options
+  await finishRestore(home, clock.now())
   const foundation = openFoundation(home, clock)
   try {
     const features = wireFeatures(foundation)

@@ -1,3 +1,4 @@
+import { backupPlacesIn } from '../../base/backup-places.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { CroftError } from '../../contract/index.ts'
 import { createFileFence, realLocation } from '../../guards/fences/index.ts'
@@ -26,7 +27,12 @@ export function wireRecords(foundation: Foundation) {
   const keys = createKeys(foundation)
   const inbox = createInbox({ ...foundation, callerOf: people.callerOf, vouch: passcodes.vouch })
 
-  const fence = createFileFence({ home: foundation.home, footprint: () => door.footprint() })
+  const backupPlaces = () => backupPlacesIn(foundation.store)
+  const fence = createFileFence({
+    home: foundation.home,
+    footprint: () => door.footprint(),
+    backupPlaces,
+  })
   /** A person's paths pass the fence too. */
   const admitting = (access: 'read' | 'walk') => async (path: string) => {
     await fence.check({ access, path }).catch(forPeople)
@@ -72,6 +78,7 @@ export function wireRecords(foundation: Foundation) {
     recall,
     door,
     fence,
+    backupPlaces,
     folders,
     agents,
     conversations,

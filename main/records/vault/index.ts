@@ -7,6 +7,7 @@ import type { VaultsForRecall } from '../recall/index.ts'
 import { createAccess } from './access.ts'
 import { checkVault } from './checkups.ts'
 import { createErasure, type Erasure } from './erasure.ts'
+import { settleForBackup, type SettledVault } from './for-backups.ts'
 import { createVaultsForRecall } from './for-recall.ts'
 import { type Founding, foundVault } from './founding.ts'
 import { parseNote } from './frontmatter.ts'
@@ -29,6 +30,7 @@ import { isInEveryPrompt, type Reach } from './visibility.ts'
 import { createWriter } from './writer.ts'
 
 export type { Signing } from './authors.ts'
+export { acceptedNotes, isNotePath, requireCommit, type SettledVault } from './for-backups.ts'
 export { parseNote, withFields } from './frontmatter.ts'
 export type { WriteMethod } from './note-edits.ts'
 export { fileNameFor, noteId, parseNoteId } from './note-ids.ts'
@@ -68,6 +70,8 @@ export interface Door {
   vaultOf(personId: string, agentId: string): string
   found(founding: Founding): Promise<void>
   erasure: Erasure
+  /** Finds every vault's outside edits, so that a backup can take them along. */
+  settleForBackup(): Promise<SettledVault[]>
   forRecall: VaultsForRecall
   /** Makes the shared vault if it never was, and finishes the writes that a crash cut off. */
   recover(owner: Caller): Promise<void>
@@ -123,6 +127,7 @@ export function createDoor(needs: VaultNeeds): Door {
     found,
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
     forRecall: createVaultsForRecall(parts, access),
+    settleForBackup: () => settleForBackup(parts, { lookout, edits }),
     footprint: () => footprintOf(registry.all()),
     reachedBy: (caller) => registry.visibleTo(caller),
     reachOf: (other, name, viewer) => registry.reach(other, registry.find(viewer, name)),

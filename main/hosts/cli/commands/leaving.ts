@@ -18,15 +18,28 @@ interface Confirmed {
   yes?: boolean
 }
 
+interface Wanted {
+  path?: string
+  format?: 'markdown' | 'json'
+  of?: string
+}
+
 const yes = () => option('--yes', 'go ahead, though this cannot be undone')
 
 const exportCommand = readable({
   usage: 'export [path]',
   summary: 'Save everything of yours as a .tar.gz, in that file or folder',
-  async run(call, { path = '.' }: { path?: string }, connection) {
+  options: [
+    option('--format <format>', 'only notes and conversations, in this format').choices([
+      'markdown',
+      'json',
+    ]),
+    option('--of <agent>', "only this agent's notes and conversations"),
+  ],
+  async run(call, { path = '.', format, of }: Wanted, connection) {
     // The pieces must all come from one process.
     await connection.hold()
-    const first = await call('people.export', {})
+    const first = await call('people.export', { format, agent: of })
     const file = await targetFor(resolve(path), first.fileName)
     return { file, ...(await save(call, first, file)) }
   },

@@ -4,9 +4,15 @@ import { createGzip } from 'node:zlib'
 import { openReader } from '../../../base/store/index.ts'
 import { serveJobs } from '../../../base/workers.ts'
 import type { ExportSummary } from '../../../contract/index.ts'
-import { type Entry, entryOf, jsonEntry, tarOf } from './archive.ts'
+import {
+  type Entry,
+  entryOf,
+  folderEntries,
+  jsonEntry,
+  tarOf,
+} from '../../../base/archives/index.ts'
 import { conversationEntries } from './conversation-entries.ts'
-import { folderEntries } from './folder-entries.ts'
+import { noteEntries } from './note-entries.ts'
 import type { ExportPlan } from './plan.ts'
 import { readmeOf } from './readme.ts'
 import { recordEntries } from './record-entries.ts'
@@ -20,15 +26,19 @@ const leftOut: ExportSummary['leftOut'] = []
 let files = 0
 let archive: AsyncIterator<Buffer> | undefined
 
-function* entries(): Generator<Entry> {
+async function* entries(): AsyncGenerator<Entry> {
   yield entryOf('README.md', readmeOf(plan))
   for (const [path, value] of Object.entries(plan.documents)) yield jsonEntry(path, value)
 
   const reader = openReader(plan.database)
   try {
-    yield* conversationEntries(reader, plan.person)
-    yield* shareEntries(reader, plan.person.id)
-    yield* recordEntries(reader, plan.person.id)
+    yield* conversationEntries(reader, plan.person, plan.writings)
+    if (plan.writings) {
+      yield* noteEntries(reader, plan.writings)
+    } else {
+      yield* shareEntries(reader, plan.person.id)
+      yield* recordEntries(reader, plan.person.id)
+    }
   } finally {
     reader.close()
   }
@@ -38,8 +48,8 @@ function* entries(): Generator<Entry> {
   yield jsonEntry('left-out.json', leftOut)
 }
 
-function* counted(all: Iterable<Entry>): Generator<Entry> {
-  for (const entry of all) {
+async function* counted(all: AsyncIterable<Entry>): AsyncGenerator<Entry> {
+  for await (const entry of all) {
     if (!entry.path.endsWith('/')) files++
     yield entry
   }

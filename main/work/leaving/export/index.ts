@@ -1,7 +1,7 @@
 import type { Caller, Handlers } from '../../../base/caller.ts'
 import { newId } from '../../../base/ids.ts'
 import { createWorker, type WorkerClient } from '../../../base/workers.ts'
-import { CroftError, type Output } from '../../../contract/index.ts'
+import { CroftError, type Output, type Parsed } from '../../../contract/index.ts'
 import type { HouseholdNeeds } from '../../needs.ts'
 import type { ExportJobs } from './export.worker.ts'
 import { planExport } from './plan.ts'
@@ -35,8 +35,8 @@ export function createExports(needs: HouseholdNeeds): Exports {
   }
 
   /** A person has one at a time, and the newer wins. */
-  async function begin(caller: Caller): Promise<Export> {
-    const plan = await planExport(needs, caller)
+  async function begin(caller: Caller, wanted: Parsed<'people.export'>): Promise<Export> {
+    const plan = await planExport(needs, caller, wanted)
     const options = { data: plan, idleMs: patienceMs }
     const worker = createWorker<ExportJobs>('export', import.meta.url, options)
     const begun = { fileName: `${plan.title}.tar.gz`, worker }
@@ -69,8 +69,9 @@ export function createExports(needs: HouseholdNeeds): Exports {
     },
 
     handlers: {
-      async 'people.export'({ cursor }, caller): Promise<Output<'people.export'>> {
-        const running = cursor ? resume(caller, cursor) : await begin(caller)
+      async 'people.export'(input, caller): Promise<Output<'people.export'>> {
+        const { cursor } = input
+        const running = cursor ? resume(caller, cursor) : await begin(caller, input)
         try {
           return await nextPiece(caller, running, !cursor)
         } catch (error) {

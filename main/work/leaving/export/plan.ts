@@ -1,16 +1,11 @@
 import { join } from 'node:path'
+import type { PlannedFolder } from '../../../base/archives/index.ts'
 import type { Caller } from '../../../base/caller.ts'
 import { localDay } from '../../../base/clock.ts'
+import type { Parsed } from '../../../contract/index.ts'
 import { slugOf } from '../../../records/vault/index.ts'
 import type { HouseholdNeeds } from '../../needs.ts'
 import { agentIdsOf } from '../erasure/index.ts'
-
-export interface PlannedFolder {
-  /** Its path in the archive. */
-  as: string
-  path: string
-  kind: 'vault' | 'workspace' | 'discarded'
-}
 
 /** All that the worker may put in an archive. It reads the person's rows and these folders itself. */
 export interface ExportPlan {
@@ -22,19 +17,39 @@ export interface ExportPlan {
   /** JSON, by path. */
   documents: Record<string, unknown>
   folders: PlannedFolder[]
+  /** Set where notes and conversations are all that is wanted. */
+  writings?: Writings
 }
 
-export async function planExport(needs: HouseholdNeeds, caller: Caller): Promise<ExportPlan> {
+export interface Writings {
+  agentId?: string
+  /** Both, unless one is named. */
+  format?: 'markdown' | 'json'
+  vaults: { name: string; folder: string }[]
+}
+
+export async function planExport(
+  needs: HouseholdNeeds,
+  caller: Caller,
+  { agent, format }: Parsed<'people.export'>,
+): Promise<ExportPlan> {
   const { home, door, store } = needs
   const { person } = caller
   const at = needs.clock.now()
   const agentIds = agentIdsOf(store, person.id)
+  const title = `croft-${slugOf(person.name, 'export')}-${localDay(at)}`
+  const common = { title, database: home.database, person, at }
+
+  if (agent !== undefined || format !== undefined) {
+    const agentId = agent === undefined ? undefined : needs.agents.narrow(caller, agent).agent.id
+    const vaults = door.erasure
+      .placesOf(person.id)
+      .filter(({ name }) => agentId === undefined || name === door.vaultOf(person.id, agentId))
+    return { ...common, documents: {}, folders: [], writings: { agentId, format, vaults } }
+  }
 
   return {
-    title: `croft-${slugOf(person.name, 'export')}-${localDay(at)}`,
-    database: home.database,
-    person,
-    at,
+    ...common,
     documents: {
       'settings.json': await settingsOf(needs, caller),
       'household-changes.json': await door.erasure.sharedChangesBy(person.id, agentIds),

@@ -1,6 +1,18 @@
 import type { ExportPlan } from './plan.ts'
 
-export function readmeOf({ person, at }: ExportPlan): string {
+export function readmeOf({ person, at, writings }: ExportPlan): string {
+  if (writings) {
+    return `# Notes and conversations of ${person.name}
+
+Exported from Croft at ${at.toISOString()}.
+
+- \`notes/\`: a folder for each agent's vault. A \`.md\` file is the note as Croft last accepted it. A
+  \`.json\` file has its \`id\`, \`revision\`, \`description\`, \`text\` and \`history\`.
+- \`conversations/\`: a folder for each, with its images. The Markdown is for reading, and the JSON
+  also has the reasoning and the tool calls.
+`
+  }
+
   return `# The things of ${person.name}
 
 Exported from Croft at ${at.toISOString()}.

@@ -1,5 +1,5 @@
 import type { Reader } from '../../../base/store/index.ts'
-import { type Entry, entryOf } from './archive.ts'
+import { type Entry, entryOf } from '../../../base/archives/index.ts'
 
 const agentName = '(SELECT name FROM agents WHERE agents.id = agent_id)'
 

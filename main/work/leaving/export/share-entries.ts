@@ -1,5 +1,5 @@
 import type { Reader } from '../../../base/store/index.ts'
-import { type Entry, jsonEntry } from './archive.ts'
+import { type Entry, jsonEntry } from '../../../base/archives/index.ts'
 
 /** Only what they sent. A share that they received is its sender's, unless they saved it. */
 export function* shareEntries(reader: Reader, personId: string): Generator<Entry> {

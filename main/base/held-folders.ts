@@ -1,5 +1,5 @@
 import { closeSync, constants, lstatSync, openSync } from 'node:fs'
-import { systemCode } from '../../base/failures.ts'
+import { systemCode } from './failures.ts'
 
 // A command inside the wall can swap a folder for a link between any two system calls. On Linux a
 // walk therefore goes from descriptor to descriptor. Elsewhere it can only look before each step.

@@ -8,14 +8,28 @@ import {
   lstatSync,
   openSync,
   readdirSync,
+  readlinkSync,
   readSync,
   realpathSync,
 } from 'node:fs'
-import { isMissing, systemCode } from '../../../base/failures.ts'
-import { CroftError } from '../../../contract/index.ts'
+import { isMissing, systemCode } from '../failures.ts'
+import { CroftError } from '../../contract/index.ts'
 import { enterFolder, inside } from '../held-folders.ts'
-import type { Entry } from './archive.ts'
-import type { PlannedFolder } from './plan.ts'
+import type { Entry } from './tar-writing.ts'
+
+export interface PlannedFolder {
+  /** Its path in the archive. */
+  as: string
+  path: string
+  kind: 'vault' | 'workspace' | 'discarded'
+}
+
+export interface Choices {
+  /** What is not wanted, with all under it, and is not missed either. */
+  skips?: (path: string, isFolder: boolean) => boolean
+  /** Whether a link goes in as a link. None is ever followed. */
+  keepsLink?: (path: string, target: string) => boolean
+}
 
 export type LeaveOut = (what: string, why: string) => void
 
@@ -30,7 +44,11 @@ const chunkBytes = 256 * 1024
 const deepestFolder = 200
 const unfinishedInGit = /^vaults\/[^/]+\/\.git\/(croft-staging|croft-packing|.*\.lock)$/
 
-export function* folderEntries(folder: PlannedFolder, leaveOut: LeaveOut): Generator<Entry> {
+export function* folderEntries(
+  folder: PlannedFolder,
+  leaveOut: LeaveOut,
+  { skips, keepsLink }: Choices = {},
+): Generator<Entry> {
   if (!existsSync(folder.path)) {
     if (folder.kind === 'vault') leaveOut(folder.as, 'Its folder is missing. Run croft doctor.')
     return
@@ -44,18 +62,24 @@ export function* folderEntries(folder: PlannedFolder, leaveOut: LeaveOut): Gener
     folder.kind === 'workspace' &&
     (names ??= countNames(root)).get(identityOf(stats)) !== stats.nlink
 
-  for (const { path, way, stats } of walk(root, folder.as, leaveOut)) {
+  for (const { path, way, stats } of walk(root, folder.as, leaveOut, skips)) {
     if (stats.isDirectory()) yield { path: `${path}/`, size: 0, content: [] }
-    else if (stats.isSymbolicLink()) leaveOut(path, 'It is a link, and links are not followed.')
+    else if (stats.isSymbolicLink()) yield* linkEntry({ path, way, stats }, leaveOut, keepsLink)
     else if (!stats.isFile()) leaveOut(path, 'It is a pipe, a socket or a device.')
     else if (hasNamesElsewhere(stats)) leaveOut(path, 'It is a hard link to a file elsewhere.')
     else yield* fileEntry({ path, way, stats }, leaveOut)
   }
 }
 
-function* walk(way: Buffer, path: string, leaveOut: LeaveOut, depth = 0): Generator<Found> {
+function* walk(
+  way: Buffer,
+  path: string,
+  leaveOut: LeaveOut,
+  skips?: Choices['skips'],
+  depth = 0,
+): Generator<Found> {
   const stats = unlessOutOfReach(path, leaveOut, () => lstatSync(way, { bigint: true }))
-  if (!stats || unfinishedInGit.test(path)) return
+  if (!stats || unfinishedInGit.test(path) || skips?.(path, stats.isDirectory())) return
   yield { path, way, stats }
   if (!stats.isDirectory()) return
   if (depth >= deepestFolder) {
@@ -69,7 +93,7 @@ function* walk(way: Buffer, path: string, leaveOut: LeaveOut, depth = 0): Genera
     const list = () => readdirSync(folder.way, { encoding: 'buffer' })
     for (const name of inSafeOrder(unlessOutOfReach(path, leaveOut, list) ?? [])) {
       const below = `${path}/${name.toString()}`
-      if (isUtf8(name)) yield* walk(inside(folder, name), below, leaveOut, depth + 1)
+      if (isUtf8(name)) yield* walk(inside(folder, name), below, leaveOut, skips, depth + 1)
       else leaveOut(below, 'Its name is not UTF-8.')
     }
   } finally {
@@ -100,6 +124,16 @@ function identityOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`
 }
 
+function* linkEntry(
+  { path, way }: Found,
+  leaveOut: LeaveOut,
+  keeps: Choices['keepsLink'],
+): Generator<Entry> {
+  const target = keeps && unlessOutOfReach(path, leaveOut, () => readlinkSync(way))
+  if (target !== undefined && keeps?.(path, target)) yield { path, size: 0, content: [], target }
+  else leaveOut(path, 'It is a link, and links are not followed.')
+}
+
 function* fileEntry({ path, way, stats: seen }: Found, leaveOut: LeaveOut): Generator<Entry> {
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
   const descriptor = unlessOutOfReach(path, leaveOut, () => openSync(way, flags))
@@ -126,8 +160,8 @@ function* read(descriptor: number, size: number, path: string): Generator<Buffer
     const chunk = Buffer.allocUnsafe(Math.min(left, chunkBytes))
     const count = readSync(descriptor, chunk)
     if (count === 0) {
-      throw new CroftError('busy', `${path} was cut short while it was being exported.`, {
-        remedy: 'Stop what is changing it, and export again.',
+      throw new CroftError('busy', `${path} was cut short while it was being copied.`, {
+        remedy: 'Stop what is changing it, and try again.',
       })
     }
     left -= count
@@ -135,13 +169,13 @@ function* read(descriptor: number, size: number, path: string): Generator<Buffer
   }
 }
 
-const swappedAway = 'Something else took its place during the export.'
+const swappedAway = 'Something else took its place while it was being copied.'
 
 function swapped(): never {
   throw Object.assign(new Error(swappedAway), { code: 'ELOOP' })
 }
 
-/** What has just been deleted is not missed. Any failure but these ends the export. */
+/** What has just been deleted is not missed. Any failure but these ends the walk. */
 function unlessOutOfReach<Value>(
   path: string,
   leaveOut: LeaveOut,

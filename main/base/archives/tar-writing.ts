@@ -9,9 +9,11 @@ export interface Entry {
   content: Iterable<Buffer>
   modified?: Date
   isExecutable?: boolean
+  /** Set for a symbolic link. */
+  target?: string
 }
 
-const blockBytes = 512
+export const blockBytes = 512
 
 export function entryOf(path: string, content: string | Buffer): Entry {
   const bytes = typeof content === 'string' ? Buffer.from(content) : content
@@ -23,16 +25,23 @@ export function jsonEntry(path: string, value: unknown): Entry {
 }
 
 /** The bytes of a tar file. The library's own packer opens files by path, which a link can divert. */
-export function* tarOf(entries: Iterable<Entry>, top: string, now: Date): Generator<Buffer> {
-  for (const { size, content, modified: mtime = now, isExecutable, ...entry } of entries) {
+export async function* tarOf(
+  entries: AsyncIterable<Entry>,
+  top: string,
+  now: Date,
+): AsyncGenerator<Buffer> {
+  for await (const { size, content, modified: mtime = now, isExecutable, ...entry } of entries) {
     const path = `${top}/${entry.path}`
     const isFolder = path.endsWith('/')
     const mode = isFolder || isExecutable ? 0o700 : 0o600
 
     const block = Buffer.alloc(blockBytes)
-    const type = isFolder ? 'Directory' : 'File'
-    const needsPax = new Header({ path, size, mtime, mode, type, uid: 0, gid: 0 }).encode(block)
-    if (needsPax) yield new Pax({ path, size, mtime }).encode()
+    const linkpath = entry.target
+    const type = isFolder ? 'Directory' : linkpath === undefined ? 'File' : 'SymbolicLink'
+    const needsPax = new Header({ path, linkpath, size, mtime, mode, type, uid: 0, gid: 0 }).encode(
+      block,
+    )
+    if (needsPax) yield new Pax({ path, linkpath, size, mtime }).encode()
     yield block
     yield* content
     if (size % blockBytes > 0) yield Buffer.alloc(blockBytes - (size % blockBytes))
