@@ -5,6 +5,8 @@ import { createHash, createPublicKey, type KeyObject, sign, verify } from 'node:
 export interface Signer {
   /** Returns an armoured signature. */
   sign(content: Uint8Array): string
+  /** For making the same signer in a worker. */
+  privateKey: KeyObject
 }
 
 const magic = Buffer.from('SSHSIG')
@@ -27,7 +29,7 @@ export function badgeOf(publicKey: string): string {
 
 export function createSigner(privateKey: KeyObject): Signer {
   const publicKey = publicKeyOf(privateKey)
-  return { sign: (content) => armour(publicKey, sign(null, signedForm(content), privateKey)) }
+  return { privateKey, sign: (content) => armour(publicKey, sign(null, signedForm(content), privateKey)) }
 }
 
 export function isSignedBy(publicKey: string, content: Uint8Array, armoured: string): boolean {

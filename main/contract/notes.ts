@@ -126,9 +126,9 @@ export const noteMethods = {
     output: written,
   },
   'notes.delete': {
-    summary: 'Deletes a note. Its history stays.',
+    summary: 'Deletes a note. Its history stays. With `forget`, the default for a person, agents may not learn it again.',
     access: 'agent',
-    input: z.object({ id, expectedRevision: revision }),
+    input: z.object({ id, expectedRevision: revision, forget: z.boolean().optional() }),
     output: z.object({ id, previousRevision: revision }),
   },
   'notes.move': {
@@ -141,6 +141,12 @@ export const noteMethods = {
     summary: 'Brings back an earlier revision as a new commit. Expect null for a deleted note.',
     access: 'agent',
     input: z.object({ id, revision, expectedRevision: revision.nullable().default(null) }),
+    output: written,
+  },
+  'notes.compact': {
+    summary: "Condenses a note in one commit, keeping its frontmatter. Without `text`, its agent's model writes it.",
+    access: 'agent',
+    input: z.object({ id, expectedRevision: revision, text: z.string().optional() }),
     output: written,
   },
   'notes.history': {

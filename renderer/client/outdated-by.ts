@@ -12,6 +12,7 @@ const ofNotes: MethodName[] = [
   ...allOf('links'),
   'vaults.status',
   'vaults.activity',
+  'forgetting.list',
 ]
 
 const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeline', 'runs.read']

@@ -16,6 +16,7 @@ import { type Quotation, quote } from './quotations.ts'
 import type { Recaller } from './recalling.ts'
 import { projectMessages, withoutCalls } from './replay.ts'
 import { sum, tokensIn, tokensInTool } from './tokens.ts'
+import { withoutForgotten } from './withholding.ts'
 
 export interface PromptOrder {
   actor: Actor
@@ -108,9 +109,8 @@ export function createComposer(
       household: builder.household,
     })
 
-    const projected = provider.tools
-      ? projectMessages(stored)
-      : withoutCalls(projectMessages(stored))
+    const replayed = projectMessages(withoutForgotten(stored, door.screenFor(actor.caller)))
+    const projected = provider.tools ? replayed : withoutCalls(replayed)
     const left = window === null ? Infinity : room - tokensIn(text + facts)
     const spare = Math.min(room * defaults.recalledShare, left - essentialTokens(projected))
     const recalled = await recallFor(order, identity, spare)

@@ -11,6 +11,7 @@ interface Question {
   /** A provider's name or id, or its model. */
   model: string | undefined
   request: ModelRequest
+  purpose?: 'step' | 'background'
 }
 
 /**
@@ -22,7 +23,7 @@ export async function askOutsideTurns(
   question: Question,
   signal: AbortSignal,
 ): Promise<{ completion: Completion; cost: number | null }> {
-  const { caller, request } = question
+  const { caller, request, purpose = 'step' } = question
   const route = routeFor(needs, question)
   const open = route.filter(({ barred }) => !barred)
   let failure = route[0]?.barred ?? noModel(caller)
@@ -33,7 +34,7 @@ export async function askOutsideTurns(
   for (const [at, { provider }] of open.entries()) {
     const retries = at + 1 < open.length ? retriesBeforeFallback : undefined
     const quiet = { signal, retries, onDelta: () => undefined, onStrain: () => undefined }
-    const errand = { caller, provider, onCost, turnId: null, purpose: 'step' as const }
+    const errand = { caller, provider, onCost, turnId: null, purpose }
     try {
       requireFit(request, provider, await needs.models.windows.current(provider, signal))
       const completion = await meteredRequest(needs, errand, request, quiet)

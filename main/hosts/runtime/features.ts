@@ -15,10 +15,11 @@ import {
   createToolServers,
   guardedDoorHandlers,
 } from '../../agent/tools/index.ts'
-import { createTurns } from '../../agent/turns/index.ts'
+import { createTurns, withCondensing } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
+import { spokenText } from '../../contract/index.ts'
 import { createShellFence } from '../../guards/fences/index.ts'
 import {
   type Actor,
@@ -42,7 +43,8 @@ export type Features = ReturnType<typeof wireFeatures>
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
 export function wireFeatures(foundation: Foundation) {
   const records = wireRecords(foundation)
-  const { people, keys, door, agents, folders } = records
+  const { people, keys, agents, folders, conversations } = records
+  const door = withCondensing({ ...records, actorOf, callerOf: people.agentCaller })
 
   function actorOf(caller: AgentCaller): Actor {
     const agent = agents.settingsOf(caller)
@@ -58,7 +60,12 @@ export function wireFeatures(foundation: Foundation) {
   const toolServers = createToolServers({ ...running, grants })
   const fileTools = createFileTools()
   const shell = createShell(running)
-  const tools = [createSoulVault(door), ...fileTools.tools, ...shell.tools]
+  function lastSaid({ caller }: Actor, conversationId: string): string {
+    const stored = conversations.messages.of(conversations.find(caller, conversationId))
+    const said = stored.findLast(({ role, queued }) => role === 'user' && !queued)
+    return said && !said.wake ? spokenText(said.blocks) : ''
+  }
+  const tools = [createSoulVault(door, lastSaid), ...fileTools.tools, ...shell.tools]
   function toolsOf(actor: Actor, conversationId?: string): Tool[] {
     const usual = [...tools, ...workshop.toolsOf(actor), ...toolServers.toolsOf(actor)]
     return conversationId === undefined ? usual : workshop.toolsIn(conversationId, usual)

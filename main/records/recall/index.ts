@@ -8,6 +8,7 @@ import { createIndexer } from './indexing/indexer.ts'
 import { indexNote, type ReadNote } from './indexing/notes.ts'
 import { createPassageStore } from './indexing/passage-store.ts'
 import type { RecallNeeds } from './needs.ts'
+import { type NotePassage, passagesWith } from './passages-with.ts'
 import { createSearch, type Search } from './search.ts'
 import type { SearchJobs } from './search.worker.ts'
 import { stillHeld } from './still-held.ts'
@@ -22,6 +23,7 @@ export interface Recall extends Lifecycle {
   stillHeld(caller: Caller, hits: RecallHit[]): RecallHit[]
   /** Joins the caller's transaction. A deleted note or conversation leaves the index by itself. */
   put(note: ReadNote): void
+  passagesWith(vaultId: number, sentence: string): NotePassage[]
   /** Drops the words and vectors of what was deleted, which the index otherwise only hides. */
   purge(): Promise<void>
   /** After `close`, once the last call has been answered. */
@@ -48,6 +50,7 @@ export function createRecall(needs: RecallNeeds): Recall {
       indexer.nudge()
     },
 
+    passagesWith: (vaultId, sentence) => passagesWith(needs.store, vaultId, sentence),
     purge: () => held.purge(),
     startUpkeep: () => indexer.start(),
     close: () => indexer.close(),

@@ -25,4 +25,6 @@ export interface VaultsForRecall {
 export interface RecallNeeds extends Foundation {
   encoders: Encoders
   vaults: () => VaultsForRecall
+  /** Tells the texts that state what a person has deleted. Undefined where there is no such thing. */
+  forgottenFor: (caller: Caller) => { firstIn(text: string): string | undefined } | undefined
 }

@@ -134,7 +134,9 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
     const wantsMeaning = request.mode !== 'keyword' && query.trim() !== ''
     const meaning = wantsMeaning ? await probes(caller, shelves, request, notices) : []
     const now = clock.now()
-    const ranked = await worker.run('rank', { query, shelves, limit, prefix, except, now, meaning })
+    const found = await worker.run('rank', { query, shelves, limit, prefix, except, now, meaning })
+    const forgotten = caller.agent && needs.forgottenFor(caller)
+    const ranked = found.filter(({ hit }) => hit.kind === 'note' || !forgotten?.firstIn(`${hit.title}\n${hit.passage}`))
     const reranked =
       meaning.length > 0 && request.rerank !== false && (await rerank(ranked, request, notices))
 

@@ -2,7 +2,7 @@ import { messageOf } from '../../base/failures.ts'
 import { isSignedBy } from '../../base/signatures.ts'
 import type { Audit } from '../../contract/index.ts'
 import { agentIdOf, type Signing } from './authors.ts'
-import type { ParsedCommit } from './git/commits.ts'
+import { type ParsedCommit, standInHeader } from './git/commits.ts'
 import { acceptedLine, repositoryAt } from './git/repository.ts'
 
 export interface AuditRequest {
@@ -43,11 +43,12 @@ export async function auditVault({ folder, head, keys }: AuditRequest): Promise<
   return audit
 }
 
-function signatureProblem(commit: ParsedCommit, keys: AuditRequest['keys']): string | undefined {
+export function signatureProblem(commit: ParsedCommit, keys: AuditRequest['keys']): string | undefined {
   const { signature, signed, author } = commit
   if (signature === undefined) return `The commit by ${author.name} is not signed.`
 
-  const ownKeys = keys.filter(({ agentId }) => agentId === agentIdOf(author.email))
+  const holder = signed.includes(`\n${standInHeader}\n\n`) ? null : agentIdOf(author.email)
+  const ownKeys = keys.filter(({ agentId }) => agentId === holder)
   if (ownKeys.some(({ publicKey }) => isSignedBy(publicKey, signed, signature))) return undefined
   return `The commit by ${author.name} is not signed with their key.`
 }

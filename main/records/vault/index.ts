@@ -9,6 +9,8 @@ import { checkVault } from './checkups.ts'
 import { createErasure, type Erasure } from './erasure.ts'
 import { settleForBackup, type SettledVault } from './for-backups.ts'
 import { createVaultsForRecall } from './for-recall.ts'
+import { createForgotten, type Forgotten } from './forgetting/forgotten.ts'
+import { createDoorForgetting, type DoorForgetting } from './forgetting/index.ts'
 import { type Founding, foundVault } from './founding.ts'
 import { parseNote } from './frontmatter.ts'
 import { createHistoryIndex } from './history-index.ts'
@@ -31,6 +33,10 @@ import { createWriter } from './writer.ts'
 
 export type { Signing } from './authors.ts'
 export { acceptedNotes, isNotePath, requireCommit, type SettledVault } from './for-backups.ts'
+export type { Screen } from './forgetting/forgotten.ts'
+export type { Journal } from './forgetting/note-eraser.ts'
+export { createMatcher, sentencesIn, statementsIn, wordsOf } from './forgetting/statements.ts'
+export type { Target } from './forgetting/target.ts'
 export { parseNote, withFields } from './frontmatter.ts'
 export type { WriteMethod } from './note-edits.ts'
 export { fileNameFor, noteId, parseNoteId } from './note-ids.ts'
@@ -72,6 +78,9 @@ export interface Door {
   erasure: Erasure
   /** Finds every vault's outside edits, so that a backup can take them along. */
   settleForBackup(): Promise<SettledVault[]>
+  forgetting: DoorForgetting
+  /** Tells whether a text or an id would bring back a note that a person deleted. */
+  screenFor: Forgotten['screenFor']
   forRecall: VaultsForRecall
   /** Makes the shared vault if it never was, and finishes the writes that a crash cut off. */
   recover(owner: Caller): Promise<void>
@@ -81,13 +90,14 @@ export interface Door {
 }
 
 export function createDoor(needs: VaultNeeds): Door {
-  const parts: VaultParts = {
+  const basics: Omit<VaultParts, 'forgotten'> = {
     ...needs,
     registry: createRegistry(needs),
     notes: createNoteIndex(needs.store, needs.recall),
     history: createHistoryIndex(needs.store),
     worker: createWorker('vault', import.meta.url, { idleMs: 5000 }),
   }
+  const parts: VaultParts = { ...basics, forgotten: createForgotten(basics) }
   const { registry, notes, store, log } = parts
   const indexKeeper = createIndexKeeper(parts)
   const writer = createWriter(parts, indexKeeper)
@@ -96,6 +106,7 @@ export function createDoor(needs: VaultNeeds): Door {
   const lookout = createLookout(parts, access, edits)
   const upkeep = createUpkeep(parts, lookout, writer)
   const writes = createNoteWrites(parts, { access, writer, edits })
+  const forgetting = createDoorForgetting(parts, { access, writer, upkeep, indexKeeper })
   const foundings = createQueue()
 
   function served(vault: Vault, { path, revision, description, bytes }: IndexedNote): ServedNote {
@@ -126,6 +137,8 @@ export function createDoor(needs: VaultNeeds): Door {
     preview: writes.preview,
     found,
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
+    forgetting,
+    screenFor: parts.forgotten.screenFor,
     forRecall: createVaultsForRecall(parts, access),
     settleForBackup: () => settleForBackup(parts, { lookout, edits }),
     footprint: () => footprintOf(registry.all()),
@@ -183,7 +196,7 @@ export function createDoor(needs: VaultNeeds): Door {
         [foundings, ...registry.all().map(({ queue }) => queue)].map((queue) => queue.drained()),
       )
       await indexKeeper.flush()
-      await parts.worker.stop()
+      await Promise.all([parts.worker.stop(), forgetting.close()])
     },
   }
 }

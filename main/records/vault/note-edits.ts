@@ -3,6 +3,7 @@ import { unifiedDiff } from '../../base/text-diff.ts'
 import { decodeText } from '../../base/text.ts'
 import { CroftError, type Parsed } from '../../contract/index.ts'
 import type { NoteChange } from './commit-steps.ts'
+import { compactedText } from './compaction.ts'
 import { parseNote, settingsOf } from './frontmatter.ts'
 import { noteId } from './note-ids.ts'
 import { locate, noSuchNote, readRevision } from './note-reads.ts'
@@ -12,7 +13,7 @@ import type { VaultParts } from './parts.ts'
 import type { Vault } from './registry.ts'
 import { obstacleTo } from './working-files.ts'
 
-export type WriteMethod = `notes.${'write' | 'append' | 'delete' | 'move' | 'restore'}`
+export type WriteMethod = `notes.${'write' | 'append' | 'delete' | 'move' | 'restore' | 'compact'}`
 
 /** What one call would do to a vault. The last change is to the note that the call is about. */
 export interface Edit {
@@ -113,6 +114,17 @@ export function createPlanners(parts: VaultParts, edits: OutsideEdits): Planners
 
       const changes = [changeOf(source, null), changeOf(target, source.bytes)]
       return { summary: `Move ${source.path} to ${target.path}`, changes, warnings: [] }
+    },
+
+    async 'notes.compact'(_vault, { id, expectedRevision, text: given }, caller) {
+      const note = await open(id, caller)
+      if (note.text === null) throw noSuchNote(note.id)
+      expectRevision(note, expectedRevision)
+
+      // Without a text there is no change yet, only these checks before a model is asked.
+      const text = given === undefined ? note.text : compactedText(note.id, note.text, given)
+      refuseIfTooLarge(note.id, text)
+      return { summary: `Condense ${note.path}`, changes: [changeOf(note, Buffer.from(text))], warnings: [] }
     },
 
     async 'notes.restore'(vault, { id, revision, expectedRevision }, caller) {

@@ -3,6 +3,7 @@ import type { Parsed, Written } from '../../contract/index.ts'
 import type { Access } from './access.ts'
 import { attributed } from './authors.ts'
 import { revisionOf } from './commit-steps.ts'
+import { refuseRelearning } from './forgetting/relearning.ts'
 import { createPlanners, diffOf, type Edit, type WriteMethod } from './note-edits.ts'
 import { noteId } from './note-ids.ts'
 import { locate } from './note-reads.ts'
@@ -35,10 +36,12 @@ export function createNoteWrites(
     use: (vault: Vault, edit: Edit) => Result | Promise<Result>,
   ): Promise<Result> {
     const { vault, id } = locate(parts, caller, input.id, 'write')
-    if ('text' in input) refuseIfTooLarge(id, input.text)
-    return access.changing(vault, async () =>
-      use(vault, await planners[method](vault, input, caller)),
-    )
+    if ('text' in input && input.text !== undefined) refuseIfTooLarge(id, input.text)
+    return access.changing(vault, async () => {
+      const edit = await planners[method](vault, input, caller)
+      refuseRelearning(parts.forgotten, caller, edit)
+      return use(vault, edit)
+    })
   }
 
   function perform<Name extends WriteMethod>(method: Name, input: Parsed<Name>, caller: Caller) {
@@ -50,7 +53,11 @@ export function createNoteWrites(
       if (reserved) throw propose(vault, edit, caller, reserved)
 
       const credit = attributed(parts, vault, caller, edit.summary)
-      const warnings = await writer.commit(vault, { ...edit, ...credit })
+      const commit = () => writer.commit(vault, { ...edit, ...credit })
+      const isPersonsWish = ('forget' in input ? input.forget : undefined) ?? !caller.agent
+      const warnings = await (isPersonsWish && method !== 'notes.compact'
+        ? parts.forgotten.around(vault, edit.changes, commit)
+        : commit())
       return { ...result, warnings: [...result.warnings, ...warnings] }
     })
   }
@@ -62,6 +69,7 @@ export function createNoteWrites(
       'notes.append': (input, caller) => perform('notes.append', input, caller),
       'notes.move': (input, caller) => perform('notes.move', input, caller),
       'notes.restore': (input, caller) => perform('notes.restore', input, caller),
+      'notes.compact': (input, caller) => perform('notes.compact', input, caller),
       async 'notes.delete'(input, caller) {
         const { id } = await perform('notes.delete', input, caller)
         return { id, previousRevision: input.expectedRevision }

@@ -103,11 +103,10 @@ export function createOutsideEdits(parts: VaultParts, writer: Writer): OutsideEd
 
   async function accept(vault: Vault, path: string, file: WorkingFile, person: Caller) {
     const previous = acceptedAt(vault, path)
-    await writer.commit(vault, {
-      author: authorOf(parts.signing, person),
-      summary: `Accept ${path}, ${verbFor(previous, file)} outside Croft`,
-      changes: [{ path, previous, bytes: file.bytes }],
-    })
+    const author = authorOf(parts.signing, person)
+    const summary = `Accept ${path}, ${verbFor(previous, file)} outside Croft`
+    const changes = [{ path, previous, bytes: file.bytes }]
+    await parts.forgotten.around(vault, changes, () => writer.commit(vault, { author, summary, changes }))
     inbox.withdraw('held_edit', subjectOf(vault, path))
     if (file.revision !== null) return
 

@@ -4,6 +4,7 @@ import type { WorkerClient } from '../../base/workers.ts'
 import type { Inbox } from '../inbox/index.ts'
 import type { Recall } from '../recall/index.ts'
 import type { Signing } from './authors.ts'
+import type { Forgotten } from './forgetting/forgotten.ts'
 import type { HistoryIndex } from './history-index.ts'
 import type { NoteIndex } from './note-index.ts'
 import type { Registry } from './registry.ts'
@@ -26,5 +27,6 @@ export interface VaultParts extends VaultNeeds {
   registry: Registry
   notes: NoteIndex
   history: HistoryIndex
+  forgotten: Forgotten
   worker: WorkerClient<VaultJobs>
 }

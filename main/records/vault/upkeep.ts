@@ -18,6 +18,8 @@ export interface Upkeep {
   faultOf(vault: Vault): string | undefined
   /** Has nothing more to do with a vault, once the chores that are under way have ended. */
   release(vault: Vault): Promise<void>
+  /** Runs work that removes objects, which no packing may run beside. */
+  withoutPacking(vault: Vault, work: () => Promise<void>): Promise<void>
   stop(): Promise<void>
 }
 
@@ -52,6 +54,7 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
   const heads = new Map<Vault, { head: string; packed: boolean }>()
   const packings = new WeakMap<Vault, Promise<unknown>>()
   const released = new WeakSet<Vault>()
+  const unpackable = new Set<Vault>()
   let rounds: NodeJS.Timeout | undefined
 
   const isTended = (vault: Vault) => rounds !== undefined && !released.has(vault)
@@ -117,6 +120,7 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
 
   /** A vault is idle when a whole round has passed without a commit. */
   async function packIfIdle(vault: Vault): Promise<void> {
+    if (unpackable.has(vault)) return
     const head = registry.head(vault)
     const last = heads.get(vault)
     heads.set(vault, { head, packed: last?.head === head })
@@ -168,6 +172,15 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
       released.add(vault)
       await Promise.all([packings.get(vault), chores.drained()])
       await unwatch(vault)
+    },
+    async withoutPacking(vault, work) {
+      unpackable.add(vault)
+      try {
+        await packings.get(vault)
+        await work()
+      } finally {
+        unpackable.delete(vault)
+      }
     },
     async stop() {
       clearInterval(rounds)

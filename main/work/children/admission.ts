@@ -80,6 +80,8 @@ const decisions: Decisions = {
   notes: open,
   vaults: open,
   recall: open,
+  // The door keeps the shared vault's erasures for adults.
+  forgetting: open,
   links: open,
   index: open,
   // The rule of visibility knows what a child or a guest may give and be given.

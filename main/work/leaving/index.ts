@@ -6,6 +6,8 @@ import { createEraser, markLeaving } from './erasure/index.ts'
 import { createExports } from './export/index.ts'
 import { createVisits } from './visits.ts'
 
+export { scrubDatabase, snapshotsHolding } from './erasure/traces.ts'
+
 export interface Leaving {
   handlers: Handlers<keyof typeof leavingMethods>
   /** Erases what a guest made, unless an adult has kept it. */

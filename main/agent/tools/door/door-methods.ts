@@ -32,6 +32,7 @@ const writeVerbs: Record<WriteMethod, string> = {
   'notes.delete': 'Delete',
   'notes.move': 'Move',
   'notes.restore': 'Restore',
+  'notes.compact': 'Condense',
 }
 
 export type DoorMethod = keyof typeof readVerbs | WriteMethod
@@ -39,7 +40,12 @@ export type DoorMethod = keyof typeof readVerbs | WriteMethod
 const verbs: Record<DoorMethod, string> = { ...readVerbs, ...writeVerbs }
 const doorMethods = Object.keys(verbs) as DoorMethod[]
 
-export type DoorPlan<Value> = Omit<Plan, 'run'> & { perform: () => Promise<Value> }
+export type DoorPlan<Value> = Omit<Plan, 'run'> & { perform: (signal: AbortSignal) => Promise<Value> }
+
+/** A handler that waits for a model can be stopped. */
+type Stoppable<Name extends DoorMethod> = (
+  ...given: [...Parameters<Handler<Name>>, AbortSignal]
+) => ReturnType<Handler<Name>>
 
 export function planDoorCall<Name extends DoorMethod>(
   door: Door,
@@ -47,8 +53,8 @@ export function planDoorCall<Name extends DoorMethod>(
   input: Parsed<Name>,
   { caller, agent }: Actor,
 ): DoorPlan<Output<Name>> {
-  const handler = door.handlers[method] as Handler<Name>
-  const perform = async () => handler(input, caller)
+  const handler = door.handlers[method] as Stoppable<Name>
+  const perform = async (signal: AbortSignal) => handler(input, caller, signal)
   const {
     id,
     to,
@@ -78,6 +84,12 @@ export function planDoorCall<Name extends DoorMethod>(
   if (target === agent.voice && (method === 'notes.delete' || method === 'notes.move')) {
     throw new CroftError('forbidden', `${agent.name} cannot speak without ${target}.`, {
       remedy: 'Rewrite it in place instead.',
+    })
+  }
+
+  if (method === 'notes.compact' && note.vault === sharedVault && !('text' in input && input.text)) {
+    throw new CroftError('invalid_input', 'A person must see a shared note’s shorter text first.', {
+      remedy: 'Hand it in as "text".',
     })
   }
 
@@ -121,7 +133,7 @@ export function createDoorActions(door: Door): Action[] {
     input: methods[method].input,
     plan(input, actor) {
       const { perform, ...plan } = planDoorCall(door, method, input as never, actor)
-      return { ...plan, run: async () => ({ text: plan.summary, value: await perform() }) }
+      return { ...plan, run: async (signal) => ({ text: plan.summary, value: await perform(signal) }) }
     },
   }))
 }

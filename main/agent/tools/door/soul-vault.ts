@@ -12,6 +12,7 @@ import type { ActionOutput, Actor, Plan, Tool } from '../../../guards/pipeline/i
 import { type Door, noteId } from '../../../records/vault/index.ts'
 import { toolArguments, wholeNumber } from '../arguments.ts'
 import { type DoorMethod, planDoorCall } from './door-methods.ts'
+import { asksToForget } from './forget-requests.ts'
 import * as reports from './reports.ts'
 
 const actions = [
@@ -21,6 +22,8 @@ const actions = [
   'write',
   'append',
   'delete',
+  'forget',
+  'compact',
   'move',
   'history',
   'restore',
@@ -51,19 +54,26 @@ type Arguments = z.infer<typeof input>
 
 const listed = { notes: 100, hits: 10, revisions: 20 }
 
-export function createSoulVault(door: Door): Tool<Arguments> {
+/** What the person last said in a conversation. */
+type LastSaid = (actor: Actor, conversationId: string) => string
+
+export function createSoulVault(door: Door, lastSaid: LastSaid): Tool<Arguments> {
   return {
     name: 'soul_vault',
     description:
       'I reach into my own memory: Markdown notes, kept across conversations. This is the only way ' +
       'to them. I append to remember something. To replace, move or delete a note I read it first ' +
-      'and pass its revision; on a conflict I read it again.',
+      'and pass its revision; on a conflict I read it again. Asked to forget, I use forget.',
     offeredWith: ['Read', 'Write', 'Edit'],
     keptByGuests: true,
     overMcp: true,
     input,
-    plan: (given, actor, conversationId) =>
-      planners(door, given, actor, conversationId)[given.action](),
+    plan(given, actor, conversationId) {
+      // Told to forget something, a model may well reach for `delete`.
+      const isForgetting =
+        given.action === 'delete' && conversationId !== undefined && asksToForget(lastSaid(actor, conversationId))
+      return planners(door, given, actor, conversationId)[isForgetting ? 'forget' : given.action]()
+    },
   }
 }
 
@@ -97,8 +107,8 @@ function planners(
     const { perform, ...plan } = planDoorCall(door, method, parsed, actor)
     return {
       ...plan,
-      async run() {
-        const reported = report(await perform())
+      async run(signal) {
+        const reported = report(await perform(signal))
         return typeof reported === 'string' ? { text: reported } : reported
       },
     }
@@ -163,6 +173,12 @@ function planners(
       through('notes.delete', existing(), ({ id, previousRevision }) =>
         changed(`Deleted ${id}.`, id, previousRevision, null),
       ),
+    forget: () =>
+      through('notes.delete', { ...existing(), forget: true }, ({ id, previousRevision }) =>
+        changed(`Deleted ${id}. What it said cannot be saved again.`, id, previousRevision, null),
+      ),
+    compact: () =>
+      through('notes.compact', { ...existing(), text: given.text === '' ? undefined : given.text }, saved),
     move: () =>
       through('notes.move', { ...existing(), to: idIn('to') }, (moved) =>
         Promise.resolve({

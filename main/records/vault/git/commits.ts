@@ -15,6 +15,9 @@ export interface ParsedCommit extends Commit {
   signed: Buffer
 }
 
+/** On a rewritten commit that the machine signed, since its author's key was gone. */
+export const standInHeader = 'croft-signer machine'
+
 export function makeCommit(commit: Commit, signer: Signer): GitObject {
   // Angle brackets would end the name early, and git then calls the commit malformed.
   const name = commit.author.name.replace(/</g, '‹').replace(/>/g, '›')

@@ -37,19 +37,24 @@ function emptyJournal(store: Store): boolean {
 
 /** Deletes the copies of the database that were made while the person was in it. */
 export async function removeSnapshots(home: Home, personId: string): Promise<void> {
-  const names = (await unlessMissing(readdir(home.snapshots))) ?? []
-
-  for (const name of names.filter((each) => each.startsWith('croft-format-'))) {
-    const path = join(home.snapshots, name)
-    if (mayHold(path, personId)) await rm(path, { force: true })
-  }
+  for (const path of await snapshotsHolding(home, 'SELECT 1 FROM people WHERE id = ?', personId))
+    await rm(path, { force: true })
 }
 
-function mayHold(snapshot: string, personId: string): boolean {
+/** The copies of the database in which a query finds a row. */
+export async function snapshotsHolding(home: Home, sql: string, ...values: (string | number)[]): Promise<string[]> {
+  const names = (await unlessMissing(readdir(home.snapshots))) ?? []
+  return names
+    .filter((name) => name.startsWith('croft-format-'))
+    .map((name) => join(home.snapshots, name))
+    .filter((path) => mayHold(path, sql, values))
+}
+
+function mayHold(snapshot: string, sql: string, values: (string | number)[]): boolean {
   let reader: Reader | undefined
   try {
     reader = openReader(snapshot)
-    return reader.get('SELECT 1 FROM people WHERE id = ?', personId) !== undefined
+    return reader.get(sql, ...values) !== undefined
   } catch (error) {
     // One that a crash cut short is of no use as a copy, and may still hold text.
     if (systemCode(error)?.startsWith('SQLITE_')) return true

@@ -1,0 +1,28 @@
+import type { Caller } from '../../../base/caller.ts'
+import { decodeText, excerpt } from '../../../base/text.ts'
+import { CroftError } from '../../../contract/index.ts'
+import type { Edit } from '../note-edits.ts'
+import type { Forgotten } from './forgotten.ts'
+
+/** Refuses an agent's edit that would bring back what a person had deleted. */
+export function refuseRelearning(forgotten: Forgotten, caller: Caller, { changes }: Edit): void {
+  const screen = caller.agent && forgotten.screenFor(caller)
+  if (!screen) return
+
+  const before = changes.map((change) => change.before ?? '').join('\n')
+  for (const { bytes } of changes) {
+    const text = bytes ? decodeText(bytes).text : ''
+    const sentence = screen.firstIn(text, before)
+    if (sentence === undefined) continue
+
+    // Errors are stored and replayed, so this one gives no more than the sentence's first word.
+    const [start = ''] = /\p{L}{1,12}/u.exec(sentence) ?? []
+    const line = text.slice(0, Math.max(0, text.indexOf(sentence))).split('\n').length
+    const place = `Line ${line} of the note ("${excerpt(start, 12)}…")`
+    throw new CroftError('forgotten', `${place} would bring back something that a person deleted.`, {
+      remedy:
+        'Nothing was saved. Save the rest without it. A person can write it themselves, or allow ' +
+        'it again in Memory, under Forgotten.',
+    })
+  }
+}

@@ -1,0 +1,101 @@
+import type { Foundation } from '../../base/foundation.ts'
+import { noteId, type Target } from '../../records/vault/index.ts'
+import { pointsAt } from './message-traces.ts'
+import { type Quotations, quotationsOf } from './quotations.ts'
+import type { Traces } from './traces.ts'
+
+/** Takes a note out of every row that Croft, and not a person or an agent, put it in. */
+export function scrubRows(needs: Foundation, target: Target, traces: Traces): void {
+  const { store } = needs
+  const quotations = quotationsOf(target)
+
+  store.transaction(() => {
+    scrubMessages(needs, traces)
+    scrubActions(needs, target, quotations)
+    for (const path of target.paths) scrubName(needs, target, path)
+    if (target.vault.kind !== 'shared') scrubTasks(needs, target, quotations)
+  })
+}
+
+function scrubMessages({ store }: Foundation, { messages }: Traces): void {
+  for (const { id, blocks, details, calls, conversationId } of messages) {
+    store.run('UPDATE messages SET blocks = ?, details = ? WHERE id = ?', blocks, details, id)
+    for (const call of calls) {
+      const sql = "DELETE FROM actions WHERE conversation_id = ? AND call_id = ? AND input IS NULL"
+      store.run(sql, conversationId, call)
+    }
+  }
+}
+
+interface ActionRow {
+  id: string
+  personId: string
+  agentId: string
+  input: string | null
+  summary: string
+  error: string | null
+}
+
+function scrubActions({ store, events }: Foundation, target: Target, quotations: Quotations): void {
+  const { vault, paths } = target
+  const rows = store.all<ActionRow>(
+    `SELECT id, person_id AS personId, agent_id AS agentId, input, summary, error FROM actions
+     WHERE (name = 'soul_vault' OR name LIKE 'notes.%') AND (? = 'shared' OR person_id = ? OR summary LIKE '%soul://%')`,
+    vault.kind,
+    vault.personId,
+  )
+
+  for (const { id, personId, agentId, input, summary, error } of rows) {
+    const given: unknown = JSON.parse(input ?? 'null')
+    const isAboutIt =
+      quotations.names(summary + (error ?? '')) ||
+      (agentId === vault.agentId && paths.some((path) => summary.includes(` ${path}`))) ||
+      pointsAt(given, agentId, target) ||
+      (summary.startsWith('Search') && quotations.quotes(summary))
+    if (!isAboutIt) continue
+
+    if (input === null) {
+      store.run('DELETE FROM actions WHERE id = ?', id)
+    } else {
+      // Something waits for its answer, so it stays, with nothing left to carry out.
+      const title = 'Use a note that is erased'
+      store.run("UPDATE actions SET input = '{}', summary = ? WHERE id = ?", title, id)
+      store.run(
+        `UPDATE inbox_items SET card = json_set(json_remove(card, '$.diff', '$.target', '$.input'), '$.title', ?)
+         WHERE kind = 'approval' AND subject = ?`,
+        title,
+        id,
+      )
+      events.record(personId, { type: 'inbox.changed' })
+    }
+    events.record(personId, { type: 'actions.changed' })
+  }
+}
+
+function scrubName({ store, events }: Foundation, { vault }: Target, path: string): void {
+  const id = noteId(vault.name, path)
+  store.run("DELETE FROM events WHERE event ->> 'note' = ?", id)
+  // A path that another note has by now is that note's, with its questions and its draft.
+  if (store.get('SELECT 1 FROM notes WHERE vault_id = ? AND path = ?', vault.id, path)) return
+
+  const asked = store.all<{ personId: string }>(
+    `DELETE FROM inbox_items
+     WHERE (kind != 'approval' AND subject = :subject)
+        OR (kind = 'proposal' AND instr(subject, '/' || :id || '/'))
+        OR (kind != 'approval' AND card ->> 'target' = :id)
+     RETURNING person_id AS personId`,
+    { subject: `${vault.id}/${path}`, id },
+  )
+  for (const personId of new Set(asked.map((item) => item.personId)))
+    events.record(personId, { type: 'inbox.changed' })
+  store.run('DELETE FROM drafts WHERE substr(key, -length(:id)) = :id', { id })
+}
+
+function scrubTasks({ store }: Foundation, { vault }: Target, quotations: Quotations): void {
+  const sql = 'SELECT id, command, output FROM tasks WHERE person_id = ?'
+  for (const { id, ...task } of store.all<{ id: string; command: string; output: string | null }>(sql, vault.personId)) {
+    const { command, output } = quotations.redacted(task)
+    if (command !== task.command || output !== task.output)
+      store.run('UPDATE tasks SET command = ?, output = ? WHERE id = ?', command, output, id)
+  }
+}

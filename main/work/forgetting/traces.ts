@@ -1,0 +1,73 @@
+import { openReader, type Reader } from '../../base/store/index.ts'
+import type { Remains } from '../../contract/index.ts'
+import type { Target } from '../../records/vault/index.ts'
+import { type Place, type ScrubbedMessage, tracesInConversation } from './message-traces.ts'
+import { type Quotations, quotationsOf } from './quotations.ts'
+
+export interface TraceRequest {
+  database: string
+  target: Target
+  /** Who erases. They are told only of their own things. */
+  personId: string | null
+}
+
+export interface Traces extends Pick<Remains, 'conversations' | 'runs' | 'shares'> {
+  messages: (ScrubbedMessage & { conversationId: string; personId: string })[]
+}
+
+/** Reads every conversation, so it runs in a worker. It changes nothing. */
+export function findTraces({ database, target, personId }: TraceRequest): Traces {
+  const reader = openReader(database)
+  try {
+    const quotations = quotationsOf(target)
+    const traces: Traces = { messages: [], conversations: [], ...copiesOf(reader, personId, quotations) }
+
+    for (const place of placesThatReach(reader, target)) {
+      const { id, title } = place
+      const { messages, isMentioned } = tracesInConversation(reader, place, target, quotations)
+      for (const message of messages)
+        traces.messages.push({ ...message, conversationId: id, personId: place.personId })
+      if (isMentioned && place.personId === personId) traces.conversations.push({ id, title })
+    }
+    return traces
+  } finally {
+    reader.close()
+  }
+}
+
+/** A steward may once have been granted the vault. */
+function placesThatReach(reader: Reader, { vault }: Target): Place[] {
+  return reader.all(
+    `SELECT conversations.id, coalesce(title, 'New conversation') AS title,
+            conversations.person_id AS personId, agent_id AS agentId
+     FROM conversations JOIN agents ON agents.id = agent_id
+     WHERE ? = 'shared' OR conversations.person_id = ? OR standing = 'steward'
+     ORDER BY updated_at DESC`,
+    vault.kind,
+    vault.personId,
+  )
+}
+
+function copiesOf(reader: Reader, personId: string | null, quotations: Quotations) {
+  const mentions = (json: string | null) => {
+    const value: unknown = JSON.parse(json ?? 'null')
+    return JSON.stringify(quotations.redacted(value)) !== JSON.stringify(value)
+  }
+
+  const runs = new Map<string, Remains['runs'][number]>()
+  for (const { id, name, ...logged } of reader.each<
+    Record<'id' | 'name', string> & Record<'input' | 'output', string | null>
+  >(
+    'SELECT id, name, input, output FROM runs JOIN run_events ON run_id = id WHERE person_id = ?',
+    personId,
+  )) {
+    if (!runs.has(id) && (mentions(logged.input) || mentions(logged.output))) runs.set(id, { id, name })
+  }
+
+  const sql = 'SELECT title, text FROM shares WHERE person_id = ?'
+  const shares = reader.all<{ title: string; text: string }>(sql, personId)
+  return {
+    runs: [...runs.values()],
+    shares: shares.filter(({ text }) => quotations.quotes(text)).map(({ title }) => title),
+  }
+}
