@@ -29,7 +29,10 @@ export function badgeOf(publicKey: string): string {
 
 export function createSigner(privateKey: KeyObject): Signer {
   const publicKey = publicKeyOf(privateKey)
-  return { privateKey, sign: (content) => armour(publicKey, sign(null, signedForm(content), privateKey)) }
+  return {
+    privateKey,
+    sign: (content) => armour(publicKey, sign(null, signedForm(content), privateKey)),
+  }
 }
 
 export function isSignedBy(publicKey: string, content: Uint8Array, armoured: string): boolean {

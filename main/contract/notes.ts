@@ -126,7 +126,8 @@ export const noteMethods = {
     output: written,
   },
   'notes.delete': {
-    summary: 'Deletes a note. Its history stays. With `forget`, the default for a person, agents may not learn it again.',
+    summary:
+      'Deletes a note. Its history stays. With `forget`, the default for a person, agents may not learn it again.',
     access: 'agent',
     input: z.object({ id, expectedRevision: revision, forget: z.boolean().optional() }),
     output: z.object({ id, previousRevision: revision }),
@@ -144,7 +145,8 @@ export const noteMethods = {
     output: written,
   },
   'notes.compact': {
-    summary: "Condenses a note in one commit, keeping its frontmatter. Without `text`, its agent's model writes it.",
+    summary:
+      "Condenses a note in one commit, keeping its frontmatter. Without `text`, its agent's model writes it.",
     access: 'agent',
     input: z.object({ id, expectedRevision: revision, text: z.string().optional() }),
     output: written,

@@ -1,5 +1,8 @@
 export const methods = {
-  'notes.compact': ['agent', (it) => [{ id: it.note, expectedRevision: it.revision, text: 'Taken' }]],
+  'notes.compact': [
+    'agent',
+    (it) => [{ id: it.note, expectedRevision: it.revision, text: 'Taken' }],
+  ],
   'forgetting.list': ['person', (it) => [{ vault: it.vault }]],
   'forgetting.allow': ['person', (it) => [{ vault: it.vault, id: 'any' }]],
   'forgetting.preview': ['person', (it) => [{ id: it.note }]],

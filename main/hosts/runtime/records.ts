@@ -44,7 +44,12 @@ export function wireRecords(foundation: Foundation) {
     allows: childRules.allowsModel,
   })
   const { encoders } = models
-  const recall = createRecall({ ...foundation, encoders, vaults: () => door.forRecall, forgottenFor: (caller) => door.screenFor(caller) })
+  const recall = createRecall({
+    ...foundation,
+    encoders,
+    vaults: () => door.forRecall,
+    forgottenFor: (caller) => door.screenFor(caller),
+  })
   const door: Door = createDoor({ ...foundation, inbox, recall, signing: keys, people })
   const agents = createAgents({
     ...foundation,

@@ -136,7 +136,9 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
     const now = clock.now()
     const found = await worker.run('rank', { query, shelves, limit, prefix, except, now, meaning })
     const forgotten = caller.agent && needs.forgottenFor(caller)
-    const ranked = found.filter(({ hit }) => hit.kind === 'note' || !forgotten?.firstIn(`${hit.title}\n${hit.passage}`))
+    const ranked = found.filter(
+      ({ hit }) => hit.kind === 'note' || !forgotten?.firstIn(`${hit.title}\n${hit.passage}`),
+    )
     const reranked =
       meaning.length > 0 && request.rerank !== false && (await rerank(ranked, request, notices))
 

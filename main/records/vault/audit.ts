@@ -43,7 +43,10 @@ export async function auditVault({ folder, head, keys }: AuditRequest): Promise<
   return audit
 }
 
-export function signatureProblem(commit: ParsedCommit, keys: AuditRequest['keys']): string | undefined {
+export function signatureProblem(
+  commit: ParsedCommit,
+  keys: AuditRequest['keys'],
+): string | undefined {
   const { signature, signed, author } = commit
   if (signature === undefined) return `The commit by ${author.name} is not signed.`
 

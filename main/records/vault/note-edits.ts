@@ -124,7 +124,11 @@ export function createPlanners(parts: VaultParts, edits: OutsideEdits): Planners
       // Without a text there is no change yet, only these checks before a model is asked.
       const text = given === undefined ? note.text : compactedText(note.id, note.text, given)
       refuseIfTooLarge(note.id, text)
-      return { summary: `Condense ${note.path}`, changes: [changeOf(note, Buffer.from(text))], warnings: [] }
+      return {
+        summary: `Condense ${note.path}`,
+        changes: [changeOf(note, Buffer.from(text))],
+        warnings: [],
+      }
     },
 
     async 'notes.restore'(vault, { id, revision, expectedRevision }, caller) {

@@ -106,7 +106,9 @@ export function createOutsideEdits(parts: VaultParts, writer: Writer): OutsideEd
     const author = authorOf(parts.signing, person)
     const summary = `Accept ${path}, ${verbFor(previous, file)} outside Croft`
     const changes = [{ path, previous, bytes: file.bytes }]
-    await parts.forgotten.around(vault, changes, () => writer.commit(vault, { author, summary, changes }))
+    await parts.forgotten.around(vault, changes, () =>
+      writer.commit(vault, { author, summary, changes }),
+    )
     inbox.withdraw('held_edit', subjectOf(vault, path))
     if (file.revision !== null) return
 

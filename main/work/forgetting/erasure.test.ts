@@ -24,7 +24,10 @@ test('an erased note leaves no byte in the home, and every other note its histor
   const [first, last] = ['memory/hushed.md', 'library/deep/hushed-2.md']
   const talk = await talkTo()
   await write('memory/kept.md', 'One')
-  model.reply(vaultCall({ action: 'write', note: first, text: 'The safe opens with zq7canary1.' }), 'Saved.')
+  model.script(
+    vaultCall({ action: 'write', note: first, text: 'The safe opens with zq7canary1.' }),
+    'Saved.',
+  )
   await talk.say('Make up a code')
   await as('Fern')('notes.append', { id: id('memory/kept.md'), text: 'Two' })
 
@@ -36,27 +39,42 @@ test('an erased note leaves no byte in the home, and every other note its histor
   git('update-ref', 'refs/remotes/origin/main', 'HEAD')
   await call('vaults.status', { vault: 'fern' })
   for (const item of await inbox())
-    await call('inbox.answer', { id: item.id, answer: item.target === id(first) ? 'discard' : 'accept' })
+    await call('inbox.answer', {
+      id: item.id,
+      answer: item.target === id(first) ? 'discard' : 'accept',
+    })
 
   const { revision } = await call('notes.append', { id: id(first), text: 'zq7canary3' })
   await call('notes.move', { id: id(first), to: id(last), expectedRevision: revision })
-  model.reply(vaultCall({ action: 'search', query: 'safe' }), vaultCall({ action: 'read', note: id(last) }), 'Yes.')
+  model.script(
+    vaultCall({ action: 'search', query: 'safe' }),
+    vaultCall({ action: 'read', note: id(last) }),
+    'Yes.',
+  )
   await talk.say('Is there a safe?')
   const spoken = await talkTo()
-  model.reply('Yes.')
+  model.script('Yes.')
   await spoken.say('Is it zq7canary1?')
   git('gc', '--quiet')
   appendFileSync(vaultPath(last), '\nzq7canary4')
   await call('vaults.reindex', { vault: 'fern' })
   mkdirSync(home.snapshots, { recursive: true })
-  new Database(home.database).exec(`VACUUM INTO '${join(home.snapshots, 'croft-format-1.db')}'`).close()
+  new Database(home.database)
+    .exec(`VACUUM INTO '${join(home.snapshots, 'croft-format-1.db')}'`)
+    .close()
 
   const history = async () =>
-    (await call('notes.history', { id: id('memory/kept.md') })).entries.map((entry) => ({ ...entry, commit: '', at: entry.at.slice(0, 19) }))
+    (await call('notes.history', { id: id('memory/kept.md') })).entries.map((entry) => ({
+      ...entry,
+      commit: '',
+      at: entry.at.slice(0, 19),
+    }))
   const before = await history()
   const { confirmation, ...preview } = await call('forgetting.preview', { id: id(first) })
   expect(preview).toMatchObject({ ids: [id(last), id(first)], revisions: 2, snapshots: 1 })
-  await expect(call('forgetting.erase', { id: id(last), confirmation: 'yes' })).rejects.toMatchObject({ code: 'revision_conflict' })
+  await expect(
+    call('forgetting.erase', { id: id(last), confirmation: 'yes' }),
+  ).rejects.toMatchObject({ code: 'revision_conflict' })
 
   const { remains } = await call('forgetting.erase', { id: id(last), confirmation })
   expect(remains.conversations).toMatchObject([{ id: spoken.id }])
@@ -64,12 +82,17 @@ test('an erased note leaves no byte in the home, and every other note its histor
   expect(git('fsck', '--strict', '--unreachable')).toBe('')
   expect(git('status', '--porcelain')).toBe('')
   expect(await inbox()).toEqual([])
-  expect(await call('vaults.audit', { vault: 'fern' })).toMatchObject({ problems: [], outsideCommits: 1 })
+  expect(await call('vaults.audit', { vault: 'fern' })).toMatchObject({
+    problems: [],
+    outsideCommits: 1,
+  })
   expect(await history()).toEqual(before)
   const indexed = await call('vaults.activity', { vault: 'fern' })
   await call('vaults.reindex', { vault: 'fern' })
   expect(await call('vaults.activity', { vault: 'fern' })).toEqual(indexed)
-  await expect(as('Fern')('notes.append', { id: id('b.md'), text: 'The safe opens with zq7canary1' })).rejects.toMatchObject({ code: 'forgotten' })
+  await expect(
+    as('Fern')('notes.append', { id: id('b.md'), text: 'The safe opens with zq7canary1' }),
+  ).rejects.toMatchObject({ code: 'forgotten' })
 
   // Once the conversation is deleted too, the next erasure clears the database's free pages.
   await call('conversations.delete', { id: spoken.id })
@@ -88,9 +111,13 @@ test('an erasure that was cut off is finished at the next start, and spares a na
   const database = new Database(home.database)
   const refuse = "BEGIN SELECT RAISE(ABORT, 'no room'); END"
   // The branch has moved, and neither the indexes nor the record of that can be changed.
-  database.exec(`CREATE TRIGGER cut BEFORE UPDATE ON note_erasures WHEN old.rewrite NOT NULL ${refuse}`)
+  database.exec(
+    `CREATE TRIGGER cut BEFORE UPDATE ON note_erasures WHEN old.rewrite NOT NULL ${refuse}`,
+  )
   const { confirmation } = await call('forgetting.preview', { id: id('a.md') })
-  await expect(call('forgetting.erase', { id: id('a.md'), confirmation })).rejects.toThrow(/not wholly erased/)
+  await expect(call('forgetting.erase', { id: id('a.md'), confirmation })).rejects.toThrow(
+    /not wholly erased/,
+  )
   await restart(() => {
     const moved = database.prepare("SELECT rewrite ->> 'to' FROM note_erasures").pluck().get()
     git('update-ref', 'refs/heads/main', moved)
@@ -106,5 +133,7 @@ test('an erasure that was cut off is finished at the next start, and spares a na
   const child = await addPerson('Kit', 'child')
   const shared = { id: 'soul://shared/a.md', text: 'Ours' }
   await call('notes.write', shared)
-  await expect(child.call('forgetting.preview', shared)).rejects.toMatchObject({ code: 'forbidden' })
+  await expect(child.call('forgetting.preview', shared)).rejects.toMatchObject({
+    code: 'forbidden',
+  })
 })

@@ -48,7 +48,8 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
   const queue = createQueue()
 
   const intentOf = (id: string) => store.get<Intent>(`${selectIntents} WHERE id = ?`, id)
-  const storedIn = (intent?: Intent) => (intent?.target ? (JSON.parse(intent.target) as Stored) : undefined)
+  const storedIn = (intent?: Intent) =>
+    intent?.target ? (JSON.parse(intent.target) as Stored) : undefined
   const tracesOf = (target: Target, personId: string | null) =>
     worker.run('find', { database: home.database, target, personId })
 
@@ -59,13 +60,18 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
       ...[vault.id, JSON.stringify(paths)],
     )
 
-  async function reportOn(target: Stored, traces: Traces, personId: string | null): Promise<ErasureReport> {
+  async function reportOn(
+    target: Stored,
+    traces: Traces,
+    personId: string | null,
+  ): Promise<ErasureReport> {
     const { vault, paths, revisions, echoes, since } = target
     const { messages, ...remains } = traces
     return {
       ids: paths.map((path) => noteId(vault.name, path)),
       revisions: revisions.length,
-      toolMessages: messages.filter((each) => each.personId === personId && each.calls.length > 0).length,
+      toolMessages: messages.filter((each) => each.personId === personId && each.calls.length > 0)
+        .length,
       snapshots: (await snapshotsOf(target)).length,
       remains: {
         ...remains,
@@ -81,7 +87,11 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
       pending: rewrite === null ? undefined : (JSON.parse(rewrite) as Journal['pending']),
       begin,
       moving(next) {
-        store.run('UPDATE note_erasures SET rewrite = ? WHERE id = ?', next ? JSON.stringify(next) : null, id)
+        store.run(
+          'UPDATE note_erasures SET rewrite = ? WHERE id = ?',
+          next ? JSON.stringify(next) : null,
+          id,
+        )
       },
       moved() {
         store.run(
@@ -116,7 +126,10 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
   async function surveyFor(id: string, target: Stored): Promise<Stored> {
     const [newest] = target.own
     if (!newest) return target
-    const current = { ...target, ...(await door.forgetting.surveyAgain(target.vault.id, newest.path)) }
+    const current = {
+      ...target,
+      ...(await door.forgetting.surveyAgain(target.vault.id, newest.path)),
+    }
     store.run('UPDATE note_erasures SET target = ? WHERE id = ?', JSON.stringify(current), id)
     return current
   }
@@ -132,10 +145,21 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
 
   async function erase(caller: Caller, note: string, confirmation: string): Promise<ErasureReport> {
     const target = dated(await door.forgetting.survey(caller, note))
-    const intent = { id: newId(), vaultId: target.vault.id, personId: caller.person.id, target: null, rewrite: null }
+    const intent = {
+      id: newId(),
+      vaultId: target.vault.id,
+      personId: caller.person.id,
+      target: null,
+      rewrite: null,
+    }
 
     async function begin(): Promise<Target> {
-      store.run('INSERT INTO note_erasures (id, vault_id, person_id) VALUES (?, ?, ?)', intent.id, intent.vaultId, intent.personId)
+      store.run(
+        'INSERT INTO note_erasures (id, vault_id, person_id) VALUES (?, ?, ?)',
+        intent.id,
+        intent.vaultId,
+        intent.personId,
+      )
       return surveyFor(intent.id, target).then((current) => confirmed(current, confirmation))
     }
 
@@ -153,7 +177,8 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
   /** An erasure that has changed nothing is dropped. Any other is finished later. */
   function explained(id: string, error: unknown): CroftError {
     const failure = toCroftError(error)
-    const sql = "DELETE FROM note_erasures WHERE id = ? AND rewrite IS NULL AND json_array_length(target, '$.own') > 0"
+    const sql =
+      "DELETE FROM note_erasures WHERE id = ? AND rewrite IS NULL AND json_array_length(target, '$.own') > 0"
     store.run(sql, id)
     if (!intentOf(id)) return failure
     return new CroftError(failure.code, `The note is not wholly erased yet. ${failure.message}`, {
@@ -165,7 +190,11 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
   return {
     async preview(caller, id) {
       const target = dated(await door.forgetting.survey(caller, id))
-      const report = await reportOn(target, await tracesOf(target, caller.person.id), caller.person.id)
+      const report = await reportOn(
+        target,
+        await tracesOf(target, caller.person.id),
+        caller.person.id,
+      )
       return { ...report, confirmation: confirmationOf(target) }
     },
 
@@ -173,7 +202,9 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
 
     async finishAll() {
       for (const intent of store.all<Intent>(selectIntents)) {
-        await queue.run(() => finish(intent)).catch((error: unknown) => log.failure('erasing a note', error))
+        await queue
+          .run(() => finish(intent))
+          .catch((error: unknown) => log.failure('erasing a note', error))
       }
     },
 
@@ -190,7 +221,9 @@ function dated(target: Target): Stored {
 }
 
 function confirmationOf({ vault, own }: Target): string {
-  return sha256(JSON.stringify([vault.name, own.map(({ path, revision }) => [path, revision])])).slice(0, 16)
+  return sha256(
+    JSON.stringify([vault.name, own.map(({ path, revision }) => [path, revision])]),
+  ).slice(0, 16)
 }
 
 function confirmed(target: Target, confirmation: string): Target {

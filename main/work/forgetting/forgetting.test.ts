@@ -13,16 +13,16 @@ test('a deleted fact that a tool result quotes leaves prompts and stays deleted'
   const { revision } = await write('memory/robin.md', text)
 
   const earlier = await talkTo()
-  model.reply('Noted.')
+  model.script('Noted.')
   await earlier.say('Robin likes olives, by the way')
   const talk = await talkTo()
-  model.reply(vaultCall({ action: 'read', note: 'memory/robin.md' }), 'Read.')
+  model.script(vaultCall({ action: 'read', note: 'memory/robin.md' }), 'Read.')
   await talk.say('Look at the note')
   await call('notes.delete', { id: id('memory/robin.md'), expectedRevision: revision })
   await restart()
 
   const relearn = { action: 'append', note: 'journal/day.md', text: 'Robin really loves olives!' }
-  model.reply(vaultCall(relearn), 'Done.')
+  model.script(vaultCall(relearn), 'Done.')
   await talk.say('What food does Robin like?')
   expect((await talk.results()).at(-1).error).toMatchObject(forgotten)
   expect(JSON.stringify(model.requests.at(-1).body)).not.toMatch(/olives|- milk/)
@@ -52,11 +52,11 @@ test('only a person’s wish forgets, and only their own write lifts it', async 
   const talk = await talkTo()
 
   const { revision } = await write('a.md', fact.text)
-  model.reply(vaultCall({ ...remove, expected_revision: revision }), 'Tidied.')
+  model.script(vaultCall({ ...remove, expected_revision: revision }), 'Tidied.')
   await talk.say("Tidy up, and don't forget the journal")
   await fern('notes.write', fact)
 
-  model.reply(vaultCall({ ...remove, expected_revision: revision }), 'Forgotten.')
+  model.script(vaultCall({ ...remove, expected_revision: revision }), 'Forgotten.')
   await talk.say('Please forget that')
   await expect(fern('notes.write', fact)).rejects.toMatchObject(forgotten)
 
@@ -80,13 +80,13 @@ test('compact shortens a note in one commit, and a poor result changes nothing',
     ['We walked on Monday, and on Monday we went for a walk.', /no shorter/],
     [{ text: 'We wal', truncated: true }, /cut off/],
   ] as const) {
-    model.reply(reply)
+    model.script(reply)
     await expect(call('notes.compact', input)).rejects.toThrow(message)
   }
 
   const talk = await talkTo()
   const compact = { action: 'compact', note: 'walks.md', expected_revision: revision }
-  model.reply(vaultCall(compact), 'Walked Monday.', 'Done.')
+  model.script(vaultCall(compact), 'Walked Monday.', 'Done.')
   await talk.say('Condense it')
   const condensed = await read('walks.md')
   expect(condensed.text).toBe(`${head}Walked Monday.\r\n`)

@@ -20,18 +20,20 @@ export function createForgetting(needs: ForgettingNeeds): Forgetting {
 
   return {
     handlers: {
-      'forgetting.list': ({ vault }, caller) => ({ forgotten: door.forgetting.list(caller, vault) }),
+      'forgetting.list': ({ vault }, caller) => ({
+        forgotten: door.forgetting.list(caller, vault),
+      }),
       'forgetting.allow'({ vault, id }, caller) {
         door.forgetting.allow(caller, vault, id)
         return {}
       },
       'forgetting.preview': ({ id }, caller) => erasures.preview(caller, id),
-      'forgetting.erase': ({ id, confirmation }, caller) => erasures.erase(caller, id, confirmation),
+      'forgetting.erase': ({ id, confirmation }, caller) =>
+        erasures.erase(caller, id, confirmation),
     },
 
     recover: () => erasures.finishAll(),
-    check: () =>
-      Promise.resolve(store.get('SELECT 1 FROM note_erasures') ? [unfinished] : []),
+    check: () => Promise.resolve(store.get('SELECT 1 FROM note_erasures') ? [unfinished] : []),
     close: () => erasures.close(),
   }
 }

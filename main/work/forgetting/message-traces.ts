@@ -42,8 +42,12 @@ export function tracesInConversation(
     )
 
     const scrubbed = blocks.map(scrub)
-    const changed = scrubbed.filter((block, at) => JSON.stringify(block) !== JSON.stringify(blocks[at]))
-    const details = quotations.names(row.details) ? withoutReferences(row.details, quotations) : row.details
+    const changed = scrubbed.filter(
+      (block, at) => JSON.stringify(block) !== JSON.stringify(blocks[at]),
+    )
+    const details = quotations.names(row.details)
+      ? withoutReferences(row.details, quotations)
+      : row.details
     if (changed.length === 0 && details === row.details) continue
 
     const calls = changed.flatMap((block) =>
@@ -64,14 +68,19 @@ export function pointsAt(input: unknown, agentId: string, { vault, paths }: Targ
   )
 }
 
-function scrubberFor(place: Place, target: Target, quotations: Quotations): (block: Block) => Block {
+function scrubberFor(
+  place: Place,
+  target: Target,
+  quotations: Quotations,
+): (block: Block) => Block {
   const isKeepers = target.vault.kind !== 'shared' && place.personId === target.vault.personId
   const callsAboutIt = new Set<string>()
 
   /** Nobody's note gives them a way to blank what other people's tools have read elsewhere. */
   const isSearched = (block: ToolCallBlock | ToolResultBlock) =>
     isKeepers ||
-    (block.name === 'soul_vault' && (target.vault.kind === 'shared' || quotations.names(JSON.stringify(block))))
+    (block.name === 'soul_vault' &&
+      (target.vault.kind === 'shared' || quotations.names(JSON.stringify(block))))
 
   function scrubCall(call: ToolCallBlock): ToolCallBlock {
     // Servers reuse ids, so each call decides afresh for the result that follows it.
@@ -80,15 +89,31 @@ function scrubberFor(place: Place, target: Target, quotations: Quotations): (blo
       return isSearched(call) ? { ...call, input: quotations.redacted(call.input) } : call
 
     callsAboutIt.add(call.id)
-    return { ...call, input: { action: (call.input as { action?: unknown }).action, note: erasedMark } }
+    return {
+      ...call,
+      input: { action: (call.input as { action?: unknown }).action, note: erasedMark },
+    }
   }
 
   function scrubResult(result: ToolResultBlock): ToolResultBlock {
     const { type, callId, name, status, summary, text, error, change } = result
-    if (callsAboutIt.has(callId) || (change && change.kind !== 'file' && quotations.names(JSON.stringify({ ...change, diff: '' })))) {
+    if (
+      callsAboutIt.has(callId) ||
+      (change &&
+        change.kind !== 'file' &&
+        quotations.names(JSON.stringify({ ...change, diff: '' })))
+    ) {
       const said = 'A person has erased this note for good.'
       const failure = error && { code: error.code, message: said }
-      return { type, callId, name, status, summary: 'Use a note that is erased', text: said, error: failure }
+      return {
+        type,
+        callId,
+        name,
+        status,
+        summary: 'Use a note that is erased',
+        text: said,
+        error: failure,
+      }
     }
     if (!isSearched(result)) return result
 
@@ -100,7 +125,8 @@ function scrubberFor(place: Place, target: Target, quotations: Quotations): (blo
       ...result,
       ...quotations.redacted({ summary, text: withoutHits }),
       error: error && { ...quotations.redacted(error), code: error.code },
-      change: change && 'diff' in change ? { ...change, diff: quotations.redacted(change.diff) } : change,
+      change:
+        change && 'diff' in change ? { ...change, diff: quotations.redacted(change.diff) } : change,
     }
   }
 

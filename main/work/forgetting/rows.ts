@@ -21,7 +21,7 @@ function scrubMessages({ store }: Foundation, { messages }: Traces): void {
   for (const { id, blocks, details, calls, conversationId } of messages) {
     store.run('UPDATE messages SET blocks = ?, details = ? WHERE id = ?', blocks, details, id)
     for (const call of calls) {
-      const sql = "DELETE FROM actions WHERE conversation_id = ? AND call_id = ? AND input IS NULL"
+      const sql = 'DELETE FROM actions WHERE conversation_id = ? AND call_id = ? AND input IS NULL'
       store.run(sql, conversationId, call)
     }
   }
@@ -93,7 +93,10 @@ function scrubName({ store, events }: Foundation, { vault }: Target, path: strin
 
 function scrubTasks({ store }: Foundation, { vault }: Target, quotations: Quotations): void {
   const sql = 'SELECT id, command, output FROM tasks WHERE person_id = ?'
-  for (const { id, ...task } of store.all<{ id: string; command: string; output: string | null }>(sql, vault.personId)) {
+  for (const { id, ...task } of store.all<{ id: string; command: string; output: string | null }>(
+    sql,
+    vault.personId,
+  )) {
     const { command, output } = quotations.redacted(task)
     if (command !== task.command || output !== task.output)
       store.run('UPDATE tasks SET command = ?, output = ? WHERE id = ?', command, output, id)

@@ -20,7 +20,11 @@ export function findTraces({ database, target, personId }: TraceRequest): Traces
   const reader = openReader(database)
   try {
     const quotations = quotationsOf(target)
-    const traces: Traces = { messages: [], conversations: [], ...copiesOf(reader, personId, quotations) }
+    const traces: Traces = {
+      messages: [],
+      conversations: [],
+      ...copiesOf(reader, personId, quotations),
+    }
 
     for (const place of placesThatReach(reader, target)) {
       const { id, title } = place
@@ -61,7 +65,8 @@ function copiesOf(reader: Reader, personId: string | null, quotations: Quotation
     'SELECT id, name, input, output FROM runs JOIN run_events ON run_id = id WHERE person_id = ?',
     personId,
   )) {
-    if (!runs.has(id) && (mentions(logged.input) || mentions(logged.output))) runs.set(id, { id, name })
+    if (!runs.has(id) && (mentions(logged.input) || mentions(logged.output)))
+      runs.set(id, { id, name })
   }
 
   const sql = 'SELECT title, text FROM shares WHERE person_id = ?'

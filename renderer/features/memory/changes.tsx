@@ -1,5 +1,5 @@
 import { History, RotateCcw } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, use, useState } from 'react'
 import type { HistoryEntry } from '../../../main/contract/index.ts'
 import { useAction, useAnswer, usePages } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
@@ -11,6 +11,7 @@ import { Tag, Time } from '../../ui/marks.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { Empty, Loaded, ShowMore } from '../../ui/states.tsx'
 import { toast } from '../../ui/toasts.tsx'
+import { AskToErase } from './ask-to-erase.ts'
 import { splitNoteId } from './note-ids.ts'
 
 const pageSize = 50
@@ -40,6 +41,7 @@ export function NoteHistory({ id, current }: { id: string; current: string | nul
                     verb="Restore this version"
                   />
                 )}
+                {index === 0 && current === null && <Erase id={id} />}
               </ChangeEntry>
             ))}
           </ol>
@@ -83,6 +85,7 @@ export function RecentChanges({ vault }: { vault: string }): ReactNode {
                 <Button small onClick={() => openNote(entry.id)}>
                   Open note
                 </Button>
+                {entry.revision === null && isLatest(entry) && <Erase id={entry.id} />}
               </ChangeEntry>
             ))}
           </ol>
@@ -135,6 +138,15 @@ export function RevisionDiff(input: {
 }): ReactNode {
   const compared = useAnswer('notes.diff', input)
   return <Loaded query={compared}>{({ diff }) => <Diff diff={diff} />}</Loaded>
+}
+
+function Erase({ id }: { id: string }): ReactNode {
+  const askToErase = use(AskToErase)
+  return (
+    <Button small onClick={() => askToErase(id)}>
+      Erase for good…
+    </Button>
+  )
 }
 
 function Restore(props: { id: string; revision: string; over: string | null; verb: string }) {

@@ -10,7 +10,9 @@ import { ListItem, moveWithArrows } from '../../ui/list-item.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { useSettled } from '../../ui/use-settled.ts'
 import { counted } from '../../ui/wording.ts'
+import { AskToErase } from './ask-to-erase.ts'
 import { useCurrentVault, vaultOptions } from './current-vault.ts'
+import { EraseDialog } from './erase-dialog.tsx'
 import './memory.css'
 import { NoteSearch } from './note-search.tsx'
 import { NoteTree, UnsavedNotes } from './note-tree.tsx'
@@ -21,6 +23,7 @@ export function MemoryScreen({ agent }: { agent: Agent }): ReactNode {
   const noteId = usePlace((place) => place.noteId)
   const vault = useCurrentVault(agent)
   const listed = useAnswer('vaults.list', {})
+  const [erasing, setErasing] = useState<string>()
 
   const newNote = (
     <Button icon={FilePlus} onClick={() => showOverlay('new-note')}>
@@ -36,13 +39,16 @@ export function MemoryScreen({ agent }: { agent: Agent }): ReactNode {
           </Loaded>
         </nav>
         <div className="memory-subject">
-          {noteId ? (
-            <NoteView key={noteId} id={noteId} />
-          ) : (
-            <VaultOverview key={vault} vault={vault} />
-          )}
+          <AskToErase value={setErasing}>
+            {noteId ? (
+              <NoteView key={noteId} id={noteId} />
+            ) : (
+              <VaultOverview key={vault} vault={vault} />
+            )}
+          </AskToErase>
         </div>
       </div>
+      {erasing && <EraseDialog id={erasing} onClose={() => setErasing(undefined)} />}
     </Screen>
   )
 }

@@ -83,7 +83,10 @@ export function DeleteNoteDialog({ note: { id, revision }, onClose }: NoteDialog
 
   return (
     <ActionDialog title={`Delete ${path}?`} verb="Delete" danger action={remove} onClose={onClose}>
-      <p>Agents will no longer see it. Its history stays, so it can be restored.</p>
+      <p>
+        Agents will no longer see it, and may not write down again what it said. Its history stays,
+        so it can be restored.
+      </p>
     </ActionDialog>
   )
 }

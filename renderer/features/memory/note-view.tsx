@@ -1,5 +1,5 @@
-import { Copy, FileX, FolderInput, Share2, Trash2 } from 'lucide-react'
-import { type KeyboardEvent, lazy, type ReactNode, Suspense, useState } from 'react'
+import { Copy, Eraser, FileX, FoldVertical, FolderInput, Share2, Trash2 } from 'lucide-react'
+import { type KeyboardEvent, lazy, type ReactNode, Suspense, use, useState } from 'react'
 import { type Note, sharedVault } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
 import { useAnswer } from '../../client/queries.ts'
@@ -13,8 +13,10 @@ import { Tabs } from '../../ui/tabs.tsx'
 import { useMe } from '../people/use-people.ts'
 import { CopyToHouseholdDialog, ShareDialog } from '../sharing/share-dialogs.tsx'
 import { useOthers } from '../sharing/use-others.ts'
+import { AskToErase } from './ask-to-erase.ts'
 import { Backlinks } from './backlinks.tsx'
 import { NoteHistory } from './changes.tsx'
+import { CondenseDialog } from './condense-dialog.tsx'
 import { NoteBody } from './note-body.tsx'
 import { DeleteNoteDialog, MoveNoteDialog } from './note-dialogs.tsx'
 import { splitNoteId } from './note-ids.ts'
@@ -81,8 +83,11 @@ function OpenNote({ id, note }: { id: string; note: Note | null }): ReactNode {
 }
 
 function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
-  const [dialog, setDialog] = useState<'move' | 'share' | 'copy' | 'delete' | null>(null)
+  const [dialog, setDialog] = useState<'move' | 'share' | 'copy' | 'condense' | 'delete' | null>(
+    null,
+  )
   const close = () => setDialog(null)
+  const askToErase = use(AskToErase)
 
   const hasOthers = useOthers().length > 0
   const canCopy = useMe()?.role !== 'guest' && hasOthers && splitNoteId(id).vault !== sharedVault
@@ -98,9 +103,11 @@ function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
             label="This note"
             items={[
               { title: 'Move or rename', icon: FolderInput, run: () => setDialog('move') },
+              { title: 'Condense', icon: FoldVertical, run: () => setDialog('condense') },
               ...(hasOthers ? [share] : []),
               ...(canCopy ? [copy] : []),
               { title: 'Delete', icon: Trash2, danger: true, run: () => setDialog('delete') },
+              { title: 'Erase for good…', icon: Eraser, danger: true, run: () => askToErase(id) },
             ]}
           />
         )}
@@ -116,6 +123,7 @@ function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
       {note && dialog === 'move' && <MoveNoteDialog note={note} onClose={close} />}
       {dialog === 'share' && <ShareDialog source={{ kind: 'note', id }} onClose={close} />}
       {dialog === 'copy' && <CopyToHouseholdDialog id={id} onClose={close} />}
+      {note && dialog === 'condense' && <CondenseDialog note={note} onClose={close} />}
       {note && dialog === 'delete' && <DeleteNoteDialog note={note} onClose={close} />}
     </header>
   )

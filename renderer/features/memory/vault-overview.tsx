@@ -12,8 +12,9 @@ import { useMe } from '../people/use-people.ts'
 import { useOthers } from '../sharing/use-others.ts'
 import { RecentChanges } from './changes.tsx'
 import { vaultTitle } from './current-vault.ts'
+import { ForgottenNotes } from './forgotten-notes.tsx'
 
-const titles = { changes: 'Recent changes', care: 'Upkeep' }
+const titles = { changes: 'Recent changes', forgotten: 'Forgotten', care: 'Upkeep' }
 
 export function VaultOverview({ vault }: { vault: string }): ReactNode {
   const summary = useAnswer('vaults.list', {}).data?.vaults.find(({ name }) => name === vault)
@@ -35,6 +36,7 @@ export function VaultOverview({ vault }: { vault: string }): ReactNode {
       </header>
       <Tabs label="Views of the vault" titles={titles} chosen={tab} onChoose={setTab}>
         {tab === 'changes' && <RecentChanges vault={vault} />}
+        {tab === 'forgotten' && <ForgottenNotes vault={vault} />}
         {tab === 'care' && summary && <Upkeep {...summary} />}
       </Tabs>
     </>

@@ -40,7 +40,9 @@ export type DoorMethod = keyof typeof readVerbs | WriteMethod
 const verbs: Record<DoorMethod, string> = { ...readVerbs, ...writeVerbs }
 const doorMethods = Object.keys(verbs) as DoorMethod[]
 
-export type DoorPlan<Value> = Omit<Plan, 'run'> & { perform: (signal: AbortSignal) => Promise<Value> }
+export type DoorPlan<Value> = Omit<Plan, 'run'> & {
+  perform: (signal: AbortSignal) => Promise<Value>
+}
 
 /** A handler that waits for a model can be stopped. */
 type Stoppable<Name extends DoorMethod> = (
@@ -87,7 +89,11 @@ export function planDoorCall<Name extends DoorMethod>(
     })
   }
 
-  if (method === 'notes.compact' && note.vault === sharedVault && !('text' in input && input.text)) {
+  if (
+    method === 'notes.compact' &&
+    note.vault === sharedVault &&
+    !('text' in input && input.text)
+  ) {
     throw new CroftError('invalid_input', 'A person must see a shared note’s shorter text first.', {
       remedy: 'Hand it in as "text".',
     })
@@ -133,7 +139,10 @@ export function createDoorActions(door: Door): Action[] {
     input: methods[method].input,
     plan(input, actor) {
       const { perform, ...plan } = planDoorCall(door, method, input as never, actor)
-      return { ...plan, run: async (signal) => ({ text: plan.summary, value: await perform(signal) }) }
+      return {
+        ...plan,
+        run: async (signal) => ({ text: plan.summary, value: await perform(signal) }),
+      }
     },
   }))
 }

@@ -71,7 +71,9 @@ export function createSoulVault(door: Door, lastSaid: LastSaid): Tool<Arguments>
     plan(given, actor, conversationId) {
       // Told to forget something, a model may well reach for `delete`.
       const isForgetting =
-        given.action === 'delete' && conversationId !== undefined && asksToForget(lastSaid(actor, conversationId))
+        given.action === 'delete' &&
+        conversationId !== undefined &&
+        asksToForget(lastSaid(actor, conversationId))
       return planners(door, given, actor, conversationId)[isForgetting ? 'forget' : given.action]()
     },
   }
@@ -178,7 +180,11 @@ function planners(
         changed(`Deleted ${id}. What it said cannot be saved again.`, id, previousRevision, null),
       ),
     compact: () =>
-      through('notes.compact', { ...existing(), text: given.text === '' ? undefined : given.text }, saved),
+      through(
+        'notes.compact',
+        { ...existing(), text: given.text === '' ? undefined : given.text },
+        saved,
+      ),
     move: () =>
       through('notes.move', { ...existing(), to: idIn('to') }, (moved) =>
         Promise.resolve({

@@ -150,7 +150,7 @@ export const notes = group('notes', 'Read and change notes. An id is [soul://]va
   }),
 ])
 
-export export function noteId(id: string): string {
+export function noteId(id: string): string {
   return id.includes('://') ? id : `soul://${id}`
 }
 

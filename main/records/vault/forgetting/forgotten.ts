@@ -30,7 +30,11 @@ export interface Forgotten {
   /** Undefined where nothing has been forgotten, as is usual. */
   screenFor: (caller: Caller) => Screen | undefined
   /** Wraps the commit of a person's change: what they delete is forgotten, what they write is not. */
-  around<Result>(vault: Vault, changes: NoteChange[], commit: () => Promise<Result>): Promise<Result>
+  around<Result>(
+    vault: Vault,
+    changes: NoteChange[],
+    commit: () => Promise<Result>,
+  ): Promise<Result>
   allow(vault: Vault, id: string): boolean
   /** Keeps fingerprints of what a note said and no other does, and not its name. */
   rememberErased(vault: Vault, paths: string[], lines: string[]): void

@@ -20,11 +20,21 @@ export const selectSteps = `
  */
 export function lineageOf(store: Reader, vaultId: number, path: string): Step[] {
   const stepsAt = (place: string, before = Number.MAX_SAFE_INTEGER) =>
-    store.all<Step>(`${selectSteps} AND path = ? AND id < ? ORDER BY id DESC`, vaultId, place, before)
+    store.all<Step>(
+      `${selectSteps} AND path = ? AND id < ? ORDER BY id DESC`,
+      vaultId,
+      place,
+      before,
+    )
 
   const arrivalAfter = ({ revision, commit, path: from }: Step) =>
     revision === null
-      ? store.get<Step>(`${selectSteps} AND commit_id = ? AND moved_from = ?`, vaultId, commit, from)
+      ? store.get<Step>(
+          `${selectSteps} AND commit_id = ? AND moved_from = ?`,
+          vaultId,
+          commit,
+          from,
+        )
       : undefined
 
   function lastStepFrom(start: Step): Step {

@@ -69,7 +69,8 @@ export function createNoteEraser(
     const sql = 'SELECT id, commit_id AS "commit" FROM note_history WHERE vault_id = ?'
     for (const { id, commit } of store.all<{ id: number; commit: string }>(sql, vault.id)) {
       const copy = renamed.get(commit)
-      if (copy) store.run('UPDATE note_history SET commit_id = ?, summary = ? WHERE id = ?', ...copy, id)
+      if (copy)
+        store.run('UPDATE note_history SET commit_id = ?, summary = ? WHERE id = ?', ...copy, id)
     }
     store.run('UPDATE vaults SET head = ?, git_index_head = NULL WHERE id = ?', to, vault.id)
     registry.announce(vault, { type: 'vault.changed', vault: vault.name })
@@ -102,8 +103,11 @@ export function createNoteEraser(
     const discarded = join(home.discarded, vault.folder)
     const moments = (await unlessMissing(readdir(discarded))) ?? []
 
-    for (const path of paths.filter((each) => !notes.get(vault, each) && !notes.clashWith(vault, each))) {
-      if (stampAt(vault.repository, path) !== null) await putWorkingFile(vault.repository, path, null)
+    for (const path of paths.filter(
+      (each) => !notes.get(vault, each) && !notes.clashWith(vault, each),
+    )) {
+      if (stampAt(vault.repository, path) !== null)
+        await putWorkingFile(vault.repository, path, null)
       for (const moment of moments) await removeWithEmptyFolders(discarded, `${moment}/${path}`)
     }
   }
@@ -152,6 +156,7 @@ function gitWasRun({ name }: Vault): CroftError {
 async function removeWithEmptyFolders(root: string, path: string): Promise<void> {
   await unlessMissing(rm(join(root, path), { force: true }))
   for (const folder of foldersOf(path).reverse()) {
-    if ((await unlessMissing(readdir(join(root, folder))))?.length === 0) await rmdir(join(root, folder))
+    if ((await unlessMissing(readdir(join(root, folder))))?.length === 0)
+      await rmdir(join(root, folder))
   }
 }

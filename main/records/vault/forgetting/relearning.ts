@@ -1,5 +1,5 @@
 import type { Caller } from '../../../base/caller.ts'
-import { decodeText, excerpt } from '../../../base/text.ts'
+import { decodeText } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
 import type { Edit } from '../note-edits.ts'
 import type { Forgotten } from './forgotten.ts'
@@ -15,14 +15,18 @@ export function refuseRelearning(forgotten: Forgotten, caller: Caller, { changes
     const sentence = screen.firstIn(text, before)
     if (sentence === undefined) continue
 
-    // Errors are stored and replayed, so this one gives no more than the sentence's first word.
-    const [start = ''] = /\p{L}{1,12}/u.exec(sentence) ?? []
+    // Errors are stored and replayed, so this one gives no more than the sentence's first letters.
+    const [start = ''] = /\p{L}{1,6}/u.exec(sentence) ?? []
     const line = text.slice(0, Math.max(0, text.indexOf(sentence))).split('\n').length
-    const place = `Line ${line} of the note ("${excerpt(start, 12)}…")`
-    throw new CroftError('forgotten', `${place} would bring back something that a person deleted.`, {
-      remedy:
-        'Nothing was saved. Save the rest without it. A person can write it themselves, or allow ' +
-        'it again in Memory, under Forgotten.',
-    })
+    const place = `Line ${line} of the note ("${start}…")`
+    throw new CroftError(
+      'forgotten',
+      `${place} would bring back something that a person deleted.`,
+      {
+        remedy:
+          'Nothing was saved. Save the rest without it. A person can write it themselves, or allow ' +
+          'it again in Memory, under Forgotten.',
+      },
+    )
   }
 }

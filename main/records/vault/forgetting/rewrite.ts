@@ -68,7 +68,8 @@ export async function rewriteHistory(request: RewriteRequest): Promise<Rewrite &
     const mayNameIt = wasAboutIt || !isOwnLine || commit.parents.length > 1
     const message = wasAboutIt && !isOwnLine ? 'Change notes\n' : mayNameIt ? withoutName(old) : old
 
-    const isSame = tree === commit.tree && message === old && String(parents) === String(commit.parents)
+    const isSame =
+      tree === commit.tree && message === old && String(parents) === String(commit.parents)
     const copy = isSame
       ? makeObject('commit', await repository.objects.read(id, 'commit'))
       : sign(commit, headersOf(commit, tree, parents), message)
@@ -101,7 +102,10 @@ async function readHistory(repository: Repository, head: string): Promise<Histor
 }
 
 /** Along the accepted commits, the indexes say exactly where the note was. */
-function omissionsOnTheLine(history: History, { head, own }: RewriteRequest): Map<string, Omission> {
+function omissionsOnTheLine(
+  history: History,
+  { head, own }: RewriteRequest,
+): Map<string, Omission> {
   const line: string[] = []
   for (let id: string | undefined = head; id !== undefined; id = history.get(id)?.parents[0])
     line.push(id)

@@ -22,14 +22,19 @@ const fillers = new Set(
 const negations = /^(not|no|never|cannot|nor|\p{L}+n't)$/u
 const synonyms = new Map(
   [
-    'lik lov enjoy ador fond fan keen favourit favorit prefer',
-    'dislik hat detest loath',
-    'liv resid',
-    'call nam',
-    'allergic allergy allergi',
+    'like love enjoy adore fond fan keen favourite favorite prefer',
+    'dislike detest loathe despise',
+    'live reside',
+    'call name',
+    'allergic allergy allergies',
     'mother mum mom',
     'father dad',
-  ].flatMap((group) => group.split(' ').map((word, _, [first = word]) => [word, first] as const)),
+  ].flatMap((group) =>
+    group
+      .split(' ')
+      .map(stemOf)
+      .map((word, _, [first = word]) => [word, first] as const),
+  ),
 )
 
 /** In scripts without spaces each letter is a term, and half as telling as a word. */
@@ -43,13 +48,18 @@ export function wordsOf(text: string): string[] {
   return spaced.match(/[\p{L}\p{M}\p{N}]+(?:'t\b)?/gu) ?? []
 }
 
+function stemOf(word: string): string {
+  return word
+    .replace(/(?<=[a-z]{2}[^s])s$/, '')
+    .replace(/^hat(e|ed|ing)$/, 'dislike')
+    .replace(/(?<=[a-z]{3})(ing|ed|e)$/, '')
+    .replace(/(?<=[a-z]{3})y$/, 'i')
+}
+
 function termOf(word: string): string {
   if (negations.test(word)) return negation
   if (/\d/.test(word)) return numberMark + word
-  const stem = word
-    .replace(/(?<=[a-z]{2}[^s])s$/, '')
-    .replace(/(?<=[a-z]{3})(ing|ed|e)$/, '')
-    .replace(/(?<=[a-z]{3})y$/, 'i')
+  const stem = stemOf(word)
   return synonyms.get(stem) ?? stem
 }
 
@@ -126,7 +136,9 @@ export function createMatcher<Held extends { terms: string[] }>(
       for (const held of byTerm.get(term) ?? []) shared.set(held, (shared.get(held) ?? 0) + 1)
     }
     return [...shared]
-      .filter(([{ terms }, count]) => count >= 2 && count * 2 >= Math.min(terms.length, distinct.size))
+      .filter(
+        ([{ terms }, count]) => count >= 2 && count * 2 >= Math.min(terms.length, distinct.size),
+      )
       .map(([held]) => held)
       .filter(({ terms }) => restates(sentence, terms))
   }

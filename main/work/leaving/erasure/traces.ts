@@ -42,7 +42,11 @@ export async function removeSnapshots(home: Home, personId: string): Promise<voi
 }
 
 /** The copies of the database in which a query finds a row. */
-export async function snapshotsHolding(home: Home, sql: string, ...values: (string | number)[]): Promise<string[]> {
+export async function snapshotsHolding(
+  home: Home,
+  sql: string,
+  ...values: (string | number)[]
+): Promise<string[]> {
   const names = (await unlessMissing(readdir(home.snapshots))) ?? []
   return names
     .filter((name) => name.startsWith('croft-format-'))
