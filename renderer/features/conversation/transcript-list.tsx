@@ -25,15 +25,22 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
   )
   const [scroller, setScroller] = useState<HTMLElement | null>(null)
   const list = useRef<VirtuosoHandle>(null)
-  const { following, setFollowing, keepUp } = useFollowing(scroller)
+  const { following, setFollowing, keepUp } = useFollowing(scroller, spotIndex < 0)
 
   const lastSaid = transcript.messages.findLast(({ role, wake }) => role === 'user' && !wake)?.id
-  useEffect(() => setFollowing(true), [lastSaid, setFollowing])
+  const followedSince = useRef(lastSaid)
+  useEffect(() => {
+    if (followedSince.current !== lastSaid) setFollowing(true)
+    followedSince.current = lastSaid
+  }, [lastSaid, setFollowing])
 
   useEffect(() => {
-    if (spotIndex < 0 || !scroller) return
-    setFollowing(false)
-    list.current?.scrollToIndex({ index: spotIndex, align: 'start' })
+    if (spotIndex < 0) return
+    // A list that is only now being drawn begins there by itself.
+    if (scroller) {
+      setFollowing(false)
+      list.current?.scrollToIndex({ index: spotIndex, align: 'start' })
+    }
     useSpot.setState({ spot: null })
   }, [spotIndex, scroller, setFollowing])
 
@@ -77,9 +84,9 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
 }
 
 /** Keeps the end in view as the list grows, until the reader scrolls up. */
-function useFollowing(scroller: HTMLElement | null) {
-  const [following, setFollowing] = useState(true)
-  const isFollowing = useRef(true)
+function useFollowing(scroller: HTMLElement | null, atFirst: boolean) {
+  const [following, setFollowing] = useState(atFirst)
+  const isFollowing = useRef(atFirst)
 
   const controls = useMemo(() => {
     function keepUp(): void {

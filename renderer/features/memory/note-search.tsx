@@ -48,7 +48,9 @@ export function NoteSearch({ query }: { query: string }): ReactNode {
             {hits.length === 0 && whole.isSuccess && 'No note matches.'}
             {hits.length === limit && `These are the best ${limit}. Add a word to narrow them.`}
           </p>
-          <SearchRemarks report={report} onSetUp={onSetUp} />
+          <div className="memory-remarks">
+            <SearchRemarks report={report} onSetUp={onSetUp} />
+          </div>
         </>
       )}
     </Loaded>
