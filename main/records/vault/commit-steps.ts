@@ -1,4 +1,5 @@
 import { allEnded } from '../../base/queue.ts'
+import { createBreather } from '../../base/slices.ts'
 import type { Author } from './authors.ts'
 import { makeCommit } from './git/commits.ts'
 import { type GitObject, makeObject } from './git/objects.ts'
@@ -80,22 +81,50 @@ export async function refreshWorkingFiles(
   changes: TreeChange[],
 ): Promise<Refreshed[]> {
   const refreshed: Refreshed[] = []
-  // Deletions go first, because a move may change nothing but case.
-  const ordered = changes.toSorted((a, b) => Number(!!a.revision) - Number(!!b.revision))
+  const breathe = createBreather()
 
-  for (const change of ordered) {
-    const { path, previous, revision } = change
-    const bytes = revision === null ? null : await repository.objects.read(revision, 'blob')
-    const file = await readWorkingFile(repository, path)
+  // Deletions go first, because a move may change nothing but case, and singly, because each may
+  // remove its folder.
+  for (const change of changes.filter(({ revision }) => revision === null)) {
+    refreshed.push(await refreshWorkingFile(repository, change))
+    await breathe()
+  }
 
-    let stamp = file.revision === revision ? file.stamp : null
-    if (file.revision === previous && previous !== revision && !obstacleTo(repository, path)) {
-      await putWorkingFile(repository, path, bytes)
-      stamp = stampAt(repository, path)
-    }
-    refreshed.push({ ...change, bytes, stamp })
+  const writes = changes.filter(({ revision }) => revision !== null)
+  for (let start = 0; start < writes.length; start += objectsAtOnce) {
+    const batch = writes.slice(start, start + objectsAtOnce)
+    refreshed.push(...(await allEnded(batch.map((each) => refreshWorkingFile(repository, each)))))
   }
   return refreshed
+}
+
+async function refreshWorkingFile(repository: Repository, change: TreeChange): Promise<Refreshed> {
+  const { path, previous, revision } = change
+  const bytes = revision === null ? null : await repository.objects.read(revision, 'blob')
+  const file = await readWorkingFile(repository, path)
+
+  let stamp = file.revision === revision ? file.stamp : null
+  if (file.revision === previous && previous !== revision && !obstacleTo(repository, path)) {
+    await putWorkingFile(repository, path, bytes)
+    stamp = stampAt(repository, path)
+  }
+  return { ...change, bytes, stamp }
+}
+
+/** A commit of more notes than this is indexed in slices, and announced as one change. */
+export const mostNotesAtOnce = 50
+
+/** A step a note. Taking them twice does no harm, so they may come before the commit is accepted. */
+export function* indexAhead(
+  { notes }: VaultParts,
+  vault: Vault,
+  refreshed: Refreshed[],
+): Generator<void> {
+  for (const { path, revision, bytes, stamp } of refreshed) {
+    if (revision === null || bytes === null) notes.remove(vault, path)
+    else notes.put(vault, path, revision, bytes, stamp)
+    yield
+  }
 }
 
 /** Call it inside the transaction that accepts the commit. */

@@ -5,6 +5,7 @@ import { createWorker } from '../../base/workers.ts'
 import { type Checkup, type NoteSummary, sharedVault } from '../../contract/index.ts'
 import type { VaultsForRecall } from '../recall/index.ts'
 import { createAccess } from './access.ts'
+import { type BulkWrites, createBulkWrites } from './bulk-writes.ts'
 import { checkVault } from './checkups.ts'
 import { createErasure, type Erasure } from './erasure.ts'
 import { settleForBackup, type SettledVault } from './for-backups.ts'
@@ -37,9 +38,11 @@ export type { Screen } from './forgetting/forgotten.ts'
 export type { Journal } from './forgetting/note-eraser.ts'
 export { createMatcher, sentencesIn, statementsIn, wordsOf } from './forgetting/statements.ts'
 export type { Target } from './forgetting/target.ts'
+export { type BulkChange, type BulkRefusal, createSpellings } from './bulk-writes.ts'
+export { revisionOf } from './commit-steps.ts'
 export { parseNote, withFields } from './frontmatter.ts'
 export type { WriteMethod } from './note-edits.ts'
-export { fileNameFor, noteId, parseNoteId } from './note-ids.ts'
+export { faultOfName, faultOfPath, fileNameFor, noteId, parseNoteId } from './note-ids.ts'
 export { householdLinkOf } from './readers.ts'
 export { firstFree, slugOf } from './registry.ts'
 export { householdNotes, instructionsPath } from './visibility.ts'
@@ -75,6 +78,7 @@ export interface Door {
   /** The name of the vault that an agent keeps for a person. */
   vaultOf(personId: string, agentId: string): string
   found(founding: Founding): Promise<void>
+  bulk: BulkWrites
   erasure: Erasure
   /** Finds every vault's outside edits, so that a backup can take them along. */
   settleForBackup(): Promise<SettledVault[]>
@@ -136,6 +140,7 @@ export function createDoor(needs: VaultNeeds): Door {
     },
     preview: writes.preview,
     found,
+    bulk: createBulkWrites(parts, { access, writer, edits }),
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
     forgetting,
     screenFor: parts.forgotten.screenFor,

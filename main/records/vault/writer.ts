@@ -1,9 +1,12 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { toCroftError } from '../../base/failures.ts'
+import { inSlices } from '../../base/slices.ts'
 import { CroftError } from '../../contract/index.ts'
 import {
   type CommitRequest,
+  indexAhead,
   indexCommit,
+  mostNotesAtOnce,
   prepareCommit,
   refreshWorkingFiles,
   storeObjects,
@@ -60,9 +63,13 @@ export function createWriter(parts: VaultParts, indexKeeper: IndexKeeper): Write
 
   async function finish(vault: Vault, intent: Intent): Promise<void> {
     const refreshed = await refreshWorkingFiles(vault.repository, intent.changes)
+    // Until the intent is closed, readers of the indexes wait their turn and a crash is finished.
+    const isBulk = refreshed.length > mostNotesAtOnce
+    if (isBulk) await inSlices(store, indexAhead(parts, vault, refreshed))
     store.transaction(() => {
       closeIntent(vault)
-      indexCommit(parts, vault, intent, refreshed)
+      indexCommit(parts, vault, intent, isBulk ? [] : refreshed)
+      if (isBulk) registry.announce(vault, { type: 'vault.changed', vault: vault.name })
     })
     const paths = intent.changes.map(({ path }) => path)
     for (const listener of listeners) listener(vault, paths)
