@@ -93,6 +93,7 @@ test("a person's own events reach nobody else", async () => {
   await call('toolServers.remove', { server: things.server })
   await call('shares.revoke', { id: things.share })
   await call('workflows.run', { name: things.workflow, wait: true })
+  await call('imports.undo', { id: things.imported })
   await call('workflows.retire', { name: things.workflow })
   await call('projects.remove', { name: things.project })
   await call('people.signOut')

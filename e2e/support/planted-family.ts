@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { isAdult } from '../../main/contract/index.ts'
@@ -24,6 +24,7 @@ export function madeUpThings(word = 'madeup') {
     'project',
     'claim',
     'check',
+    'imported',
   ]
   return {
     ...Object.fromEntries(ids.map((kind) => [kind, `${word}${kind}`])),
@@ -109,6 +110,9 @@ export async function plantFamily() {
     const { agent } = things
     const path = join(folder, 'documents', mark)
     mkdirSync(path, { recursive: true })
+
+    writeFileSync(join(path, `${mark}.md`), canary)
+    things.imported = (await call('imports.start', { path, agent, wait: true })).id
 
     const provider = {
       kind: 'openai-compatible',

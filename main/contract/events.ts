@@ -47,6 +47,8 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('backups.changed', {}),
   event('claims.changed', {}),
   event('claims.switched', {}),
+  /** An import ended or was undone, and a few times a second while one is under way. */
+  event('imports.changed', {}),
   event('vault.changed', { vault: z.string() }),
   event('note.changed', {
     vault: z.string(),

@@ -63,6 +63,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'backups.changed': ['backups.status'],
   'claims.changed': ofClaims,
   'claims.switched': ['claims.status', ...ofClaims],
+  'imports.changed': ['imports.list', 'imports.read', 'conversations.list'],
   'vault.changed': ['vaults.list', ...ofNotes],
   'note.changed': ofNotes,
   'conversation.changed': ['conversations.list'],

@@ -1,3 +1,4 @@
+import { CroftError } from '../../contract/index.ts'
 import { hardLinkRefusal } from './hard-links.ts'
 import { followPath } from './real-location.ts'
 import { close, type Grounds, survey } from './survey.ts'
@@ -21,4 +22,11 @@ export function createFileFence(grounds: Grounds): FileFence {
       if (refusal) throw refusal
     },
   }
+}
+
+/** The fence speaks to agents, of tools that a person does not have. */
+export function forPeople(error: unknown): never {
+  if (!(error instanceof CroftError) || error.code !== 'fenced' || error.cause) throw error
+  const message = "That place holds a vault or Croft's own data, or lies inside them."
+  throw new CroftError('fenced', message, { remedy: 'Choose one apart from them.', cause: error })
 }

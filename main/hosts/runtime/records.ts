@@ -1,7 +1,6 @@
 import { backupPlacesIn } from '../../base/backup-places.ts'
 import type { Foundation } from '../../base/foundation.ts'
-import { CroftError } from '../../contract/index.ts'
-import { createFileFence, realLocation } from '../../guards/fences/index.ts'
+import { createFileFence, forPeople, realLocation } from '../../guards/fences/index.ts'
 import { createMeter, createModels, createRouter } from '../../models/index.ts'
 import { createConversations } from '../../records/conversations/index.ts'
 import {
@@ -88,11 +87,4 @@ export function wireRecords(foundation: Foundation) {
     agents,
     conversations,
   }
-}
-
-/** The fence speaks to agents, of tools that a person does not have. */
-function forPeople(error: unknown): never {
-  if (!(error instanceof CroftError) || error.code !== 'fenced' || error.cause) throw error
-  const message = "That place holds a vault or Croft's own data, or lies inside them."
-  throw new CroftError('fenced', message, { remedy: 'Choose one apart from them.', cause: error })
 }

@@ -5,10 +5,12 @@ import { pageOf, readCursor } from '../../base/pages.ts'
 import { excerpt, fold } from '../../base/text.ts'
 import { type Conversation, CroftError } from '../../contract/index.ts'
 import { fileNameFor } from '../vault/index.ts'
+import { type Arrivals, createArrivals } from './arrivals.ts'
 import { toMarkdown } from './markdown.ts'
 import { createMessages, type Messages, type Thread } from './messages.ts'
 import { createTurnRecords, type TurnRecords } from './turn-records.ts'
 
+export type { Arrivals, ArrivingMessage } from './arrivals.ts'
 export { toMarkdown } from './markdown.ts'
 export { eachMessage, type NewMessage, type Thread } from './messages.ts'
 export type { Turn } from './turn-records.ts'
@@ -18,6 +20,7 @@ export interface Conversations {
   handlers: Handlers<`conversations.${'create' | 'list' | 'branch' | 'rename' | 'export'}`>
   messages: Messages
   turns: TurnRecords
+  arrivals: Arrivals
   /** Another person's conversation is `not_found`. */
   find(caller: Caller, id: string): Thread
   byId(id: string): Thread
@@ -112,6 +115,7 @@ export function createConversations(
         id,
       )?.title,
     turns: createTurnRecords(foundation),
+    arrivals: createArrivals(store),
     find,
     describe,
     byId: (id) => store.one(selectThread, id),

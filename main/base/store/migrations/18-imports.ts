@@ -1,2 +1,46 @@
 export const imports = `
+  CREATE TABLE imports (
+    id TEXT PRIMARY KEY,
+    person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    agent_id TEXT NOT NULL REFERENCES agents ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    format TEXT,
+    state TEXT NOT NULL,
+    outcome TEXT, -- counts, skips and error, as JSON; null until it has ended
+    started_at TEXT NOT NULL
+  ) STRICT;
+
+  -- A row for each import that added to a conversation. It outlives the conversation, so that a
+  -- deleted one is not brought back.
+  CREATE TABLE imported_conversations (
+    id INTEGER PRIMARY KEY,
+    import_id TEXT NOT NULL REFERENCES imports ON DELETE CASCADE,
+    origin TEXT NOT NULL, -- a hash of its id in the export
+    conversation_id TEXT REFERENCES conversations ON DELETE SET NULL,
+    messages_before INTEGER NOT NULL,
+    messages INTEGER NOT NULL,
+    digest TEXT NOT NULL, -- of those messages
+    title_digest TEXT NOT NULL,
+    is_settled INTEGER NOT NULL -- 0 until all of its messages are stored
+  ) STRICT;
+  CREATE INDEX imported_conversations_by_origin ON imported_conversations (origin);
+  CREATE INDEX imported_conversations_by_import ON imported_conversations (import_id, is_settled);
+  CREATE INDEX imported_conversations_by_conversation ON imported_conversations (conversation_id);
+
+  CREATE TABLE imported_notes (
+    id INTEGER PRIMARY KEY,
+    import_id TEXT NOT NULL REFERENCES imports ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    previous TEXT,
+    revision TEXT NOT NULL,
+    is_settled INTEGER NOT NULL -- 0 around the commit that makes or undoes it
+  ) STRICT;
+  CREATE INDEX imported_notes_by_path ON imported_notes (path);
+  CREATE INDEX imported_notes_by_import ON imported_notes (import_id, is_settled);
+
+  -- Undoing an import can take the end off a conversation, which the index must then read afresh.
+  CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
+    UPDATE sources SET due = 'whole'
+    WHERE conversation_id = old.conversation_id AND due IS NOT 'whole';
+  END;
 `

@@ -1,0 +1,72 @@
+import { sha256 } from '../../base/ids.ts'
+import { inSlices } from '../../base/slices.ts'
+import { decideConversation, type EarlierConversation, reasons } from './decisions.ts'
+import type { ConversationEntry } from './ledger.ts'
+import type { ImportParts, Intake } from './needs.ts'
+import type { FoundConversation } from './reading/finds.ts'
+
+/** Stores conversations in short transactions. A long one spans several, and counts once whole. */
+export function createConversationIntake(
+  { store, ledger, conversations: { arrivals } }: ImportParts,
+  { target, tally, isPreview, restoreDeleted }: Intake,
+): (found: FoundConversation[]) => Promise<void> {
+  /** What a preview would have stored, in case the export repeats it. */
+  const previewed = new Map<string, EarlierConversation>()
+
+  function earlierOf(entry: ConversationEntry): EarlierConversation {
+    const standing = entry.conversationId !== null && arrivals.standing(entry.conversationId)
+    if (!standing) return { ...entry, here: 'deleted' }
+    return { ...entry, here: standing.messages === entry.messages ? 'untouched' : 'continued' }
+  }
+
+  function* take(found: FoundConversation): Generator<void> {
+    const { origin, title, messages } = found
+    const entry = ledger.latestConversation(target, origin)
+    const earlier = previewed.get(origin) ?? (entry && earlierOf(entry))
+    const known = decideConversation(messages, earlier, restoreDeleted)
+    if (typeof known === 'string') return tally.skip({ what: `"${title}"`, why: reasons[known] })
+
+    const whole = { messages: messages.length, digest: messages.at(-1)?.digest ?? '' }
+    if (isPreview) previewed.set(origin, { ...whole, here: 'untouched' })
+    else if (!(yield* storing(found, whole, known > 0 ? entry : undefined))) {
+      return tally.skip({ what: `"${title}"`, why: reasons.deleted })
+    }
+    tally.counts[known === 0 ? 'conversations' : 'updated']++
+    found.leftOut.forEach(tally.skip)
+  }
+
+  /** Returns false if a person deleted it between two steps. */
+  function* storing(
+    found: FoundConversation,
+    whole: Pick<ConversationEntry, 'messages' | 'digest'>,
+    extended: ConversationEntry | undefined,
+  ): Generator<void, boolean> {
+    const owner = { personId: target.caller.person.id, agentId: target.agentId }
+    const id = extended?.conversationId ?? arrivals.create(owner, found.title, found.createdAt)
+    const messagesBefore = extended?.messages ?? 0
+    const entry = ledger.enterConversation(target, found.origin, {
+      ...whole,
+      conversationId: id,
+      messagesBefore,
+      titleDigest: sha256(found.title),
+    })
+
+    let isThere = true
+    for (const message of found.messages.slice(messagesBefore)) {
+      yield
+      isThere &&= arrivals.append(id, message)
+    }
+    arrivals.touch(id, found.updatedAt)
+    ledger.settleConversation(entry)
+    return isThere
+  }
+
+  function* steps(all: FoundConversation[]): Generator<void> {
+    for (const found of all) {
+      yield* take(found)
+      yield
+    }
+  }
+
+  return (found) => inSlices(store, steps(found))
+}

@@ -1,0 +1,57 @@
+// What becomes of something that may have been imported before. Everything here is pure.
+
+export const reasons = {
+  already: 'It was imported before.',
+  deleted: 'It was imported before and has since been deleted or moved here.',
+  diverged: 'It was imported before, and its earlier messages have since been edited there.',
+  shorter: 'It was imported before, with more messages than this export has.',
+  continued: 'It has new messages, but has also been continued here.',
+  edited: 'The note has been changed here, and is not overwritten.',
+  occupied: 'Another note is at that path, and is not overwritten.',
+  same: 'The same note is there already.',
+  clash: "Its name, or its folder's, differs from another only in case.",
+  held: 'An edit made to it outside Croft waits in the inbox.',
+  unfit: 'A note cannot have that path or size.',
+  changed: 'The note changed meanwhile.',
+  fenced: "It is another name for a file in a vault or in Croft's own data.",
+} as const
+export type Reason = keyof typeof reasons
+
+export interface EarlierConversation {
+  messages: number
+  digest: string
+  here: 'untouched' | 'continued' | 'deleted'
+}
+
+/** How many of its messages are here already, or why it is skipped. */
+export function decideConversation(
+  messages: { digest: string }[],
+  earlier: EarlierConversation | undefined,
+  restoreDeleted: boolean,
+): number | Reason {
+  if (!earlier) return 0
+  if (earlier.here === 'deleted') return restoreDeleted ? 0 : 'deleted'
+  // Fewer messages are an older export's, or an edit's: either way nothing here gives way.
+  if (messages.length < earlier.messages) return 'shorter'
+  if (messages[earlier.messages - 1]?.digest !== earlier.digest) return 'diverged'
+  if (messages.length === earlier.messages) return 'already'
+  return earlier.here === 'continued' ? 'continued' : earlier.messages
+}
+
+interface Revisions {
+  incoming: string
+  current: string | null
+  /** What the latest import put there. */
+  imported: string | undefined
+}
+
+/** Why a note is skipped, if it is. Only what an import wrote is ever replaced. */
+export function decideNote(
+  { incoming, current, imported }: Revisions,
+  restoreDeleted: boolean,
+): Reason | undefined {
+  if (current === incoming) return imported === undefined ? 'same' : 'already'
+  if (current === null) return imported === undefined || restoreDeleted ? undefined : 'deleted'
+  if (imported === undefined) return 'occupied'
+  return current === imported ? undefined : 'edited'
+}

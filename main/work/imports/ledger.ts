@@ -1,0 +1,143 @@
+import type { Caller } from '../../base/caller.ts'
+import type { Store } from '../../base/store/index.ts'
+import type { Arrivals } from '../../records/conversations/index.ts'
+import type { Tally } from './tally.ts'
+
+/** An import, and whose conversations and notes it adds to. */
+export interface Target {
+  id: string
+  caller: Caller
+  agentId: string
+  vault: string
+}
+
+export interface ConversationEntry {
+  id: number
+  /** Null once the conversation is deleted. */
+  conversationId: string | null
+  messagesBefore: number
+  messages: number
+  digest: string
+  titleDigest: string
+}
+
+export interface NoteEntry {
+  id: number
+  path: string
+  previous: string | null
+  revision: string
+}
+
+/** What each import added. A second run and an undo go by it. */
+export interface Ledger {
+  latestConversation(target: Target, origin: string): ConversationEntry | undefined
+  /** The entry is unsettled until all of its messages are stored. Returns its id. */
+  enterConversation(target: Target, origin: string, entry: Omit<ConversationEntry, 'id'>): number
+  settleConversation(id: number): void
+  /** Latest first. */
+  conversationsOf(importId: string): ConversationEntry[]
+  /** Removes the entry, and the messages that it stands for. */
+  takeBack(entry: ConversationEntry): void
+
+  latestNote(target: Target, path: string): NoteEntry | undefined
+  /** Before the commit, and unsettled. */
+  enterNote(target: Target, entry: Omit<NoteEntry, 'id'>): void
+  unsettleNote(id: number): void
+  notesOf(importId: string): NoteEntry[]
+
+  /**
+   * Ends what is half done, after a commit, a failure or a crash alike. A half-stored conversation
+   * is taken back, and a note's entry stays if the vault holds its revision.
+   */
+  settle(importId: string): void
+  countsOf(importId: string): Tally['counts']
+}
+
+const selectConversations = `
+  SELECT entry.id, conversation_id AS conversationId, messages_before AS messagesBefore, messages,
+         digest, title_digest AS titleDigest
+  FROM imported_conversations AS entry`
+const selectNotes = 'SELECT entry.id, path, previous, revision FROM imported_notes AS entry'
+const ofAgent = `CROSS JOIN imports ON imports.id = import_id
+  WHERE person_id = :person AND agent_id = :agent`
+const latestFirst = 'ORDER BY entry.id DESC'
+
+export function createLedger(store: Store, arrivals: Arrivals): Ledger {
+  const owner = ({ caller, agentId }: Target) => ({ person: caller.person.id, agent: agentId })
+
+  function takeBack({ id, conversationId, messagesBefore }: ConversationEntry): void {
+    store.run('DELETE FROM imported_conversations WHERE id = ?', id)
+    if (conversationId !== null) arrivals.cut(conversationId, messagesBefore)
+  }
+
+  return {
+    takeBack,
+
+    latestConversation: (target, origin) =>
+      store.get(`${selectConversations} ${ofAgent} AND origin = :origin ${latestFirst}`, {
+        ...owner(target),
+        origin,
+      }),
+
+    enterConversation: (target, origin, entry) =>
+      store.one<{ id: number }>(
+        `INSERT INTO imported_conversations VALUES (NULL, :importId, :origin, :conversationId,
+           :messagesBefore, :messages, :digest, :titleDigest, 0) RETURNING id`,
+        { ...entry, origin, importId: target.id },
+      ).id,
+
+    settleConversation(id) {
+      store.run('UPDATE imported_conversations SET is_settled = 1 WHERE id = ?', id)
+    },
+
+    conversationsOf: (importId) =>
+      store.all(`${selectConversations} WHERE import_id = ? ${latestFirst}`, importId),
+
+    latestNote: (target, path) =>
+      store.get(`${selectNotes} ${ofAgent} AND path = :path ${latestFirst}`, {
+        ...owner(target),
+        path,
+      }),
+
+    enterNote(target, { path, previous, revision }) {
+      const sql = 'INSERT INTO imported_notes VALUES (NULL, ?, ?, ?, ?, 0)'
+      store.run(sql, target.id, path, previous, revision)
+    },
+
+    unsettleNote(id) {
+      store.run('UPDATE imported_notes SET is_settled = 0 WHERE id = ?', id)
+    },
+
+    notesOf: (importId) => store.all(`${selectNotes} WHERE import_id = ?`, importId),
+
+    settle(importId) {
+      const unsettled = 'WHERE import_id = :importId AND is_settled = 0'
+      store.transaction(() => {
+        const half = store.all<ConversationEntry>(`${selectConversations} ${unsettled}`, {
+          importId,
+        })
+        half.forEach(takeBack)
+        store.run(
+          `DELETE FROM imported_notes AS entry ${unsettled} AND NOT EXISTS (
+             SELECT 1 FROM imports JOIN vaults USING (person_id, agent_id)
+               JOIN notes ON notes.vault_id = vaults.id
+             WHERE imports.id = :importId AND notes.path = entry.path
+               AND notes.revision = entry.revision)`,
+          { importId },
+        )
+        store.run(`UPDATE imported_notes SET is_settled = 1 ${unsettled}`, { importId })
+      })
+    },
+
+    countsOf: (importId) =>
+      store.one(
+        `SELECT talk.added AS conversations, written.added AS notes,
+                talk.rows - talk.added + written.rows - written.added AS updated
+         FROM (SELECT count(*) AS rows, count(*) FILTER (WHERE messages_before = 0) AS added
+               FROM imported_conversations WHERE import_id = :importId) AS talk,
+              (SELECT count(*) AS rows, count(*) FILTER (WHERE previous IS NULL) AS added
+               FROM imported_notes WHERE import_id = :importId) AS written`,
+        { importId },
+      ),
+  }
+}

@@ -1,0 +1,106 @@
+import { createBreather, inSlices } from '../../base/slices.ts'
+import { excerpt, plural } from '../../base/text.ts'
+import { CroftError } from '../../contract/index.ts'
+import { type BulkChange, createSpellings, revisionOf } from '../../records/vault/index.ts'
+import { decideNote, type Reason, reasons } from './decisions.ts'
+import type { ImportParts, Intake } from './needs.ts'
+import type { FoundNote } from './reading/finds.ts'
+
+/** Gathers notes, and writes them many to a commit. */
+export interface NoteIntake {
+  take(note: FoundNote): Promise<void>
+  flush(): Promise<void>
+}
+
+interface Planned extends BulkChange {
+  note: FoundNote
+  revision: string
+}
+
+/** The vault's readers wait while a commit is finished, which bounds its size. */
+export const notesPerCommit = 2000
+const bytesPerCommit = 16 * 1024 * 1024
+
+export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake {
+  const { store, ledger, door, fence } = parts
+  const { target, tally, source, isPreview, restoreDeleted } = intake
+  const claim = createSpellings()
+  let gathered: FoundNote[] = []
+  let gatheredBytes = 0
+
+  const skip = ({ path }: FoundNote, reason: Reason) =>
+    tally.skip({ what: path, why: reasons[reason] })
+
+  async function isFenced(path: string): Promise<boolean> {
+    try {
+      await fence.check({ access: 'read', path })
+      return false
+    } catch (error) {
+      if (error instanceof CroftError && error.code === 'fenced') return true
+      throw error
+    }
+  }
+
+  async function plan(notes: FoundNote[]): Promise<Planned[]> {
+    const paths = notes.map(({ path }) => path)
+    const revisions = await door.bulk.revisions(target.caller, target.vault, paths)
+    const planned: Planned[] = []
+    const breathe = createBreather()
+
+    for (const note of notes) {
+      await breathe()
+      const { path, bytes } = note
+      const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+      const [incoming, current] = [revisionOf(content) ?? '', revisions.get(path) ?? null]
+      const imported = ledger.latestNote(target, path)?.revision
+
+      const reason = claim(path)
+        ? decideNote({ incoming, current, imported }, restoreDeleted)
+        : 'clash'
+      if (reason) skip(note, reason)
+      else planned.push({ note, path, content, expected: current, revision: incoming })
+    }
+    return planned
+  }
+
+  function* entering(changes: Planned[]): Generator<void> {
+    for (const { path, expected, revision } of changes) {
+      ledger.enterNote(target, { path, previous: expected, revision })
+      yield
+    }
+  }
+
+  async function flush(): Promise<void> {
+    if (gathered.length === 0) return
+    const changes = await plan(gathered)
+    gathered = []
+    gatheredBytes = 0
+    if (changes.length === 0) return
+
+    if (!isPreview) await inSlices(store, entering(changes))
+    const summary = `Import ${plural(changes.length, 'note')} from ${excerpt(source, 80)}`
+    const request = { summary, changes, isRehearsal: isPreview }
+    const refused = await door.bulk.write(target.caller, target.vault, request)
+    if (!isPreview) ledger.settle(target.id)
+
+    for (const { note, expected } of changes) {
+      const refusal = refused.get(note.path)
+      if (refusal) skip(note, refusal)
+      else {
+        tally.counts[expected === null ? 'notes' : 'updated']++
+        note.leftOut?.forEach(tally.skip)
+      }
+    }
+  }
+
+  return {
+    flush,
+    async take(note) {
+      if (note.linkedAt !== undefined && (await isFenced(note.linkedAt)))
+        return skip(note, 'fenced')
+      gathered.push(note)
+      gatheredBytes += note.bytes.length
+      if (gathered.length >= notesPerCommit || gatheredBytes >= bytesPerCommit) await flush()
+    },
+  }
+}
