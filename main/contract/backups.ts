@@ -112,11 +112,25 @@ export const backupMethods = {
     }),
     output: outcome,
   },
+  'backups.runDaily': {
+    summary: 'Makes the daily backup now.',
+    access: 'owner',
+    input: z.object({ wait }),
+    output: outcome,
+  },
   'backups.stopDaily': {
     summary: 'Ends the daily backups and forgets their passphrase. The archives stay.',
     access: 'owner',
     input: nothing,
     output: nothing,
+  },
+  'backups.find': {
+    summary: 'The archives in a folder and in its `croft-backups`, newest first. A file gives itself.',
+    access: 'owner',
+    input: z.object({ path }),
+    output: z.object({
+      archives: z.array(z.object({ path: z.string(), name: z.string(), bytes: z.int(), encrypted: z.boolean() })),
+    }),
   },
   'backups.verify': {
     summary: 'Reads an archive to its end, and compares every entry with its manifest.',

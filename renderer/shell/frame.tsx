@@ -4,6 +4,7 @@ import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels'
 import { type Agent, describeFailure } from '../../main/contract/index.ts'
 import { useConnection } from '../client/runtime.ts'
 import { NewAgentDialog } from '../features/agents/new-agent.tsx'
+import { BackupBanner } from '../features/backups/backup-banner.tsx'
 import { useClaimsPane } from '../features/claims/pane-state.ts'
 import { ConversationScreen } from '../features/conversation/conversation-screen.tsx'
 import { NewConversationScreen } from '../features/conversation/new-conversation-screen.tsx'
@@ -43,6 +44,7 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
   return (
     <div className="frame">
       <LostBanner />
+<BackupBanner />
       <Panes
         sidebar={<Sidebar person={person} agents={agents} currentAgent={agent} />}
         terminal={offers.terminal && <TerminalPane current={agent} agents={agents} />}

@@ -7,6 +7,8 @@ export const methods = {
   'backups.create': ['owner', intoVault],
   'backups.setDaily': ['owner', intoVault],
   'backups.stopDaily': ['owner', none],
+  'backups.runDaily': ['owner', none],
+  'backups.find': ['owner', fromVault],
   'backups.verify': ['owner', fromVault],
   'backups.restore': ['owner', fromVault],
   'backups.cancel': ['owner', none],

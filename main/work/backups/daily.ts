@@ -15,6 +15,7 @@ import type { Shelf } from './shelf.ts'
 
 export interface Daily {
   status(): BackupStatus['daily']
+  isOn(): boolean
   /** An undefined passphrase stays as it was. */
   set(folder: string, keep: number, passphrase: string | null | undefined): Promise<void>
   stop(): Promise<void>
@@ -118,6 +119,8 @@ export function createDaily({ store, clock, log, models }: HouseholdNeeds, shelf
         failure,
       }
     },
+
+    isOn: () => planOf()?.stopped === 0,
 
     async set(folder, keep, passphrase) {
       const earlier = secretOf(planOf())

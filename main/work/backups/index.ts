@@ -6,7 +6,7 @@ import { fullPath } from '../../records/household/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
 import { checkupsOf } from './checkups.ts'
 import { createDaily } from './daily.ts'
-import { admitArchive, admitDestination } from './places.ts'
+import { admitArchive, admitDestination, archivesAt } from './places.ts'
 import { dropRestore, homesSetAside, prepareRestore, waitingRestore } from './restoring.ts'
 import { createShelf } from './shelf.ts'
 import { createTasks } from './tasks.ts'
@@ -107,6 +107,13 @@ export function createBackups(needs: HouseholdNeeds): Backups {
         await daily.set(await admitDestination(needs, fullPath(folder)), keep, passphrase)
         return outcomeOf(startDaily(), wait)
       },
+
+      'backups.runDaily'({ wait }) {
+        if (daily.isOn()) return outcomeOf(startDaily(), wait)
+        throw new CroftError('not_found', 'Daily backups are off.', { remedy: 'Set them up first.' })
+      },
+
+      'backups.find': async ({ path }) => ({ archives: await archivesAt(needs, fullPath(path)) }),
 
       async 'backups.stopDaily'() {
         if (tasks.status().running?.task === 'daily') await tasks.cancel()

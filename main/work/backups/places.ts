@@ -1,14 +1,16 @@
-import { realpath, stat } from 'node:fs/promises'
+import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { backupPlacesIn } from '../../base/backup-places.ts'
 import { makeFolder } from '../../base/durable-files.ts'
 import { unlessMissing } from '../../base/failures.ts'
 import { isWithin } from '../../base/home/index.ts'
-import { CroftError } from '../../contract/index.ts'
+import { CroftError, type Output } from '../../contract/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
+import { wrappingOf } from './sealing.ts'
 
 /** Archives get a folder of their own, so that it can be closed to agents as a whole. */
 const folderName = 'croft-backups'
+const archiveName = /^croft-backup-.*\.tar\.gz(\.age)?$/
 
 /** What is closed to agents for an archive's sake. */
 export function placeOf(archive: string): string {
@@ -53,6 +55,27 @@ export async function admitDestination(needs: HouseholdNeeds, chosen: string): P
 export async function admitArchive(needs: HouseholdNeeds, path: string): Promise<string> {
   await passFence(needs, 'read', path)
   return findArchive(path)
+}
+
+type Found = Output<'backups.find'>['archives'][number]
+
+export async function archivesAt(needs: HouseholdNeeds, path: string): Promise<Found[]> {
+  await passFence(needs, 'read', path)
+  const stats = await unlessMissing(stat(path))
+  if (stats && !stats.isDirectory()) {
+    const encrypted = (await wrappingOf(path)) === 'age'
+    return [{ path, name: basename(path), bytes: stats.size, encrypted }]
+  }
+
+  const found: Found[] = []
+  for (const folder of [path, join(path, folderName)]) {
+    const names = (await unlessMissing(readdir(folder))) ?? []
+    for (const name of names.filter((each) => archiveName.test(each))) {
+      const file = await unlessMissing(stat(join(folder, name)))
+      if (file?.isFile()) found.push({ path: join(folder, name), name, bytes: file.size, encrypted: name.endsWith('.age') })
+    }
+  }
+  return found.sort((one, other) => other.name.localeCompare(one.name))
 }
 
 export async function findArchive(path: string): Promise<string> {

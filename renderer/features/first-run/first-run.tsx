@@ -16,6 +16,7 @@ import { ErrorNotice, Notice } from '../../ui/notice.tsx'
 import { personal } from '../../ui/personal.ts'
 import { Loaded, Loading } from '../../ui/states.tsx'
 import { NewAgentForm } from '../agents/new-agent.tsx'
+import { FirstRestore } from '../backups/first-restore.tsx'
 import { ModelChooser, wayOf } from '../models/model-chooser.tsx'
 import { PersonMenu } from '../people/person-menu.tsx'
 import { useMe } from '../people/use-people.ts'
@@ -92,7 +93,7 @@ function Steps({ first, needsName }: { first: number; needsName: boolean }): Rea
       progress={<Progress first={first} current={current - first} />}
       footer={<PersonMenu />}
     >
-      {current === 0 && <NameStep />}
+      {current === 0 && <FirstRestore><NameStep /></FirstRestore>}
       {current === 1 && (
         <Loaded query={listed}>
           {({ providers }) => <ModelStep resumed={providers.at(-1)} />}

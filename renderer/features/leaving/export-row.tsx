@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { describeBytes, type ExportSummary } from '../../../main/contract/index.ts'
+import { describeBytes, type ExportSummary, type Input } from '../../../main/contract/index.ts'
 import { useAction } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
@@ -11,7 +11,8 @@ import { counted } from '../../ui/wording.ts'
 
 type Saved = ExportSummary & { fileName: string }
 
-export function ExportRow(): ReactNode {
+/** With `only`, it takes notes and conversations and nothing else. */
+export function ExportRow({ only }: { only?: Input<'people.export'> }): ReactNode {
   const [bytes, setBytes] = useState(0)
   const stop = useRef<AbortController>(undefined)
   // The next person at the window must not be handed the file.
@@ -20,7 +21,7 @@ export function ExportRow(): ReactNode {
   const exporting = useAction(() => {
     stop.current = new AbortController()
     setBytes(0)
-    return download(stop.current.signal, setBytes)
+    return download(only, stop.current.signal, setBytes)
   })
 
   return (
@@ -31,7 +32,7 @@ export function ExportRow(): ReactNode {
           <p className="hint">
             {exporting.isPending
               ? `Packing: ${describeBytes(bytes)} so far.`
-              : 'Your conversations, memory, files and settings in one file, without keys or logins.'}
+              : only ? 'Your notes and conversations, in one .tar.gz.' : 'Your conversations, memory, files and settings in one file, without keys or logins.'}
           </p>
         </div>
         {exporting.isPending && (
@@ -74,6 +75,7 @@ function Outcome({ saved }: { saved: Saved }): ReactNode {
 
 /** Offers the file only once it is whole. Null if it was stopped. */
 async function download(
+  only: Input<'people.export'> | undefined,
   signal: AbortSignal,
   onProgress: (bytes: number) => void,
 ): Promise<Saved | null> {
@@ -81,7 +83,7 @@ async function download(
   let archive = new Blob()
 
   for (let cursor: string | undefined; ;) {
-    const { fileName, data, next, summary } = await call('people.export', { cursor })
+    const { fileName, data, next, summary } = await call('people.export', { ...only, cursor })
     if (signal.aborted) return null
 
     archive = new Blob([archive, bytesOf(data)], { type: 'application/gzip' })

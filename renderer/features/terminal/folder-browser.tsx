@@ -13,11 +13,13 @@ interface FolderBrowserProps {
   /** Empty shows the person's home folder. */
   path: string
   recent?: string[]
+  /** Whether to warn of a folder that cannot be granted. */
+  isForAgents?: boolean
   onPath: (path: string) => void
 }
 
 /** A path field with the folders that lie there. A browser's own picker would not tell the path. */
-export function FolderBrowser({ path, recent = [], onPath }: FolderBrowserProps): ReactNode {
+export function FolderBrowser({ path, recent = [], isForAgents = true, onPath }: FolderBrowserProps): ReactNode {
   const list = useRef<HTMLDivElement>(null)
   const shown = useSettled(path) || '~'
   const browsed = useAnswer('terminals.browse', { path: shown }, { once: true, keepPrevious: true })
@@ -74,7 +76,7 @@ export function FolderBrowser({ path, recent = [], onPath }: FolderBrowserProps)
           </div>
         )}
       </div>
-      {path !== '' && !error && data?.refusal && (
+      {isForAgents && path !== '' && !error && data?.refusal && (
         <Notice tone="attention">
           <p>This folder holds data that is closed to agents. Choose one inside it.</p>
         </Notice>
