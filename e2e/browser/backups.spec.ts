@@ -3,8 +3,16 @@ import { join } from 'node:path'
 import { expectAccessible } from './support/access.ts'
 import { button, expect, test } from './support/fixtures.ts'
 
-test('the owner backs up on screen, and the command restores it elsewhere', async ({ page, home, croft }) => {
-  await home.call('notes.write', { id: home.note('memory/jam.md'), text: 'quince', expectedRevision: null })
+test('the owner backs up on screen, and the command restores it elsewhere', async ({
+  page,
+  home,
+  croft,
+}) => {
+  await home.call('notes.write', {
+    id: home.note('memory/jam.md'),
+    text: 'quince',
+    expectedRevision: null,
+  })
   await button(page, /^Settings/).click()
   await page.getByRole('tab', { name: 'Backups' }).click()
   await button(page, 'Back up now').click()

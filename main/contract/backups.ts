@@ -125,11 +125,14 @@ export const backupMethods = {
     output: nothing,
   },
   'backups.find': {
-    summary: 'The archives in a folder and in its `croft-backups`, newest first. A file gives itself.',
+    summary:
+      'The archives in a folder and in its `croft-backups`, newest first. A file gives itself.',
     access: 'owner',
     input: z.object({ path }),
     output: z.object({
-      archives: z.array(z.object({ path: z.string(), name: z.string(), bytes: z.int(), encrypted: z.boolean() })),
+      archives: z.array(
+        z.object({ path: z.string(), name: z.string(), bytes: z.int(), encrypted: z.boolean() }),
+      ),
     }),
   },
   'backups.verify': {

@@ -44,7 +44,7 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
   return (
     <div className="frame">
       <LostBanner />
-<BackupBanner />
+      <BackupBanner />
       <Panes
         sidebar={<Sidebar person={person} agents={agents} currentAgent={agent} />}
         terminal={offers.terminal && <TerminalPane current={agent} agents={agents} />}

@@ -110,7 +110,9 @@ export function createBackups(needs: HouseholdNeeds): Backups {
 
       'backups.runDaily'({ wait }) {
         if (daily.isOn()) return outcomeOf(startDaily(), wait)
-        throw new CroftError('not_found', 'Daily backups are off.', { remedy: 'Set them up first.' })
+        throw new CroftError('not_found', 'Daily backups are off.', {
+          remedy: 'Set them up first.',
+        })
       },
 
       'backups.find': async ({ path }) => ({ archives: await archivesAt(needs, fullPath(path)) }),

@@ -72,7 +72,13 @@ export async function archivesAt(needs: HouseholdNeeds, path: string): Promise<F
     const names = (await unlessMissing(readdir(folder))) ?? []
     for (const name of names.filter((each) => archiveName.test(each))) {
       const file = await unlessMissing(stat(join(folder, name)))
-      if (file?.isFile()) found.push({ path: join(folder, name), name, bytes: file.size, encrypted: name.endsWith('.age') })
+      if (file?.isFile())
+        found.push({
+          path: join(folder, name),
+          name,
+          bytes: file.size,
+          encrypted: name.endsWith('.age'),
+        })
     }
   }
   return found.sort((one, other) => other.name.localeCompare(one.name))

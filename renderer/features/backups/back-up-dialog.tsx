@@ -21,20 +21,46 @@ export function BackUpDialog({ daily, onClose, ...first }: BackUpProps): ReactNo
   const [again, setAgain] = useState('')
 
   function backUp(): Promise<unknown> {
-    if (encrypts && typed !== again) throw new CroftError('invalid_input', 'The two passphrases differ.')
+    if (encrypts && typed !== again)
+      throw new CroftError('invalid_input', 'The two passphrases differ.')
     const passphrase = encrypts && typed !== '' ? typed : undefined
     if (!isDaily) return call('backups.create', { folder, passphrase })
-    return call('backups.setDaily', { folder, keep: Number(keep), passphrase: encrypts ? passphrase : null })
+    return call('backups.setDaily', {
+      folder,
+      keep: Number(keep),
+      passphrase: encrypts ? passphrase : null,
+    })
   }
 
   return (
-    <ActionDialog title={isDaily ? 'Back up every day' : 'Back up now'} verb={isDaily ? 'Save and back up' : 'Back up'} action={backUp} onClose={onClose}>
-      <p className="soft">Choose a folder, best on another drive. Backups go into “croft-backups” there.</p>
+    <ActionDialog
+      title={isDaily ? 'Back up every day' : 'Back up now'}
+      verb={isDaily ? 'Save and back up' : 'Back up'}
+      action={backUp}
+      onClose={onClose}
+    >
+      <p className="soft">
+        Choose a folder, best on another drive. Backups go into “croft-backups” there.
+      </p>
       <FolderBrowser path={folder} onPath={setFolder} isForAgents={false} />
-      {isDaily && <TextField label="How many to keep" type="number" required min={1} max={backupLimits.mostKept} value={keep} onText={setKeep} />}
+      {isDaily && (
+        <TextField
+          label="How many to keep"
+          type="number"
+          required
+          min={1}
+          max={backupLimits.mostKept}
+          value={keep}
+          onText={setKeep}
+        />
+      )}
       <Switch
         label="Encrypt with a passphrase"
-        hint={encrypts ? 'Write it down. Nobody can open the backup without it.' : 'Otherwise whoever has the file can read everyone’s things, and API keys are left out.'}
+        hint={
+          encrypts
+            ? 'Write it down. Nobody can open the backup without it.'
+            : 'Otherwise whoever has the file can read everyone’s things, and API keys are left out.'
+        }
         on={encrypts}
         onSwitch={setEncrypts}
       />

@@ -15,8 +15,14 @@ export function BackupBanner(): ReactNode {
   return (
     <p className="lost-banner row" role="status">
       <CircleAlert />
-      <span className="grow truncate">{data?.waiting ? 'A backup takes this home’s place at the next start.' : `Not backed up. ${failure?.message ?? ''}`}</span>
-      <Button small onClick={() => openSettings('backups')}>Open Backups</Button>
+      <span className="grow truncate">
+        {data?.waiting
+          ? 'A backup takes this home’s place at the next start.'
+          : `Not backed up. ${failure?.message ?? ''}`}
+      </span>
+      <Button small onClick={() => openSettings('backups')}>
+        Open Backups
+      </Button>
     </p>
   )
 }

@@ -16,7 +16,12 @@ export function BackupRow({ backup }: { backup: Backup }): ReactNode {
   const { path, at, kind, bytes, encrypted, isThere, hasGaps, fault, verifiedAt } = backup
   const [dialog, setDialog] = useState<'verify' | 'restore' | null>(null)
   const [passphrase, setPassphrase] = useState('')
-  const facts = [kinds[kind], describeBytes(bytes), encrypted && 'encrypted', verifiedAt && !fault && `verified ${moment(verifiedAt)}`]
+  const facts = [
+    kinds[kind],
+    describeBytes(bytes),
+    encrypted && 'encrypted',
+    verifiedAt && !fault && `verified ${moment(verifiedAt)}`,
+  ]
 
   function close(): void {
     setDialog(null)
@@ -31,7 +36,8 @@ export function BackupRow({ backup }: { backup: Backup }): ReactNode {
   return (
     <li className="row">
       <div className="grow">
-        <strong>{moment(at)}</strong> <span className="soft">{facts.filter(Boolean).join(', ')}</span>
+        <strong>{moment(at)}</strong>{' '}
+        <span className="soft">{facts.filter(Boolean).join(', ')}</span>
         <p className="hint">{path}</p>
         {fault && <p className="hint">{fault}</p>}
       </div>
@@ -48,7 +54,12 @@ export function BackupRow({ backup }: { backup: Backup }): ReactNode {
 
       {dialog === 'restore' && <RestoreDialog path={path} isChosen replace onClose={close} />}
       {dialog === 'verify' && (
-        <ActionDialog title="Verify this backup" verb="Verify" action={() => call('backups.verify', { path, passphrase: passphrase || undefined })} onClose={close}>
+        <ActionDialog
+          title="Verify this backup"
+          verb="Verify"
+          action={() => call('backups.verify', { path, passphrase: passphrase || undefined })}
+          onClose={close}
+        >
           <TextField
             label="Passphrase"
             hint={kind === 'daily' && 'Leave it empty to use the stored one.'}

@@ -40,8 +40,12 @@ function Sections({ status }: { status: BackupStatus }): ReactNode {
         hint="Each is one file with the whole home in it, for everyone who lives here."
         action={
           <>
-            <Button icon={ArchiveRestore} onClick={() => setDialog('restore')}>Restore</Button>
-            <Button icon={Archive} look="primary" onClick={() => setDialog('now')}>Back up now</Button>
+            <Button icon={ArchiveRestore} onClick={() => setDialog('restore')}>
+              Restore
+            </Button>
+            <Button icon={Archive} look="primary" onClick={() => setDialog('now')}>
+              Back up now
+            </Button>
           </>
         }
       >
@@ -51,7 +55,9 @@ function Sections({ status }: { status: BackupStatus }): ReactNode {
           </Empty>
         ) : (
           <ul className="card divided backups">
-            {backups.map((backup) => <BackupRow key={backup.path} backup={backup} />)}
+            {backups.map((backup) => (
+              <BackupRow key={backup.path} backup={backup} />
+            ))}
           </ul>
         )}
         {setAside.map((path) => (
@@ -60,9 +66,13 @@ function Sections({ status }: { status: BackupStatus }): ReactNode {
           </p>
         ))}
         {snapshots.length > 0 && (
-          <Fold title={`${counted(snapshots.length, 'snapshot')} of the database, from before updates`}>
+          <Fold
+            title={`${counted(snapshots.length, 'snapshot')} of the database, from before updates`}
+          >
             {snapshots.map(({ path, at, bytes }) => (
-              <p key={path} className="hint backups">{moment(at)}, {describeBytes(bytes)}: {path}</p>
+              <p key={path} className="hint backups">
+                {moment(at)}, {describeBytes(bytes)}: {path}
+              </p>
             ))}
           </Fold>
         )}
@@ -86,19 +96,31 @@ function Daily(props: { daily: BackupStatus['daily']; onChange: () => void }): R
       <div className="card row backups">
         <div className="grow">
           <strong>{isOn ? `On, keeping the last ${daily.keep}` : 'Off'}</strong>
-          {isOn && <p className="hint">{daily.encrypted ? 'Encrypted' : 'Not encrypted'}, in {daily.folder}</p>}
+          {isOn && (
+            <p className="hint">
+              {daily.encrypted ? 'Encrypted' : 'Not encrypted'}, in {daily.folder}
+            </p>
+          )}
         </div>
         {daily && (
           <Button look="quiet" busy={stop.isPending} onClick={() => stop.mutate()}>
             {isOn ? 'Switch off' : 'Leave off'}
           </Button>
         )}
-        <Button icon={CalendarClock} onClick={onChange}>{isOn ? 'Change' : 'Set up'}</Button>
+        <Button icon={CalendarClock} onClick={onChange}>
+          {isOn ? 'Change' : 'Set up'}
+        </Button>
       </div>
       {daily?.failure && (
         <Notice
           tone={isOn ? 'failure' : 'attention'}
-          actions={isOn && <Button small busy={retry.isPending} onClick={() => retry.mutate()}>Try again</Button>}
+          actions={
+            isOn && (
+              <Button small busy={retry.isPending} onClick={() => retry.mutate()}>
+                Try again
+              </Button>
+            )
+          }
         >
           <CauseAndRemedy failure={daily.failure} />
         </Notice>

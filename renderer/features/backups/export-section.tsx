@@ -16,7 +16,10 @@ export function ExportSection(): ReactNode {
   const [format, setFormat] = useState<'markdown' | 'json'>('markdown')
 
   return (
-    <Section title="Export" hint="Everything of yours, with files and settings, is exported under People.">
+    <Section
+      title="Export"
+      hint="Everything of yours, with files and settings, is exported under People."
+    >
       <Loaded query={listed}>
         {({ agents }) => (
           <div className="card stack">
@@ -25,7 +28,10 @@ export function ExportSection(): ReactNode {
                 <SelectField
                   label="Export from"
                   value={agent}
-                  options={[{ value: '', title: 'All your agents' }, ...agents.map(({ name }) => ({ value: name, title: name }))]}
+                  options={[
+                    { value: '', title: 'All your agents' },
+                    ...agents.map(({ name }) => ({ value: name, title: name })),
+                  ]}
                   onChoose={setAgent}
                 />
               </div>

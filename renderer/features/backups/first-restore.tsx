@@ -20,7 +20,9 @@ export function FirstRestore({ children }: { children: ReactNode }): ReactNode {
       {!isRestoring && (
         <div className="row">
           <p className="hint grow">Moving from another computer?</p>
-          <Button look="quiet" icon={ArchiveRestore} onClick={() => setChoosing(true)}>Restore from a backup</Button>
+          <Button look="quiet" icon={ArchiveRestore} onClick={() => setChoosing(true)}>
+            Restore from a backup
+          </Button>
         </div>
       )}
       {isChoosing && <RestoreDialog path="" onClose={() => setChoosing(false)} />}

@@ -23,17 +23,32 @@ export function RestoreDialog({ isChosen, replace, onClose, ...first }: RestoreP
   const [picked, setPicked] = useState('')
   const [passphrase, setPassphrase] = useState('')
   const settled = useSettled(path)
-  const found = useAnswer('backups.find', { path: settled }, { enabled: settled !== '', once: true })
+  const found = useAnswer(
+    'backups.find',
+    { path: settled },
+    { enabled: settled !== '', once: true },
+  )
   const archives = found.data?.archives ?? []
   const archive = archives.find((each) => each.path === picked) ?? archives[0]
 
   function restore(): Promise<unknown> {
-    if (!archive || settled !== path) throw new CroftError('not_found', 'Choose a folder that has a backup in it.')
-    return call('backups.restore', { path: archive.path, passphrase: passphrase || undefined, replace })
+    if (!archive || settled !== path)
+      throw new CroftError('not_found', 'Choose a folder that has a backup in it.')
+    return call('backups.restore', {
+      path: archive.path,
+      passphrase: passphrase || undefined,
+      replace,
+    })
   }
 
   return (
-    <ActionDialog title="Restore from a backup" verb="Restore" danger={replace} action={restore} onClose={onClose}>
+    <ActionDialog
+      title="Restore from a backup"
+      verb="Restore"
+      danger={replace}
+      action={restore}
+      onClose={onClose}
+    >
       <p className="soft">
         {replace
           ? 'Everyone’s things go back to how they were in the backup, at Croft’s next start. This home is set aside, not deleted.'
@@ -46,11 +61,16 @@ export function RestoreDialog({ isChosen, replace, onClose, ...first }: RestoreP
         <SelectField
           label="Backup"
           value={archive.path}
-          options={archives.map(({ path, name, bytes }) => ({ value: path, title: `${name} (${describeBytes(bytes)})` }))}
+          options={archives.map(({ path, name, bytes }) => ({
+            value: path,
+            title: `${name} (${describeBytes(bytes)})`,
+          }))}
           onChoose={setPicked}
         />
       )}
-      {archive?.encrypted && <TextField label="Passphrase" type="password" value={passphrase} onText={setPassphrase} />}
+      {archive?.encrypted && (
+        <TextField label="Passphrase" type="password" value={passphrase} onText={setPassphrase} />
+      )}
     </ActionDialog>
   )
 }

@@ -1,5 +1,11 @@
 import type { ReactNode } from 'react'
-import { type BackupStatus, type BackupSummary, describeBackupProgress, describeBytes, describeLacks } from '../../../main/contract/index.ts'
+import {
+  type BackupStatus,
+  type BackupSummary,
+  describeBackupProgress,
+  describeBytes,
+  describeLacks,
+} from '../../../main/contract/index.ts'
 import { useAction } from '../../client/queries.ts'
 import { call, isDesktop } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
@@ -13,7 +19,9 @@ export function TaskState({ status }: { status: BackupStatus }): ReactNode {
   const { running, last, waiting } = status
   const cancel = useAction(() => call('backups.cancel', {}))
   const stop = (word: string) => (
-    <Button small busy={cancel.isPending} onClick={() => cancel.mutate()}>{word}</Button>
+    <Button small busy={cancel.isPending} onClick={() => cancel.mutate()}>
+      {word}
+    </Button>
   )
 
   return (
@@ -21,7 +29,10 @@ export function TaskState({ status }: { status: BackupStatus }): ReactNode {
       {running && (
         <div className="card row">
           <div className="grow stack tight">
-            <Meter label="Progress" share={running.totalBytes ? running.bytes / running.totalBytes : null} />
+            <Meter
+              label="Progress"
+              share={running.totalBytes ? running.bytes / running.totalBytes : null}
+            />
             <p className="hint">{describeBackupProgress(running)}</p>
           </div>
           {stop('Stop')}
@@ -48,12 +59,24 @@ export function TaskState({ status }: { status: BackupStatus }): ReactNode {
   )
 }
 
-function Outcome({ backup: { at, files, bytes, leftOut, gaps } }: { backup: BackupSummary }): ReactNode {
+function Outcome({
+  backup: { at, files, bytes, leftOut, gaps },
+}: {
+  backup: BackupSummary
+}): ReactNode {
   return (
     <Notice tone={gaps.length > 0 ? 'attention' : 'good'}>
-      <p>The backup from {moment(at)} is verified: {counted(files, 'file')}, {describeBytes(bytes)}.</p>
-      {gaps.length > 0 && <p>These vaults could not be read whole: {gaps.join(', ')}. See Health.</p>}
-      {leftOut > 0 && <p className="hint">It leaves out {counted(leftOut, 'thing')}, which its manifest.json names.</p>}
+      <p>
+        The backup from {moment(at)} is verified: {counted(files, 'file')}, {describeBytes(bytes)}.
+      </p>
+      {gaps.length > 0 && (
+        <p>These vaults could not be read whole: {gaps.join(', ')}. See Health.</p>
+      )}
+      {leftOut > 0 && (
+        <p className="hint">
+          It leaves out {counted(leftOut, 'thing')}, which its manifest.json names.
+        </p>
+      )}
     </Notice>
   )
 }

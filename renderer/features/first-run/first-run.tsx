@@ -93,7 +93,11 @@ function Steps({ first, needsName }: { first: number; needsName: boolean }): Rea
       progress={<Progress first={first} current={current - first} />}
       footer={<PersonMenu />}
     >
-      {current === 0 && <FirstRestore><NameStep /></FirstRestore>}
+      {current === 0 && (
+        <FirstRestore>
+          <NameStep />
+        </FirstRestore>
+      )}
       {current === 1 && (
         <Loaded query={listed}>
           {({ providers }) => <ModelStep resumed={providers.at(-1)} />}

@@ -32,7 +32,9 @@ export function ExportRow({ only }: { only?: Input<'people.export'> }): ReactNod
           <p className="hint">
             {exporting.isPending
               ? `Packing: ${describeBytes(bytes)} so far.`
-              : only ? 'Your notes and conversations, in one .tar.gz.' : 'Your conversations, memory, files and settings in one file, without keys or logins.'}
+              : only
+                ? 'Your notes and conversations, in one .tar.gz.'
+                : 'Your conversations, memory, files and settings in one file, without keys or logins.'}
           </p>
         </div>
         {exporting.isPending && (

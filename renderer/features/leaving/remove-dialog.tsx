@@ -34,7 +34,8 @@ export function RemoveDialog(props: { person: Person; onClose: () => void }): Re
       </p>
       <p>
         <strong>What stays:</strong> {their} changes to the household’s memory, under {their} name,
-        copies that others have saved, and whatever a steward was let read and has repeated. Backups that were made before now still hold {their} things.
+        copies that others have saved, and whatever a steward was let read and has repeated. Backups
+        that were made before now still hold {their} things.
       </p>
       <p className="soft">
         {isMe

@@ -19,7 +19,12 @@ interface FolderBrowserProps {
 }
 
 /** A path field with the folders that lie there. A browser's own picker would not tell the path. */
-export function FolderBrowser({ path, recent = [], isForAgents = true, onPath }: FolderBrowserProps): ReactNode {
+export function FolderBrowser({
+  path,
+  recent = [],
+  isForAgents = true,
+  onPath,
+}: FolderBrowserProps): ReactNode {
   const list = useRef<HTMLDivElement>(null)
   const shown = useSettled(path) || '~'
   const browsed = useAnswer('terminals.browse', { path: shown }, { once: true, keepPrevious: true })

@@ -59,7 +59,8 @@ const removeCommand = readable({
     if (!yes) wrongUsage(`This erases everything of ${name} for good. Add --yes to go ahead.`)
     return call('people.remove', { name })
   },
-  show: () => "Removed and erased. Their changes to the household's vault stay, and earlier backups still hold their things.",
+  show: () =>
+    "Removed and erased. Their changes to the household's vault stay, and earlier backups still hold their things.",
 })
 
 const visits = group('visits', 'Keep or erase what guests have made', [
