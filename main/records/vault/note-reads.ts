@@ -4,6 +4,7 @@ import { unifiedDiff } from '../../base/text-diff.ts'
 import { decodeText, excerpt } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Access } from './access.ts'
+import { refuseRereading } from './forgetting/relearning.ts'
 import { parseNote, settingsOf } from './frontmatter.ts'
 import { folderPrefix, noteId, parseNoteId } from './note-ids.ts'
 import { type IndexedNote, lastCharacter } from './note-index.ts'
@@ -78,6 +79,7 @@ export function createNoteReads(parts: VaultParts, access: Access, edits: Outsid
   return {
     async 'notes.read'(input, caller) {
       const { vault, path, id } = locate(parts, caller, input.id)
+      if (input.revision !== undefined) refuseRereading(parts.forgotten, caller, id, input.revision)
       const { revision, bytes } = await (input.revision === undefined
         ? readAccepted(vault, path)
         : readEarlier(vault, path, input.revision))

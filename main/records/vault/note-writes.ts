@@ -39,7 +39,7 @@ export function createNoteWrites(
     if ('text' in input && input.text !== undefined) refuseIfTooLarge(id, input.text)
     return access.changing(vault, async () => {
       const edit = await planners[method](vault, input, caller)
-      refuseRelearning(parts.forgotten, caller, edit)
+      refuseRelearning(parts.forgotten, caller, edit.changes)
       return use(vault, edit)
     })
   }

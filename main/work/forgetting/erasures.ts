@@ -154,12 +154,8 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
     }
 
     async function begin(): Promise<Target> {
-      store.run(
-        'INSERT INTO note_erasures (id, vault_id, person_id) VALUES (?, ?, ?)',
-        intent.id,
-        intent.vaultId,
-        intent.personId,
-      )
+      const row = [intent.id, intent.vaultId, intent.personId, JSON.stringify(target)]
+      store.run('INSERT INTO note_erasures VALUES (?, ?, ?, ?, NULL)', ...row)
       return surveyFor(intent.id, target).then((current) => confirmed(current, confirmation))
     }
 

@@ -31,6 +31,7 @@ test('a deleted fact that a tool result quotes leaves prompts and stays deleted'
   expect((await call('recall.search', search)).hits).toHaveLength(1)
 
   for (const [method, input] of [
+    ['notes.read', { id: id('memory/robin.md'), revision }],
     ['notes.restore', { id: id('memory/robin.md'), revision }],
     ['notes.write', { id: id('other.md'), text: 'x', description: 'Olives: Robin likes them' }],
   ] as const)

@@ -32,7 +32,7 @@ export interface Forgotten {
   /** Wraps the commit of a person's change: what they delete is forgotten, what they write is not. */
   around<Result>(
     vault: Vault,
-    changes: NoteChange[],
+    changes: (NoteChange & { before?: string | null })[],
     commit: () => Promise<Result>,
   ): Promise<Result>
   allow(vault: Vault, id: string): boolean
@@ -130,12 +130,12 @@ export function createForgotten(parts: Omit<VaultParts, 'forgotten'>): Forgotten
     return store.run('DELETE FROM forgotten_notes WHERE vault_id = ? AND id = ?', vault.id, id) > 0
   }
 
-  function lift(vault: Vault, path: string, bytes: Buffer): void {
+  function lift(vault: Vault, path: string, bytes: Buffer, before: string): void {
     const held = heldIn(vault)
     if (!held) return
 
     const fingerprint = fingerprinter()
-    const lifted = sentencesIn(decodeText(bytes).text)
+    const lifted = sentencesIn(linesAdded(decodeText(bytes).text, before))
       .flatMap(({ terms }) => held.match(fingerprint(terms)))
       .toArray()
     if (lifted.length === 0 && !held.versions.has(noteId(vault.name, path))) return
@@ -179,7 +179,8 @@ export function createForgotten(parts: Omit<VaultParts, 'forgotten'>): Forgotten
         if (record !== undefined) allow(vault, record)
         throw error
       })
-      for (const { path, bytes } of changes) if (bytes) lift(vault, path, bytes)
+      for (const { path, bytes, before } of changes)
+        if (bytes) lift(vault, path, bytes, before ?? '')
       return result
     },
 
@@ -199,7 +200,7 @@ export function createForgotten(parts: Omit<VaultParts, 'forgotten'>): Forgotten
 
       return {
         firstIn: (text, before = '') =>
-          sentencesIn(text).find(
+          sentencesIn(linesAdded(text, before)).find(
             (each) =>
               isForgotten(each) && !says(before, each) && notesSaying(reached, each).length === 0,
           )?.text,
@@ -215,4 +216,14 @@ export function createForgotten(parts: Omit<VaultParts, 'forgotten'>): Forgotten
       }
     },
   }
+}
+
+/** So that an append to a long note costs little. */
+function linesAdded(text: string, before: string): string {
+  if (before === '') return text
+  const old = new Set(before.split('\n'))
+  return text
+    .split('\n')
+    .filter((line) => !old.has(line))
+    .join('\n')
 }

@@ -1,11 +1,15 @@
 import type { Caller } from '../../../base/caller.ts'
 import { decodeText } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
-import type { Edit } from '../note-edits.ts'
+import type { NoteChange } from '../commit-steps.ts'
 import type { Forgotten } from './forgotten.ts'
 
 /** Refuses an agent's edit that would bring back what a person had deleted. */
-export function refuseRelearning(forgotten: Forgotten, caller: Caller, { changes }: Edit): void {
+export function refuseRelearning(
+  forgotten: Forgotten,
+  caller: Caller,
+  changes: (NoteChange & { before: string | null })[],
+): void {
   const screen = caller.agent && forgotten.screenFor(caller)
   if (!screen) return
 
@@ -29,4 +33,17 @@ export function refuseRelearning(forgotten: Forgotten, caller: Caller, { changes
       },
     )
   }
+}
+
+/** History keeps a deleted note for people, and not for agents. */
+export function refuseRereading(
+  forgotten: Forgotten,
+  caller: Caller,
+  id: string,
+  revision: string,
+): void {
+  if (!caller.agent || !forgotten.screenFor(caller)?.hides(id, revision)) return
+  throw new CroftError('forgotten', `A person deleted ${id}, so agents do not read it.`, {
+    remedy: 'They can restore it from its history.',
+  })
 }
