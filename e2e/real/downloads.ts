@@ -1,12 +1,12 @@
 import { createWriteStream, existsSync } from 'node:fs'
 import { mkdir, rename } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import envPaths from 'env-paths'
 
 export const cacheFolder = envPaths('croft', { suffix: '' }).cache
 
-const files = [
+const chatFiles = [
   'config.json',
   'generation_config.json',
   'special_tokens_map.json',
@@ -16,9 +16,8 @@ const files = [
 ]
 
 /** The folder that holds a model from Hugging Face, fetched once. */
-export async function downloadModel(repository: string): Promise<string> {
+export async function downloadModel(repository: string, files = chatFiles): Promise<string> {
   const folder = join(cacheFolder, 'models', repository)
-  await mkdir(folder, { recursive: true })
 
   for (const file of files) {
     const path = join(folder, file)
@@ -29,6 +28,7 @@ export async function downloadModel(repository: string): Promise<string> {
     const { ok, status, body } = await fetch(url)
     if (!ok || !body) throw new Error(`${url} answered with HTTP ${status}.`)
 
+    await mkdir(dirname(path), { recursive: true })
     await pipeline(body, createWriteStream(`${path}.part`))
     await rename(`${path}.part`, path)
   }

@@ -10,9 +10,9 @@ function processes() {
 }
 
 /** The ids of the engine processes that this runtime started. */
-export function enginesOf(runtimeId: number): number[] {
+export function enginesOf(runtimeId: number, worker = 'engine.worker'): number[] {
   return processes()
-    .filter(({ parent, command }) => parent === runtimeId && command.includes('engine.worker'))
+    .filter(({ parent, command }) => parent === runtimeId && command.includes(worker))
     .map(({ id }) => id)
 }
 

@@ -22,6 +22,8 @@ export interface ScriptedHub {
   url: string
   /** By default a model that really runs, and says "Hello from a tiny model." */
   file: Buffer
+  /** Addresses that end in one of these names get that small file instead, or that status. */
+  others: Record<string, string | number>
   /** The offset from which each download was asked for. */
   downloads: number[]
   requests: string[]
@@ -35,6 +37,15 @@ export interface ScriptedHub {
 
 const sha256 = (bytes: Buffer | string) => createHash('sha256').update(bytes).digest('hex')
 
+/** The hub keeps a small file in git, and gives its blob id. */
+function sendSmall(response: ServerResponse, text: string | number) {
+  if (typeof text === 'number') return response.writeHead(text).end()
+
+  const length = Buffer.byteLength(text)
+  const blobId = createHash('sha1').update(`blob ${length}\0${text}`).digest('hex')
+  response.writeHead(200, { 'Content-Length': length, ETag: `"${blobId}"` }).end(text)
+}
+
 export async function startScriptedHub(file: Buffer = tinyGguf()): Promise<ScriptedHub> {
   const changes = new EventEmitter()
   const holding = new Set<ServerResponse>()
@@ -44,6 +55,8 @@ export async function startScriptedHub(file: Buffer = tinyGguf()): Promise<Scrip
   function answer(request: IncomingMessage, response: ServerResponse) {
     hub.requests.push(`${request.method} ${request.url}`)
     if (typeof behaviour === 'number') return response.writeHead(behaviour).end()
+    const other = Object.entries(hub.others).find(([name]) => request.url?.endsWith(name))?.[1]
+    if (other !== undefined) return sendSmall(response, other)
     if (behaviour === 'redirect-loop')
       return response.writeHead(307, { Location: request.url }).end()
     if (behaviour === 'web-page') {
@@ -88,6 +101,7 @@ export async function startScriptedHub(file: Buffer = tinyGguf()): Promise<Scrip
   const hub: ScriptedHub = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     file,
+    others: {},
     downloads: [],
     requests: [],
     behave(next) {

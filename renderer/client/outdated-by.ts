@@ -39,7 +39,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   ],
   'visits.changed': [...allOf('visits'), 'people.visit'],
   'providers.changed': ['providers.list', 'encoders.list', 'models.list', 'routes.read'],
-  'models.changed': ['models.list', 'encoders.list'],
+  'models.changed': ['models.list', 'encoders.list', 'index.status'],
   'usage.changed': ['usage.report', 'usage.turns', 'budgets.list', 'routes.read'],
   'agents.changed': [
     ...allOf('access'),

@@ -27,18 +27,21 @@ interface AnswerOptions {
   keepPrevious?: boolean
   /** For an answer that no event outdates: it is forgotten when it leaves the screen. */
   once?: boolean
+  /** For an answer that changes without an event: it is asked again this often while on screen. */
+  everyMs?: number
 }
 
 /** A method's answer, asked again whenever an event outdates it. */
 export function useAnswer<Name extends MethodName>(
   method: Name,
   input: Input<Name>,
-  { enabled = true, keepPrevious = false, once = false }: AnswerOptions = {},
+  { enabled = true, keepPrevious = false, once = false, everyMs }: AnswerOptions = {},
 ): UseQueryResult<Output<Name>> {
   return useQuery<Output<Name>>({
     queryKey: [method, input],
     queryFn: () => call(method, input),
     enabled,
+    refetchInterval: everyMs,
     ...(once && { gcTime: 0 }),
     ...(keepPrevious && { placeholderData: keepPreviousData }),
   })

@@ -1,20 +1,7 @@
-import { createHash } from 'node:crypto'
-import { createReadStream, statSync } from 'node:fs'
 import { serveJobs } from '../../base/workers.ts'
+import { checksum } from './checksum.ts'
 
-const jobs = {
-  /** Of the same kind as the one that is expected: a SHA-256, or a git blob id. */
-  async checksum({ path, like }: { path: string; like: string }): Promise<string> {
-    const hash =
-      like.length === 64
-        ? createHash('sha256')
-        : createHash('sha1').update(`blob ${statSync(path).size}\0`)
-    for await (const chunk of createReadStream(path, { highWaterMark: 1024 * 1024 })) {
-      hash.update(chunk as Buffer)
-    }
-    return hash.digest('hex')
-  },
-}
+const jobs = { checksum }
 export type ChecksumJobs = typeof jobs
 
 serveJobs(jobs)

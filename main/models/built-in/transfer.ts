@@ -5,6 +5,7 @@ import { makeFolder, syncFolder } from '../../base/durable-files.ts'
 import { unlessMissing } from '../../base/failures.ts'
 import { createWorker } from '../../base/workers.ts'
 import { CroftError, describeBytes, type Download } from '../../contract/index.ts'
+import { checksum } from './checksum.ts'
 import type { ChecksumJobs } from './checksum.worker.ts'
 import { downloadFailed, type Hub, type HubEntry, type HubFile } from './hub.ts'
 import type { Machine } from './machine.ts'
@@ -27,6 +28,8 @@ export interface Transfer {
 /** Left free, so that a model never takes the room that notes and conversations need. */
 const spareDiskBytes = 200_000_000
 const reconnectMs = 1000
+/** A smaller file is hashed in less time than it takes to start a thread. */
+const threadFromBytes = 100_000
 
 /** Brings one file into the folder. It gets its name only once its checksum is right. */
 export async function transferFile(needs: TransferNeeds, transfer: Transfer): Promise<void> {
@@ -129,11 +132,14 @@ async function receive(
 
 async function checksumOf(path: string, file: HubFile, signal: AbortSignal): Promise<string> {
   signal.throwIfAborted()
+  const job = { path, like: file.checksum }
+  if (file.bytes < threadFromBytes) return checksum(job)
+
   const worker = createWorker<ChecksumJobs>('checksum', import.meta.url)
   const stop = () => void worker.stop()
   signal.addEventListener('abort', stop)
   try {
-    return await worker.run('checksum', { path, like: file.checksum })
+    return await worker.run('checksum', job)
   } finally {
     signal.removeEventListener('abort', stop)
     await worker.stop()

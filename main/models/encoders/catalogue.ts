@@ -46,7 +46,7 @@ export const catalogue: [EmbedderEntry, ...EncoderEntry[]] = [
     window: 512,
     purpose: 'embedding',
     prefixes: { query: 'query: ', passage: 'passage: ' },
-    unrelated: 0.65,
+    unrelated: 0.68,
   },
   {
     id: 'ms-marco-minilm',

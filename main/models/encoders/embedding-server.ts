@@ -25,7 +25,7 @@ const longestText = 8000
 const shortestCut = 200
 const mostDimensions = 8192
 const answerCharacters = 16_000_000
-const tooLong = /too (long|large)|context (length|size|window)|maximum.*tokens|exceeds/i
+const tooLong = /too (long|large)|context (length|size|window)|maximum.*tokens/i
 
 const answer = z.object({
   data: z.array(z.object({ index: z.int().nullish(), embedding: z.array(z.unknown()) })),
@@ -76,7 +76,7 @@ async function post(
     ...dialects[provider.kind].inquiryHeaders(key),
     'content-type': 'application/json',
   }
-  // OpenAI refuses an empty text, and llama.cpp half of a surrogate pair.
+  // A server may refuse an empty text, or half of a surrogate pair.
   const input = texts.map((text) => text.toWellFormed() || ' ')
   const outgoing = { url: embeddingsOf(provider), headers, body: JSON.stringify({ model, input }) }
 
@@ -106,7 +106,7 @@ function vectorsIn(
   if (data.length !== texts.length)
     throw bad(`gave ${plural(data.length, 'vector')} for ${plural(texts.length, 'text')}`)
 
-  // Gemini leaves out an index of 0.
+  // A vector without an index is taken to be in its place.
   const placed = new Map(data.map(({ index, embedding }, place) => [index ?? place, embedding]))
   const expected = dimensions ?? data[0]?.embedding.length ?? 0
 

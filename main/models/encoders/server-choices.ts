@@ -7,6 +7,7 @@ import type { Providers } from '../providers.ts'
 import { baseOf, originOf } from '../servers/http/addresses.ts'
 import type { Connection } from '../servers/http/connection.ts'
 import type { Servers } from '../servers/index.ts'
+import { refuseMisplacedKey } from '../servers/keys/pasted-keys.ts'
 import type { Prefixes } from './catalogue.ts'
 import { requestVectors } from './embedding-server.ts'
 import type { Embedder } from './encoders.ts'
@@ -137,6 +138,7 @@ export function createServerChoices(needs: ChoiceNeeds, changed: () => void): Se
 
     async choose(input, caller) {
       const address = addressOf(input, caller)
+      refuseMisplacedKey({ baseUrl: address.baseUrl, model: input.model }, null)
       const server = serverOf(caller.person, address)
       if (server instanceof CroftError) throw server
 

@@ -7,6 +7,7 @@ import { Button } from '../../ui/button.tsx'
 import { ActionDialog } from '../../ui/dialog.tsx'
 import { Meter } from '../../ui/meter.tsx'
 import { CauseAndRemedy, ErrorNotice, Notice } from '../../ui/notice.tsx'
+import './models.css'
 
 interface ProgressProps {
   download: Download
@@ -14,6 +15,20 @@ interface ProgressProps {
   expectedBytes: number
   /** For when it takes the place of the button that was pressed. */
   autoFocus?: boolean
+  role?: keyof typeof controls
+}
+
+const controls = {
+  chat: {
+    list: 'models.list',
+    pause: (model: string) => call('models.cancel', { model }),
+    discard: (model: string) => call('models.cancel', { model, discard: true }),
+  },
+  embedding: {
+    list: 'encoders.list',
+    pause: (model: string) => call('encoders.cancel', { model }),
+    discard: (model: string) => call('encoders.remove', { model }),
+  },
 }
 
 const toggles = {
@@ -23,15 +38,16 @@ const toggles = {
   failed: { icon: RotateCw, children: 'Try again' },
 }
 
-export function DownloadProgress({ download, expectedBytes, autoFocus }: ProgressProps): ReactNode {
+export function DownloadProgress(props: ProgressProps): ReactNode {
+  const { download, expectedBytes, autoFocus, role = 'chat' } = props
   const { model, state, error, totalBytes } = download
   const isUnderWay = state === 'downloading' || state === 'verifying'
   const [discarding, setDiscarding] = useState(false)
 
   const toggle = useAction(async () => {
-    if (isUnderWay) await call('models.cancel', { model })
-    else await call('models.install', { role: 'chat', model })
-    await refresh('models.list')
+    if (isUnderWay) await controls[role].pause(model)
+    else await call('models.install', { role, model })
+    await refresh(controls[role].list)
   })
 
   return (
@@ -64,7 +80,7 @@ export function DownloadProgress({ download, expectedBytes, autoFocus }: Progres
           title="Discard this download?"
           verb="Discard"
           danger
-          action={() => call('models.cancel', { model, discard: true })}
+          action={() => controls[role].discard(model)}
           onClose={() => setDiscarding(false)}
         >
           <p>What has come so far is deleted. A later download starts from the beginning.</p>

@@ -11,15 +11,15 @@ import { createTokeniser } from './tokens.ts'
 
 export type LoadedModel = (reading: Reading) => Promise<Float32Array>
 
-/** A small model gains little from more, and a core is left for the window and the search. */
-const threads = Math.max(1, Math.min(4, availableParallelism() - 1))
+/** A small model gains little from more, and the other cores are for the window and the search. */
+const threads = Math.max(1, Math.min(4, Math.floor(availableParallelism() / 2)))
 
 export async function loadRuntime(): Promise<typeof Runtime> {
   try {
     return await import('onnxruntime-node')
   } catch (error) {
     const where = `${process.platform} ${process.arch}`
-    const why = excerpt(messageOf(error), 200).replace(/\.$/, '')
+    const why = excerpt(messageOf(error).replace(/\nRequire stack:.*/s, ''), 200).replace(/\.$/, '')
     const message = `onnxruntime-node, which runs recall's models, does not load on ${where}: ${why}.`
     throw new CroftError('model_crashed', message, {
       remedy: 'Search goes on by keywords. To search by meaning, choose an embedding server.',
@@ -37,7 +37,8 @@ export async function loadModel(model: SealedModel): Promise<LoadedModel> {
   const session = await InferenceSession.create(join(model.path, files.graph), {
     intraOpNumThreads: threads,
     logSeverityLevel: 3,
-    extra: { session: { force_spinning_stop: '1' } },
+    // Threads that spin save a millisecond on an idle computer, and lose many on a busy one.
+    extra: { session: { intra_op: { allow_spinning: '0' } } },
   })
   const row = (numbers: number[]) => new Tensor(Int32Array.from(numbers), [1, numbers.length])
 
