@@ -41,7 +41,8 @@ export default defineConfig({
     build: {
       // The commands run on plain Node, which may be older than Electron's.
       target: 'node22.14',
-      externalizeDeps: { exclude: bundled },
+      // An optional dependency is bundled unless it is named, and would lose its native files.
+      externalizeDeps: { exclude: bundled, include: ['onnxruntime-node'] },
       rolldownOptions: {
         input: {
           desktop: inProject('main/hosts/desktop/main.ts'),
