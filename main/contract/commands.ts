@@ -11,6 +11,7 @@ export interface Offers {
   /** Claims are switched on. */
   claims: boolean
   work: boolean
+  adult: boolean
 }
 
 interface Command {
@@ -26,6 +27,7 @@ const table = {
   'agent.new': { title: 'New agent', menu: 'File' },
   'note.new': { title: 'New note', menu: 'File' },
   'workflow.new': { title: 'New workflow', menu: 'File', needs: 'work' },
+  'import.open': { title: 'Import from ChatGPT, Claude or Markdown', menu: 'File', needs: 'adult' },
   'folder.open': {
     title: 'Open a folder in the terminal',
     menu: 'File',

@@ -8,6 +8,7 @@ import { BackupBanner } from '../features/backups/backup-banner.tsx'
 import { useClaimsPane } from '../features/claims/pane-state.ts'
 import { ConversationScreen } from '../features/conversation/conversation-screen.tsx'
 import { NewConversationScreen } from '../features/conversation/new-conversation-screen.tsx'
+import { ImportDialog } from '../features/imports/import-dialog.tsx'
 import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
 import { MemoryScreen } from '../features/memory/memory-screen.tsx'
 import { NewNoteDialog } from '../features/memory/note-dialogs.tsx'
@@ -201,6 +202,8 @@ function CurrentOverlay({ agent }: { agent: Agent }): ReactNode {
       return <NewAgentDialog onClose={close} />
     case 'new-note':
       return <NewNoteDialog agent={agent} onClose={close} />
+    case 'import':
+      return <ImportDialog onClose={close} />
     case 'open-folder':
       return <OpenFolderDialog agent={agent} onClose={close} />
     case null:

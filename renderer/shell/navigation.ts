@@ -127,7 +127,7 @@ export function openUsage(usageSection: UsageSection): void {
   usePlace.setState({ screen: 'usage', usageSection })
 }
 
-export type Overlay = 'palette' | 'shortcuts' | 'new-agent' | 'new-note' | 'open-folder'
+export type Overlay = 'palette' | 'shortcuts' | 'new-agent' | 'new-note' | 'open-folder' | 'import'
 
 /** The dialog that a command has opened over the frame. */
 export const useOverlay = create<{ overlay: Overlay | null }>(() => ({ overlay: null }))

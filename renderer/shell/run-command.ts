@@ -2,6 +2,7 @@ import { useEffect } from 'react'
 import { type CommandId, commands, isOffered, type Offers } from '../../main/contract/index.ts'
 import { isDesktop, onEvent } from '../client/runtime.ts'
 import { toggleClaims } from '../features/claims/pane-state.ts'
+import { beginImport } from '../features/imports/import-offer.tsx'
 import { lock, switchPerson } from '../features/people/presence.ts'
 import { startTab, togglePane } from '../features/terminal/pane-state.ts'
 import { isShortcut } from '../ui/keys.ts'
@@ -25,6 +26,7 @@ const effects: Record<CommandId, () => void> = {
   'agent.new': () => showOverlay('new-agent'),
   'note.new': () => showOverlay('new-note'),
   'workflow.new': () => openStarter({ kind: 'workflow', example: null }),
+  'import.open': () => beginImport(),
   'folder.open': () => showOverlay('open-folder'),
   'terminal.new': () => startTab({ agent: usePlace.getState().agent }),
   'person.switch': () => switchPerson(),

@@ -15,7 +15,14 @@ const separator: Item = { type: 'separator' }
 
 export function showMenus(window: AppWindow): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(menuBar(window)))
-  offerCommands({ company: false, passcode: false, terminal: false, claims: false, work: false })
+  offerCommands({
+    company: false,
+    passcode: false,
+    terminal: false,
+    claims: false,
+    work: false,
+    adult: false,
+  })
 
   window.frame.webContents.on('context-menu', (_event, target) => {
     const items = contextMenu(window, target)

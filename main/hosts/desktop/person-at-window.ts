@@ -5,6 +5,7 @@ import {
   createWindowSession,
   type CroftEvent,
   type Me,
+  isAdult,
   isOfferedWork,
   type Offers,
   type Output,
@@ -89,6 +90,7 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
       terminal: tabs?.ok === true,
       claims: claims?.ok === true && (claims.value as Output<'claims.status'>).on,
       work: me?.ok === true && isOfferedWork(me.value as Me, agents),
+      adult: me?.ok === true && isAdult((me.value as Me).role),
     })
   }
 

@@ -1,4 +1,5 @@
 import type { Caller } from '../../base/caller.ts'
+import { sha256 } from '../../base/ids.ts'
 import type { Store } from '../../base/store/index.ts'
 import type { Arrivals } from '../../records/conversations/index.ts'
 import type { Tally } from './tally.ts'
@@ -39,10 +40,12 @@ export interface Ledger {
   /** Removes the entry, and the messages that it stands for. */
   takeBack(entry: ConversationEntry): void
 
-  latestNote(target: Target, path: string): NoteEntry | undefined
+  /** The revision that the latest import put at a path. */
+  latestNote(target: Target, path: string): string | undefined
   /** Before the commit, and unsettled. */
   enterNote(target: Target, entry: Omit<NoteEntry, 'id'>): void
-  unsettleNote(id: number): void
+  unsettleNote(entry: NoteEntry): void
+  /** Those at whose path there still is a note. */
   notesOf(importId: string): NoteEntry[]
 
   /**
@@ -57,7 +60,8 @@ const selectConversations = `
   SELECT entry.id, conversation_id AS conversationId, messages_before AS messagesBefore, messages,
          digest, title_digest AS titleDigest
   FROM imported_conversations AS entry`
-const selectNotes = 'SELECT entry.id, path, previous, revision FROM imported_notes AS entry'
+const notesInVault = `imports JOIN vaults USING (person_id, agent_id)
+  JOIN notes ON notes.vault_id = vaults.id WHERE imports.id = :importId`
 const ofAgent = `CROSS JOIN imports ON imports.id = import_id
   WHERE person_id = :person AND agent_id = :agent`
 const latestFirst = 'ORDER BY entry.id DESC'
@@ -94,38 +98,45 @@ export function createLedger(store: Store, arrivals: Arrivals): Ledger {
       store.all(`${selectConversations} WHERE import_id = ? ${latestFirst}`, importId),
 
     latestNote: (target, path) =>
-      store.get(`${selectNotes} ${ofAgent} AND path = :path ${latestFirst}`, {
-        ...owner(target),
-        path,
-      }),
+      store.get<{ revision: string }>(
+        `SELECT revision FROM imported_notes AS entry ${ofAgent} AND path_digest = :digest ${latestFirst}`,
+        { ...owner(target), digest: sha256(path) },
+      )?.revision,
 
     enterNote(target, { path, previous, revision }) {
-      const sql = 'INSERT INTO imported_notes VALUES (NULL, ?, ?, ?, ?, 0)'
-      store.run(sql, target.id, path, previous, revision)
+      const sql = 'INSERT INTO imported_notes VALUES (NULL, ?, ?, ?, ?, ?)'
+      store.run(sql, target.id, sha256(path), previous, revision, path)
     },
 
-    unsettleNote(id) {
-      store.run('UPDATE imported_notes SET is_settled = 0 WHERE id = ?', id)
+    unsettleNote({ id, path }) {
+      store.run('UPDATE imported_notes SET unsettled_path = ? WHERE id = ?', path, id)
     },
 
-    notesOf: (importId) => store.all(`${selectNotes} WHERE import_id = ?`, importId),
+    notesOf(importId) {
+      const living = store.all<{ path: string }>(`SELECT path FROM ${notesInVault}`, { importId })
+      const paths = new Map(living.map(({ path }) => [sha256(path), path]))
+      const entries = store.all<Omit<NoteEntry, 'path'> & { digest: string }>(
+        'SELECT id, path_digest AS digest, previous, revision FROM imported_notes WHERE import_id = ?',
+        importId,
+      )
+      return entries.flatMap(({ digest, ...entry }) => {
+        const path = paths.get(digest)
+        return path === undefined ? [] : { ...entry, path }
+      })
+    },
 
     settle(importId) {
-      const unsettled = 'WHERE import_id = :importId AND is_settled = 0'
+      const halfStored = `${selectConversations} WHERE import_id = ? AND is_settled = 0`
+      const unsettled = 'WHERE import_id = :importId AND unsettled_path IS NOT NULL'
       store.transaction(() => {
-        const half = store.all<ConversationEntry>(`${selectConversations} ${unsettled}`, {
-          importId,
-        })
-        half.forEach(takeBack)
+        store.all<ConversationEntry>(halfStored, importId).forEach(takeBack)
         store.run(
           `DELETE FROM imported_notes AS entry ${unsettled} AND NOT EXISTS (
-             SELECT 1 FROM imports JOIN vaults USING (person_id, agent_id)
-               JOIN notes ON notes.vault_id = vaults.id
-             WHERE imports.id = :importId AND notes.path = entry.path
-               AND notes.revision = entry.revision)`,
+             SELECT 1 FROM ${notesInVault}
+               AND notes.path = entry.unsettled_path AND notes.revision = entry.revision)`,
           { importId },
         )
-        store.run(`UPDATE imported_notes SET is_settled = 1 ${unsettled}`, { importId })
+        store.run(`UPDATE imported_notes SET unsettled_path = NULL ${unsettled}`, { importId })
       })
     },
 

@@ -52,7 +52,7 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
       const { path, bytes } = note
       const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
       const [incoming, current] = [revisionOf(content) ?? '', revisions.get(path) ?? null]
-      const imported = ledger.latestNote(target, path)?.revision
+      const imported = ledger.latestNote(target, path)
 
       const reason = claim(path)
         ? decideNote({ incoming, current, imported }, restoreDeleted)

@@ -70,7 +70,7 @@ async function undoNotes(
     expected: revision,
     content: previous === null ? null : { revision: previous },
   }))
-  store.transaction(() => untouched.forEach((entry) => ledger.unsettleNote(entry.id)))
+  store.transaction(() => untouched.forEach((entry) => ledger.unsettleNote(entry)))
   try {
     const refused = await door.bulk.write(caller, vault, { summary, changes })
     for (const [what, refusal] of refused) tally.skip({ what, why: reasons[refusal] })

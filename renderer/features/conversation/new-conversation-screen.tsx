@@ -9,6 +9,7 @@ import { Landscape } from '../../ui/landscape.tsx'
 import { ErrorNotice, Notice } from '../../ui/notice.tsx'
 import type { Said } from './attachments.ts'
 import { ReadingNotice } from '../children/reading-notice.tsx'
+import { ImportOffer } from '../imports/import-offer.tsx'
 import { useMe } from '../people/use-people.ts'
 import { Composer } from './composer.tsx'
 import './conversation.css'
@@ -20,7 +21,7 @@ export function NewConversationScreen(props: { person: string; agent: Agent }): 
   const routed = useAnswer('routes.read', { agent: agent.name })
   const route = routed.data
   const role = useMe()?.role
-  const mayAddModel = role !== undefined && isAdult(role)
+  const isForAdult = role !== undefined && isAdult(role)
   const draftKey = `new:${agent.name}`
 
   // Kept, so that sending again after a failure leaves no empty conversation behind.
@@ -55,6 +56,7 @@ export function NewConversationScreen(props: { person: string; agent: Agent }): 
           Tell {agent.name} something worth remembering, or ask for a hand. You will see everything
           that it saves.
         </p>
+        {isForAdult && <ImportOffer />}
       </div>
 
       <div className="conversation-dock column stack tight">
@@ -66,8 +68,8 @@ export function NewConversationScreen(props: { person: string; agent: Agent }): 
         )}
         {!route && <ErrorNotice error={routed.error} onRetry={routed.refetch} />}
         {route?.route.length === 0 && (
-          <Notice tone="attention" actions={mayAddModel && addModel}>
-            {agent.name} has no model to think with yet.{!mayAddModel && ' Ask an adult for one.'}
+          <Notice tone="attention" actions={isForAdult && addModel}>
+            {agent.name} has no model to think with yet.{!isForAdult && ' Ask an adult for one.'}
           </Notice>
         )}
         <Composer draftKey={draftKey} agent={agent.name} onSend={start} />

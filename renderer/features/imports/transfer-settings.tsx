@@ -1,5 +1,9 @@
 import type { ReactNode } from 'react'
+import { useOffers } from '../people/use-offers.ts'
+import { ImportSection } from './import-section.tsx'
 
 export function TransferSettings(): ReactNode {
-  return null
+  const { adult } = useOffers()
+
+  return <>{adult && <ImportSection />}</>
 }

@@ -23,9 +23,10 @@ export function useOffers(): Offers {
   const claims = useClaimsOn()
   const agents = useAnswer('agents.list', {}).data?.agents ?? []
   const work = me !== undefined && isOfferedWork(me, agents)
+  const adult = me !== undefined && isAdult(me.role)
 
   return useMemo(
-    () => ({ company, passcode, terminal, claims, work }),
-    [company, passcode, terminal, claims, work],
+    () => ({ company, passcode, terminal, claims, work, adult }),
+    [company, passcode, terminal, claims, work, adult],
   )
 }

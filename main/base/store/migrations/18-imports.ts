@@ -30,13 +30,19 @@ export const imports = `
   CREATE TABLE imported_notes (
     id INTEGER PRIMARY KEY,
     import_id TEXT NOT NULL REFERENCES imports ON DELETE CASCADE,
-    path TEXT NOT NULL,
+    path_digest TEXT NOT NULL, -- not the path, which must go if the note is erased
     previous TEXT,
     revision TEXT NOT NULL,
-    is_settled INTEGER NOT NULL -- 0 around the commit that makes or undoes it
+    unsettled_path TEXT -- set around the commit that makes or undoes it
   ) STRICT;
-  CREATE INDEX imported_notes_by_path ON imported_notes (path);
-  CREATE INDEX imported_notes_by_import ON imported_notes (import_id, is_settled);
+  CREATE INDEX imported_notes_by_path ON imported_notes (path_digest);
+  CREATE INDEX imported_notes_by_import ON imported_notes (import_id, unsettled_path);
+
+  -- The names of what was skipped may include that of a note which is being erased.
+  CREATE TRIGGER erasure_begun_for_imports AFTER INSERT ON note_erasures BEGIN
+    UPDATE imports SET outcome = json_set(outcome, '$.skipped', json('[]'))
+    WHERE agent_id = (SELECT agent_id FROM vaults WHERE id = new.vault_id);
+  END;
 
   -- Undoing an import can take the end off a conversation, which the index must then read afresh.
   CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
