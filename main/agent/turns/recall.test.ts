@@ -65,6 +65,7 @@ test('a turn searches once, yet what is deleted or changed is gone from its next
   await write('memory/school.md', 'Robin goes to Hillside.')
   const earlier = await talkTo()
   await earlier.say('Robin has started fencing lessons')
+  await (await talkTo()).say('Robin likes olives.')
 
   model.script(listing, async () => {
     await call('notes.delete', { id: robin.id, expectedRevision: robin.revision })
@@ -76,8 +77,8 @@ test('a turn searches once, yet what is deleted or changed is gone from its next
   const talk = await talkTo()
   await talk.say('Tell me everything you know about Robin')
 
-  const [first, second, third] = model.requests.slice(1).map(recalledIn)
-  expect(first.match(/olives|size 38|Hillside|Ada: Robin/g)).toHaveLength(4)
+  const [first, second, third] = model.requests.slice(2).map(recalledIn)
+  expect(first.match(/\nRobin likes|size 38|Hillside|Ada: Robin/g)).toHaveLength(5)
   expect(second).toBe(first)
   expect(third.match(/olives|size 38|Hillside|fencing|newt/g)).toEqual(['Hillside'])
   expect(JSON.stringify(await talk.messages())).not.toContain('fencing')

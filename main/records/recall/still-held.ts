@@ -15,10 +15,12 @@ const heldPassage = `
 export function stillHeld(needs: RecallNeeds, caller: Caller, hits: RecallHit[]): RecallHit[] {
   if (hits.length === 0) return hits
   const visible = needs.vaults().visible(caller)
+  const forgotten = caller.agent && needs.forgottenFor(caller)
 
-  return hits.filter(({ kind, id, vault, revision, passage }) => {
+  return hits.filter(({ kind, id, vault, revision, title, passage }) => {
     const vaultId = visible.find(({ name }) => name === vault)?.id
     if (vaultId === undefined) return false
+    if (kind === 'conversation' && forgotten?.firstIn(`${title}\n${passage}`)) return false
 
     const row =
       kind === 'note'
