@@ -29,7 +29,7 @@ const resumeRemedy = 'Check the connection and install it again: it resumes wher
 const elsewhereRemedy = (file: string) =>
   file.endsWith('.gguf')
     ? 'Try again later, set HF_ENDPOINT to a mirror, or add a GGUF file of your own.'
-    : 'Try again later, set HF_ENDPOINT to a mirror, or choose an embedding server.'
+    : 'Try again later, or set HF_ENDPOINT to a mirror.'
 
 export function downloadFailed(
   { title, file }: HubEntry,

@@ -68,7 +68,7 @@ export function createServerChoices(needs: ChoiceNeeds, changed: () => void): Se
   ): Connection['provider'] | CroftError {
     if (providerId === null) {
       return isAdult(person.role)
-        ? { name: new URL(baseUrl).host, kind: 'openai-compatible', baseUrl, preset: null }
+        ? { name: 'Embedding server', kind: 'openai-compatible', baseUrl, preset: null }
         : unusable('Your rules do not allow a server of your own.')
     }
     const provider = providers.list({ person }).find(({ id }) => id === providerId)
@@ -108,7 +108,7 @@ export function createServerChoices(needs: ChoiceNeeds, changed: () => void): Se
 
       return {
         id: idOf(choice),
-        title: `${choice.model} on ${server.name}`,
+        title: `${choice.model} on ${choice.providerId ? server.name : new URL(choice.baseUrl).host}`,
         locality: localityOf(choice),
         async embed(texts, role, signal) {
           return requestVectors(await reach(server, signal), {

@@ -71,8 +71,8 @@ function Findings({ status }: { status: IndexStatus }): ReactNode {
 
       {embedder === null && (
         <Notice tone="plain">
-          Search is by keywords only. With a model or a server from below, “car” also finds a note
-          about the Volvo.
+          Search is by keywords only. With a model or a server from below, “car” can also find a
+          note about parking.
         </Notice>
       )}
       {unvalidated > 0 && (

@@ -138,7 +138,7 @@ function ServerDialog({ before, providers, onClose }: ServerDialogProps): ReactN
       </Fold>
       <Notice tone="attention">
         It will be sent your searches, all your notes and conversations, and the household’s notes.
-        A local-only agent’s never go to the internet.
+        A local-only agent’s words never go to the internet.
       </Notice>
     </ActionDialog>
   )
