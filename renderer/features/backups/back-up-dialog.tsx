@@ -39,9 +39,7 @@ export function BackUpDialog({ daily, onClose, ...first }: BackUpProps): ReactNo
       action={backUp}
       onClose={onClose}
     >
-      <p className="soft">
-        Choose a folder, best on another drive. Backups go into “croft-backups” there.
-      </p>
+      <p className="soft">Choose a folder, best on another drive.</p>
       <FolderBrowser path={folder} onPath={setFolder} isForAgents={false} />
       {isDaily && (
         <TextField
