@@ -148,8 +148,13 @@ function watch(
 ): () => Promise<void> {
   const ended = new AbortController()
   // Whatever fails here fails the work too, and is told there.
-  const onSignal = () => void Promise.allSettled([stop()])
+  const onSignal = () => void Promise.allSettled([stopOnceBegun()])
   for (const signal of endingSignals) process.on(signal, onSignal)
+
+  async function stopOnceBegun(): Promise<void> {
+    while (!(await progress())) await systemClock.sleep(redrawMs, ended.signal)
+    await stop()
+  }
 
   async function draw(): Promise<void> {
     while (process.stderr.isTTY) {
