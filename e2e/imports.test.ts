@@ -2,44 +2,31 @@ import { expect, onTestFinished, test } from 'vitest'
 import { createCroft } from './support/croft-process.ts'
 import { claudeConversation, writeFiles } from './support/exports.ts'
 
-test('an import that is cancelled or killed leaves whole conversations, and the next adds the rest', async () => {
+test('a killed import leaves no half conversation, and the next adds the rest', async () => {
   const croft = createCroft()
   onTestFinished(croft.dispose)
-  const length = 1500
-  const talks = Array.from({ length: 12 }, (_, index) =>
-    claudeConversation(`talk ${index}`, Array(length).fill('Some words. '.repeat(20))),
-  )
-  const request = {
-    path: writeFiles(`${croft.folder}/export`, { 'conversations.json': talks }),
-    agent: 'Fern',
-  }
+  // Storing the long one takes dozens of transactions, and the kill falls among them.
+  const length = 15_000
+  const talks = [claudeConversation('a', ['Hi']), claudeConversation('b', Array(length).fill('x'))]
+  const path = writeFiles(`${croft.folder}/export`, { 'conversations.json': talks })
   let served = await croft.serve()
   await served.call('home.setUp', { name: 'Ada' })
   await served.call('agents.create', { name: 'Fern' })
+  const start = async () => (await served.call('imports.start', { path, agent: 'Fern' })).id
+  const listed = async () => (await served.call('conversations.list', {})).conversations
 
-  async function underWay() {
-    const { id } = await served.call('imports.start', request)
-    for (;;) {
-      const { conversations, progress } = await served.call('imports.read', { id })
-      if (conversations > 0 || progress === null) return id
-    }
-  }
-  const cancelled = await served.call('imports.cancel', { id: await underWay() })
-  const id = await underWay()
+  const id = await start()
+  while ((await listed()).length < 2) continue
   await served.stop('SIGKILL')
 
   served = await croft.serve()
-  const killed = await served.call('imports.read', { id })
-  expect([cancelled.state, killed.state]).toEqual(['cancelled', 'interrupted'])
-  const { conversations } = await served.call('conversations.list', {})
-  expect(conversations).toHaveLength(cancelled.conversations + killed.conversations)
-  for (const { id } of conversations) {
-    expect((await served.call('conversations.read', { id })).messages).toHaveLength(length)
-  }
-
-  const { stdout, status } = await croft.run(['import', 'export'])
-  expect([status, stdout]).toEqual([
-    0,
-    expect.stringMatching(`^Added ${talks.length - conversations.length} conversation`),
-  ])
+  expect(await served.call('imports.read', { id })).toMatchObject({
+    state: 'interrupted',
+    conversations: 1,
+  })
+  expect(await listed()).toMatchObject([{ title: 'About a' }])
+  expect(await croft.run(['import', 'export'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Added 1 conversation; 1 skipped/),
+  })
 })

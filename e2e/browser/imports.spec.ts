@@ -3,7 +3,11 @@ import { chatGptConversation, writeFiles, zipOf } from '../support/exports.ts'
 import { expectAccessible } from './support/access.ts'
 import { button, expect, sidebar, test } from './support/fixtures.ts'
 
-test('a newcomer previews an export, imports it and undoes that', async ({ page, croft }) => {
+test('a newcomer previews an export, imports it and undoes that', async ({
+  page,
+  croft,
+  home: _,
+}) => {
   const conversations = [
     chatGptConversation('quinces', ['When are they ripe?', 'In October.']),
     chatGptConversation('a secret', ['Hush'], { is_do_not_remember: true }),

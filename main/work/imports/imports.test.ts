@@ -47,8 +47,10 @@ test('an export is previewed, imported once, found, continued, grown and undone'
     }),
   })
 
+  const begun = await run('export.zip', { wait: false })
+  expect(await call('imports.cancel', { id: begun.id })).toMatchObject({ state: 'cancelled' })
   const preview = await run('export.zip', {}, 'imports.preview')
-  expect([await talks(), (await call('imports.list')).imports]).toEqual([[], []])
+  expect(await talks()).toEqual([])
   const first = await run('export.zip')
   expect(first).toMatchObject({ format: 'chatgpt', conversations: 4, notes: 1, state: 'done' })
   expect(preview).toMatchObject({ conversations: 4, notes: 1, skipped: first.skipped })

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { toCroftError } from '../../base/failures.ts'
 import { type CroftError, type ImportReport, isUnderWay } from '../../contract/index.ts'
 import { createConversationIntake } from './conversation-intake.ts'
@@ -66,6 +67,8 @@ export function createJob(
       yield answer.value
       Object.assign(standing, { format, progress })
       if (performance.now() > announcedAt + announceEveryMs) announce()
+      // A worker that keeps ahead would otherwise be answered before any caller is.
+      await setImmediate()
     }
   }
 

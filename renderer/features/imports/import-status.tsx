@@ -44,7 +44,7 @@ export function Reasons({ named, totals }: ReasonsProps): ReactNode {
   return (
     <div className="import-reasons">
       {reasons.map(({ why, count }) => (
-        <Fold key={why} title={`${count.toLocaleString('en')} · ${why}`}>
+        <Fold key={why} title={`${why} (${count.toLocaleString('en')})`}>
           <Verbatim value={linesOf(why) ?? 'The names were dropped when a note was erased.'} />
         </Fold>
       ))}
