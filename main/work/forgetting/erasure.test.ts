@@ -137,3 +137,23 @@ test('an erasure that was cut off is finished at the next start, and spares a na
     code: 'forbidden',
   })
 })
+
+test('a second import brings back no erased note, under its own name or another', async () => {
+  const { call, folder, home, vaultPath } = await startHousehold()
+  const source = { path: join(folder, 'notes'), agent: 'Fern', wait: true }
+  mkdirSync(source.path)
+  writeFileSync(join(source.path, 'hushed.md'), 'The safe opens with zq7canary')
+  writeFileSync(join(source.path, 'other.md'), 'Another note')
+  await call('imports.start', source)
+  await call('imports.start', source)
+
+  const note = { id: id('library/hushed.md') }
+  const { confirmation } = await call('forgetting.preview', note)
+  await call('forgetting.erase', { ...note, confirmation })
+  expect(leaks(home.root, vaultPath())).toEqual([])
+
+  writeFileSync(join(source.path, 'renamed.md'), 'The safe opens with zq7canary')
+  const { notes, skipped } = await call('imports.start', source)
+  expect(notes).toBe(0)
+  expect(skipped.filter(({ why }) => why.includes('deleted'))).toHaveLength(2)
+})

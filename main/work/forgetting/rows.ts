@@ -1,5 +1,6 @@
 import type { Foundation } from '../../base/foundation.ts'
 import { noteId, type Target } from '../../records/vault/index.ts'
+import { eraseImportedName } from '../imports/index.ts'
 import { pointsAt } from './message-traces.ts'
 import { type Quotations, quotationsOf } from './quotations.ts'
 import type { Traces } from './traces.ts'
@@ -78,6 +79,7 @@ function scrubName({ store, events }: Foundation, { vault }: Target, path: strin
   // A path that another note has by now is that note's, with its questions and its draft.
   if (store.get('SELECT 1 FROM notes WHERE vault_id = ? AND path = ?', vault.id, path)) return
 
+  if (vault.agentId !== null) eraseImportedName(store, vault.agentId, path)
   const asked = store.all<{ personId: string }>(
     `DELETE FROM inbox_items
      WHERE (kind != 'approval' AND subject = :subject)

@@ -3,6 +3,7 @@
 export const reasons = {
   already: 'It was imported before.',
   deleted: 'It was imported before and has since been deleted or moved here.',
+  forgotten: 'It says something that was deleted from memory here.',
   diverged: 'It was imported before, and its earlier messages have since been edited there.',
   shorter: 'It was imported before, with more messages than this export has.',
   continued: 'It has new messages, but has also been continued here.',

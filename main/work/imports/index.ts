@@ -19,6 +19,8 @@ import { createTally } from './tally.ts'
 import { undoImport } from './undo.ts'
 import { createWorkers } from './workers.ts'
 
+export { eraseImportedName } from './ledger.ts'
+
 export interface Imports extends Lifecycle {
   handlers: Handlers<`imports.${string}`>
 }

@@ -152,3 +152,9 @@ export function createLedger(store: Store, arrivals: Arrivals): Ledger {
       ),
   }
 }
+
+/** The entries hold only digests, but an import's report names the notes that it skipped. */
+export function eraseImportedName(store: Store, agentId: string, path: string): void {
+  const sql = 'UPDATE imports SET outcome = replace(outcome, json_quote(?), ?) WHERE agent_id = ?'
+  store.run(sql, path, JSON.stringify('An erased note'), agentId)
+}

@@ -1,5 +1,5 @@
 import { createBreather, inSlices } from '../../base/slices.ts'
-import { excerpt, plural } from '../../base/text.ts'
+import { decodeText, excerpt, plural } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import { type BulkChange, createSpellings, revisionOf } from '../../records/vault/index.ts'
 import { decideNote, type Reason, reasons } from './decisions.ts'
@@ -46,6 +46,8 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
     const revisions = await door.bulk.revisions(target.caller, target.vault, paths)
     const planned: Planned[] = []
     const breathe = createBreather()
+    const agent = { person: target.caller.person, agent: { id: target.agentId, name: target.vault } }
+    const screen = restoreDeleted ? undefined : door.screenFor(agent)
 
     for (const note of notes) {
       await breathe()
@@ -58,6 +60,7 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
         ? decideNote({ incoming, current, imported }, restoreDeleted)
         : 'clash'
       if (reason) skip(note, reason)
+      else if (screen?.firstIn(decodeText(content).text)) skip(note, 'forgotten')
       else planned.push({ note, path, content, expected: current, revision: incoming })
     }
     return planned
