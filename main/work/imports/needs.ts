@@ -4,7 +4,7 @@ import type { Tally } from './tally.ts'
 
 export interface ImportParts extends Pick<
   HouseholdNeeds,
-  'store' | 'events' | 'clock' | 'log' | 'door' | 'conversations' | 'fence'
+  'store' | 'events' | 'clock' | 'log' | 'door' | 'conversations' | 'fence' | 'people'
 > {
   ledger: Ledger
 }

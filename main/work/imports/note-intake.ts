@@ -46,7 +46,7 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
     const revisions = await door.bulk.revisions(target.caller, target.vault, paths)
     const planned: Planned[] = []
     const breathe = createBreather()
-    const agent = { person: target.caller.person, agent: { id: target.agentId, name: target.vault } }
+    const agent = parts.people.agentCaller(target.caller.person.id, target.agentId)
     const screen = restoreDeleted ? undefined : door.screenFor(agent)
 
     for (const note of notes) {

@@ -30,7 +30,7 @@ export function CondenseDialog({ note, onClose }: { note: Note; onClose: () => v
         </p>
         <ErrorNotice error={condensing.error} />
         <div className="row end">
-          <Button onClick={onClose}>{condensing.isPending ? 'Go on without me' : 'Cancel'}</Button>
+          <Button onClick={onClose}>{condensing.isPending ? 'Close' : 'Cancel'}</Button>
           <Button look="primary" busy={condensing.isPending} onClick={() => condensing.mutate()}>
             Condense
           </Button>
