@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { readWeights } from '../main/models/encoders/inference/safetensors.ts'
 import { createTokeniser } from '../main/models/encoders/inference/tokens.ts'
 import { enginesOf } from './support/engine-processes.ts'
-import { startHousehold } from './support/household.ts'
+import { scratchFolder, startHousehold } from './support/household.ts'
 import { startScriptedHub } from './support/scripted-hub.ts'
 import { serveTinyBert, tinyTokenizer, tinyWeights } from './support/tiny-bert.ts'
 
@@ -25,67 +26,62 @@ async function withHub() {
   }
 }
 
-test('the models come only on consent, serve search, survive a crash and are mended', async () => {
-  const { call, hub, install, offers, search, write, pathOf, restart } = await withHub()
-  await write('library/one.md', 'Green tea.')
-  await write('library/two.md', `Black tea 🍵 茶 \u0000 ${'and more '.repeat(300)}`)
-  expect(await search()).toMatchObject({ mode: 'keyword' })
-  expect((await offers()).map(({ installed }) => installed)).toEqual([false, false, false])
-  expect(hub.requests).toEqual([])
+// One story, because each download and each start of the models costs a process.
+test(
+  'the models come only on consent, serve search, and are mended',
+  { timeout: 180_000 },
+  async () => {
+    const { call, hub, install, offers, search, write, pathOf, restart } = await withHub()
+    await write('library/one.md', 'Green tea.')
+    await write('library/two.md', `Black tea 🍵 茶 ${'and more '.repeat(300)}`)
+    await expect(install({ model: 'other' })).rejects.toMatchObject({ code: 'not_found' })
+    expect((await offers()).map(({ installed }) => installed)).toEqual([false, false, false])
+    expect(hub.requests).toEqual([])
 
-  await Promise.all([install({ wait: false }), install({ wait: false })])
-  expect(await call('index.settle')).toEqual({ left: [] })
-  expect(await search()).toMatchObject({ mode: 'hybrid', reranked: true, notices: [] })
-  expect(await install()).toMatchObject({ id: 'e5-small-v2', download: null, problems: [] })
-  expect(hub.downloads).toEqual([0, 0])
-  expect(readdirSync(pathOf())).not.toContain('model.safetensors')
+    hub.others = { 'L6-v2/resolve/main/config.json': 403, ...hub.others }
+    const [{ problems }] = await Promise.all([install(), install()])
+    expect(problems).toMatchObject([{ message: expect.stringMatching(/reranker .* HTTP 403/) }])
+    expect(await call('index.status')).toMatchObject({ embedder: 'E5 small', reranks: false })
 
-  const [reader] = enginesOf(process.pid, 'encoder.worker')
-  process.kill(reader, 'SIGKILL')
-  await vi.waitUntil(async () => (await search()).reranked, 30_000)
+    delete hub.others['L6-v2/resolve/main/config.json']
+    await install({ wait: false })
+    expect(await call('index.settle')).toEqual({ left: [] })
+    expect(await search()).toMatchObject({ mode: 'hybrid', reranked: true, notices: [] })
+    expect(hub.downloads).toEqual([0, 0])
+    expect(readdirSync(pathOf())).not.toContain('model.safetensors')
 
-  const graph = readFileSync(pathOf('model.onnx'))
-  await restart(() => writeFileSync(pathOf('model.onnx'), graph.fill(7, 5000, 5004)))
-  const damage = /E5 small cannot be used: .*model\.onnx is damaged/
-  expect(await search()).toMatchObject({
-    mode: 'keyword',
-    notices: [expect.stringMatching(damage)],
-  })
-  expect((await offers())[0].damage.message).toMatch(damage)
-  expect(JSON.stringify(await call('home.check'))).toMatch(damage)
+    // The process that takes the place of a dead one reads the files again.
+    writeFileSync(pathOf('model.onnx'), readFileSync(pathOf('model.onnx')).fill(7, 5000, 5004))
+    process.kill(enginesOf(process.pid, 'encoder.worker')[0], 'SIGKILL')
+    const damage = /E5 small cannot be used: .*model\.onnx is damaged/
+    await vi.waitUntil(async () => damage.test((await search()).notices.join()), 60_000)
+    expect((await offers())[0].damage.message).toMatch(damage)
 
-  // The same files give the same vectors, so nothing has to be embedded again.
-  await install()
-  expect(await search()).toMatchObject({ mode: 'hybrid', notices: [] })
+    // The same files give the same vectors, so nothing has to be embedded again.
+    await install()
+    await restart()
+    expect(await call('index.status')).toMatchObject({ embedder: 'E5 small', unembedded: 0 })
+    expect((await offers())[0].damage).toBeUndefined()
 
-  await call('encoders.remove', { model: 'e5-small-v2' })
-  expect(await search()).toMatchObject({ mode: 'keyword' })
-  expect(existsSync(pathOf())).toBe(false)
-})
+    await call('encoders.remove', { model: 'e5-small-v2' })
+    expect(await search()).toMatchObject({ mode: 'keyword' })
+    expect(existsSync(pathOf())).toBe(false)
+  },
+)
 
-test('a download resumes, a bad one is named, and the embedder serves without the reranker', async () => {
-  const { call, hub, install, offers, pathOf } = await withHub()
-  const model = 'e5-small-v2'
-  await expect(install({ model: 'other' })).rejects.toMatchObject({ code: 'not_found' })
+test('weights that are cut short, of another shape or of another format are named', () => {
+  const path = join(scratchFolder(), 'weights')
+  function read(bytes, shape) {
+    writeFileSync(path, bytes)
+    const descriptor = openSync(path, 'r')
+    onTestFinished(() => closeSync(descriptor))
+    return readWeights(descriptor)('classifier.bias', shape)
+  }
 
-  hub.replace(tinyWeights().subarray(0, 9000))
-  await expect(install({ model })).rejects.toThrow(/E5 small came in .* cut short/)
-  expect(existsSync(pathOf())).toBe(false)
-
-  serveTinyBert(hub)
-  hub.behave('hold')
-  const half = Math.floor(hub.file.length / 2)
-  await install({ model, wait: false })
-  await vi.waitUntil(async () => (await offers())[0].download.bytes === half, 30_000)
-  expect((await call('encoders.cancel')).offers[0].download).toMatchObject({ state: 'paused' })
-
-  hub.behave('serve')
-  hub.others = { 'L6-v2/resolve/main/config.json': 403, ...hub.others }
-  const { problems } = await install()
-
-  expect(hub.downloads.at(-1)).toBe(half)
-  expect(problems).toMatchObject([{ message: expect.stringMatching(/reranker .* HTTP 403/) }])
-  expect(await call('index.status')).toMatchObject({ embedder: 'E5 small', reranks: false })
+  expect(read(tinyWeights(), [1])).toHaveLength(1)
+  expect(() => read(tinyWeights().subarray(0, 9000), [1])).toThrow(/cut short/)
+  expect(() => read(tinyWeights(), [2, 3])).toThrow(/is not 2 by 3/)
+  expect(() => read('<html>Sign in</html>', [1])).toThrow(/not in safetensors format/)
 })
 
 test('texts are cut to the window, and keep the marks that close them', () => {

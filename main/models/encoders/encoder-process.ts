@@ -39,7 +39,7 @@ export function createEncoderProcess(environment: NodeJS.ProcessEnv, waits: Wait
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     })
-    const end = Promise.withResolvers<void>()
+    const end = Promise.withResolvers<undefined>()
     const running: Running = { child, pending: new Map(), ended: end.promise }
 
     function abandon(how: string): void {
@@ -47,7 +47,7 @@ export function createEncoderProcess(environment: NodeJS.ProcessEnv, waits: Wait
       living.delete(running)
       clearTimeout(running.timer)
       for (const job of running.pending.values()) job.reject(running.killedFor ?? crashed(how))
-      end.resolve()
+      end.resolve(undefined)
     }
 
     child.on('message', ({ id, outcome }: FromProcess) => {
@@ -97,7 +97,9 @@ export function createEncoderProcess(environment: NodeJS.ProcessEnv, waits: Wait
       if (running.pending.size === 1) watch(running)
       signal?.addEventListener('abort', stop)
       send({ id, job, order } as ToProcess)
-      return result.promise.finally(() => signal?.removeEventListener('abort', stop)) as never
+      return (await result.promise.finally(() =>
+        signal?.removeEventListener('abort', stop),
+      )) as never
     },
 
     renew() {

@@ -36,7 +36,7 @@ export function createEncoders(needs: EncoderNeeds): ManagedEncoders {
   const installs = createInstalls(local, downloads)
   const servers = createServerChoices(needs, changed)
 
-  async function overview({ person }: Caller, change?: Promise<void> | void) {
+  async function overview({ person }: Caller, change?: Promise<void>) {
     await change
     return { offers: await installs.offers(), server: servers.describe(person.id) }
   }
@@ -56,8 +56,10 @@ export function createEncoders(needs: EncoderNeeds): ManagedEncoders {
       'encoders.cancel': ({ model }, caller) => overview(caller, installs.pause(model)),
       'encoders.remove': ({ model }, caller) => overview(caller, installs.remove(model)),
       'encoders.useServer': (input, caller) => overview(caller, servers.choose(input, caller)),
-      'encoders.leaveServer': (_input, caller) =>
-        overview(caller, servers.forget(caller.person.id)),
+      'encoders.leaveServer'(_input, caller) {
+        servers.forget(caller.person.id)
+        return overview(caller)
+      },
     },
 
     async close() {

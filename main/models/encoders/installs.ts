@@ -47,7 +47,10 @@ export function createInstalls(local: LocalModels, downloads: Downloads<EncoderE
     if (await local.examine(entry)) await discard(entry)
     if (local.isInstalled(entry)) return { ended: Promise.resolve(undefined) }
 
-    const whole = downloads.start(entry, () => Promise.resolve(local.reread(entry)))
+    const whole = downloads.start(entry, () => {
+      local.reread(entry)
+      return Promise.resolve()
+    })
     const failureOf = (error: unknown) => toCroftError(error).toJSON()
     return { ended: whole.then(() => undefined, failureOf) }
   }
