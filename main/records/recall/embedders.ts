@@ -1,5 +1,5 @@
 import type { Caller } from '../../base/caller.ts'
-import type { Store } from '../../base/store/index.ts'
+import type { Reader } from '../../base/store/index.ts'
 import type { Embedder, Encoders } from '../../models/index.ts'
 import { vaultIdOf } from './shelves.ts'
 
@@ -11,7 +11,7 @@ export interface EmbedderChoice {
   ofCaller(caller: Caller): Embedder[]
 }
 
-export function createEmbedderChoice(store: Store, encoders: Encoders): EmbedderChoice {
+export function createEmbedderChoice(store: Reader, encoders: Encoders): EmbedderChoice {
   function chosenBy(personId: string, agentId: string | null | undefined): Embedder | undefined {
     const chosen = encoders.embedderFor(personId)
     if (chosen?.locality.place !== 'internet' || !agentId) return chosen

@@ -1,4 +1,4 @@
-import { renameSync } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { startHousehold } from '../../../e2e/support/household.ts'
 import { openStore } from '../../base/store/index.ts'
@@ -101,4 +101,10 @@ test('a read that was not validated stays due, and so does a vault that cannot b
   renameSync(`${vaultPath()}-away`, vaultPath())
   expect(await call('index.settle')).toEqual({ left: [] })
   expect(idsOf(await call('notes.search', { query: 'olives' }))).toEqual(['a.md'])
+
+  await restart(() => rmSync(vaultPath('.git/objects', revision.slice(0, 2), revision.slice(2))))
+  await call('index.rebuild')
+  expect((await call('index.settle')).left).toEqual([
+    { id, why: expect.stringContaining(revision) },
+  ])
 })

@@ -32,14 +32,17 @@ export function createVaultsForRecall(parts: VaultParts, access: Access): Vaults
     reread(vaultId, paths) {
       const vault = byId(vaultId)
       return access.consulting(vault, async () => {
-        const read: { path: string; revision: string; content: Buffer }[] = []
-        for (const { path, revision } of paths.flatMap((each) => notes.get(vault, each) ?? [])) {
-          read.push({
-            path,
-            revision,
-            content: await vault.repository.objects.read(revision, 'blob'),
-          })
-        }
+        const outcomes = await Promise.allSettled(
+          paths
+            .flatMap((path) => notes.get(vault, path) ?? [])
+            .map(async (note) => ({
+              ...note,
+              content: await vault.repository.objects.read(note.revision, 'blob'),
+            })),
+        )
+        // A damaged note stays due and holds up no other. Its fault is raised once only such are left.
+        const read = outcomes.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []))
+        if (read.length === 0 && outcomes[0]?.status === 'rejected') throw outcomes[0].reason
 
         store.transaction(() => {
           for (const { path, revision, content } of read) {
