@@ -1,6 +1,14 @@
-import type { Handlers } from '../../base/caller.ts'
+import type { Caller, Handlers } from '../../base/caller.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
+import { type Checkup, CroftError, type SyncLink, type SyncOutcome } from '../../contract/index.ts'
+import type { Replica } from '../../records/vault/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
+import { createErrands } from './errands.ts'
+import { createLinking } from './linking.ts'
+import { createLinks, doubtAbout, type Link, pausedError } from './links.ts'
+import { createPauses } from './pauses.ts'
+import { createRounds } from './rounds.ts'
+import { createSchedule } from './schedule.ts'
 
 export interface Sync extends Lifecycle {
   handlers: Handlers<`sync.${string}`>
@@ -10,11 +18,157 @@ export interface Sync extends Lifecycle {
   pauseForErasure(vaultId: number): void
 }
 
-export function createSync(_needs: HouseholdNeeds): Sync {
+export function createSync(needs: HouseholdNeeds): Sync {
+  const { store, inbox, log } = needs
+  const { replicas } = needs.door
+  const links = createLinks(needs)
+  const pauses = createPauses(needs, links)
+  const errands = createErrands(needs, links)
+  const linking = createLinking(needs, { links, errands, pauses })
+  const round = createRounds(needs, links, pauses)
+  const schedule = createSchedule((vaultId) => void syncUnasked(vaultId))
+
+  async function sync(replica: Replica): Promise<SyncOutcome> {
+    let hasWorked = false
+    try {
+      const outcome = await errands.run(replica, round)
+      hasWorked = true
+      return outcome
+    } finally {
+      schedule.after(replica.id, hasWorked)
+    }
+  }
+
+  async function syncUnasked(vaultId: number): Promise<void> {
+    try {
+      const link = links.get(vaultId)
+      if (link?.automatic && !link.paused) await sync(replicas.byId(vaultId))
+    } catch (error) {
+      log.failure('syncing a vault', error)
+    }
+  }
+
+  async function adopt(replica: Replica, person: Caller): Promise<string[]> {
+    const setAside = await errands.run(replica, (errand) => pauses.adopt(errand, person))
+    schedule.soon(replica.id)
+    return setAside
+  }
+
+  async function rejoin(replica: Replica): Promise<SyncOutcome> {
+    await errands.inTurn(replica, () => Promise.resolve(pauses.rejoin(replica)))
+    return sync(replica)
+  }
+
+  function shown(replica: Replica): SyncLink {
+    const link = links.require(replica)
+    const { url, username, label, automatic, paused, syncedAt, machines } = link
+    return {
+      ...{ url, username, label, automatic, paused, syncedAt },
+      hasToken: link.token !== null,
+      syncing: errands.isBusy(replica.id),
+      failure: link.failing?.failure ?? null,
+      unvalidated: doubtAbout(link),
+      conflicts: replica.conflicts(),
+      machines: [...machines.map((machine) => machine.label), ...link.outdated],
+      refused: machines.flatMap(({ refused }) => refused),
+    }
+  }
+
+  replicas.serve(sync)
+  replicas.onCommit((vaultId) => {
+    if (links.get(vaultId)?.automatic) schedule.soon(vaultId)
+  })
+
+  inbox.handle<{ vaultId: number }>('rewrite', {
+    async apply({ payload: { vaultId }, answer, person }) {
+      if (links.get(vaultId)?.paused !== 'rewritten') return
+      const replica = replicas.byId(vaultId)
+      await (answer === 'adopt' ? adopt(replica, person) : rejoin(replica))
+    },
+  })
+
   return {
-    handlers: {},
-    remotesOf: () => [],
-    pauseForErasure: () => undefined,
-    close: () => Promise.resolve(),
+    handlers: {
+      'sync.status'({ vault }, caller) {
+        const replica = replicas.find(caller, vault)
+        return { link: links.get(replica.id) ? shown(replica) : null }
+      },
+      async 'sync.link'(input, caller) {
+        const replica = replicas.find(caller, input.vault)
+        await linking.link(replica, input, caller)
+        schedule.soon(replica.id)
+        return shown(replica)
+      },
+      'sync.update'({ vault, automatic }, caller) {
+        const replica = replicas.find(caller, vault)
+        links.change(replica, { automatic })
+        schedule.soon(replica.id)
+        return shown(replica)
+      },
+      async 'sync.stop'({ vault }, caller) {
+        await errands.stop(replicas.find(caller, vault))
+        return {}
+      },
+      async 'sync.unlink'({ vault }, caller) {
+        await linking.unlink(replicas.find(caller, vault))
+        return {}
+      },
+      async 'sync.replace'({ vault }, caller) {
+        const replica = replicas.find(caller, vault)
+        const deleted = await errands.run(replica, (errand) => pauses.replace(errand))
+        schedule.soon(replica.id)
+        return { deleted }
+      },
+      'sync.adopt': async ({ vault }, caller) => ({
+        setAside: await adopt(replicas.find(caller, vault), caller),
+      }),
+      'sync.rejoin': ({ vault }, caller) => rejoin(replicas.find(caller, vault)),
+    },
+
+    remotesOf: (vaultId) =>
+      store
+        .all<{ url: string }>('SELECT url FROM sync_remotes WHERE vault_id = ? ORDER BY rowid', vaultId)
+        .map(({ url }) => url),
+
+    pauseForErasure(vaultId) {
+      const replica = replicas.byId(vaultId)
+      pauses.pauseForErasure(replica)
+      errands.stop(replica).catch((error: unknown) => log.failure('stopping a sync', error))
+    },
+
+    async recover() {
+      for (const { vaultId } of links.all()) {
+        await replicas.byId(vaultId).sweep().catch((error: unknown) => log.failure('tidying after a sync', error))
+      }
+    },
+
+    startUpkeep: () => schedule.start(links.all().map(({ vaultId }) => vaultId)),
+
+    check: () => Promise.resolve(links.all().map(({ vaultId, link }) => checkupOf(replicas.byId(vaultId), link))),
+
+    async dismiss(personId) {
+      for (const each of links.all())
+        if (each.personId === personId) await linking.unlink(replicas.byId(each.vaultId))
+    },
+
+    async close() {
+      schedule.stop()
+      await errands.close()
+      await replicas.close()
+    },
+  }
+}
+
+function checkupOf(replica: Replica, link: Link): Checkup {
+  const subject = `Sync of "${replica.name}"`
+  const doubt = doubtAbout(link)
+  if (doubt === null) return { subject, status: 'ok', detail: `Last synced at ${link.syncedAt}.` }
+
+  const cause = link.paused ? pausedError(replica, link) : link.failing && CroftError.from(link.failing.failure)
+  return {
+    subject,
+    status: 'warning',
+    detail: link.failing && cause ? `${doubt} ${cause.message}` : doubt,
+    remedy: cause?.remedy ?? `Look at the inbox, then run croft sync now ${replica.name}.`,
   }
 }
