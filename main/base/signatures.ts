@@ -45,6 +45,16 @@ export function isSignedBy(publicKey: string, content: Uint8Array, armoured: str
   return verify(null, signedForm(content), key, signature)
 }
 
+/** The key that a signature says it was made with. Only `isSignedBy` shows that it was. */
+export function claimedKeyOf(armoured: string): string | undefined {
+  const blob = Buffer.from(armoured.replace(/-----[A-Z ]+-----/g, ''), 'base64')
+  const start = magic.length + version.length + 4
+  const form = fields(algorithm, Buffer.alloc(32))
+  const key = blob.subarray(start, start + form.length)
+  const isEd25519 = key.subarray(0, -32).equals(form.subarray(0, -32))
+  return isEd25519 ? `${algorithm} ${key.toString('base64')}` : undefined
+}
+
 function signedForm(content: Uint8Array): Buffer {
   return Buffer.concat([magic, scope, fields(createHash('sha512').update(content).digest())])
 }

@@ -16,6 +16,7 @@ export const httpStatusOf = {
   already_answered: 409,
   approval_needed: 409,
   busy: 409,
+  sync_paused: 409,
   no_model: 409,
   round_limit: 409,
   local_only: 409,

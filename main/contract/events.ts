@@ -50,6 +50,7 @@ export const croftEvent = z.discriminatedUnion('type', [
   /** An import ended or was undone, and a few times a second while one is under way. */
   event('imports.changed', {}),
   event('vault.changed', { vault: z.string() }),
+  event('sync.changed', { vault: z.string() }),
   event('note.changed', {
     vault: z.string(),
     note: z.string(),

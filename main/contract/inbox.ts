@@ -4,11 +4,14 @@ import { cursor, type Method, nothing, timestamp } from './method.ts'
 import { vouching } from './people.ts'
 import { subject, version } from './subjects.ts'
 
-/** `proposal`: an agent's change to a note that only people may change. `todo`: an external check. */
-const inboxKind = z.enum(['approval', 'held_edit', 'proposal', 'todo'])
+/**
+ * `proposal`: an agent's change to a note that only people may change. `todo`: an external check.
+ * `conflict`: two machines changed one note. `rewrite`: a remote's history was rewritten.
+ */
+const inboxKind = z.enum(['approval', 'held_edit', 'proposal', 'todo', 'conflict', 'rewrite'])
 export type InboxKind = z.infer<typeof inboxKind>
 
-const inboxAnswer = z.enum(['allow', 'deny', 'accept', 'discard', 'supports', 'refutes'])
+const inboxAnswer = z.enum(['allow', 'deny', 'accept', 'discard', 'supports', 'refutes', 'mine', 'theirs', 'both', 'edit', 'adopt', 'merge'])
 export type InboxAnswer = z.infer<typeof inboxAnswer>
 
 const inboxItem = z.object({
@@ -42,6 +45,8 @@ const inboxItem = z.object({
   /** The wider yeses that may go with `allow`. */
   grants: z.array(z.object({ id: z.string(), scope: z.string() })).optional(),
   diff: z.string().optional(),
+  /** For a conflict, from `inbox.read`: both whole texts. Null stands for no note. */
+  texts: z.object({ mine: z.string().nullable(), theirs: z.string().nullable() }).optional(),
   /** Set where `inbox.list` shortened the diff; `inbox.read` has all of it. */
   diffShortened: z.boolean().optional(),
 })
@@ -73,6 +78,8 @@ export const inboxMethods = {
       id: z.string(),
       answer: inboxAnswer,
       note: z.string().max(4000).optional(),
+      /** With `edit`: the note's whole text. */
+      text: z.string().optional(),
       /** With `allow`: the id of one of the item's `grants`. */
       grant: z.string().optional(),
       /** For an item that `needsAdult`: one who types their passcode in this window. */

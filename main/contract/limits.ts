@@ -12,4 +12,7 @@ export const limits = {
   /** Room for the largest note, even when JSON escapes every one of its characters. */
   requestBytes: 32 * mebibyte,
   nameCharacters: 60,
+  /** What one fetch takes from a remote, packed, and the largest file in it. */
+  syncBytes: 256 * mebibyte,
+  syncObjectBytes: 32 * mebibyte,
 } as const

@@ -7,6 +7,8 @@ const id = z.string()
 /** A git blob id. */
 const revision = z.string()
 const vault = z.string()
+/** Why a read may be out of date: its vault is behind, or cannot reach its remote. */
+const unvalidated = z.string().optional()
 
 export const sharedVault = 'shared'
 /** A guest agent's vault is named `guest-souls/<slug>`. No other name has a slash. */
@@ -28,6 +30,7 @@ const note = noteSummary.extend({
   problem: z.string().optional(),
   /** The inbox item of an outside edit that is being held. The text is the last accepted one. */
   heldEdit: z.string().optional(),
+  unvalidated,
 })
 export type Note = z.infer<typeof note>
 
@@ -63,7 +66,7 @@ const vaultSummary = z.object({
 })
 export type VaultSummary = z.infer<typeof vaultSummary>
 
-const vaultStatus = vaultSummary.extend({ head: z.string(), notes: z.int(), heldEdits: z.int() })
+const vaultStatus = vaultSummary.extend({ head: z.string(), notes: z.int(), heldEdits: z.int(), unvalidated })
 export type VaultStatus = z.infer<typeof vaultStatus>
 
 const audit = z.object({
@@ -72,6 +75,8 @@ const audit = z.object({
   verified: z.int(),
   /** Times that commits made outside Croft were found and held. */
   outsideCommits: z.int(),
+  /** The keys of other machines that signed merged commits, to compare with their badges there. */
+  otherKeys: z.array(z.object({ badge: z.string(), authors: z.array(z.string()), commits: z.int() })),
   problems: z.array(z.object({ commit: z.string(), problem: z.string() })),
 })
 export type Audit = z.infer<typeof audit>
@@ -98,6 +103,7 @@ export const noteMethods = {
       notes: z.array(noteSummary),
       /** Paths from the vault's root. Empty unless `shallow`. */
       folders: z.array(z.string()),
+      unvalidated,
       next: z.string().optional(),
     }),
   },

@@ -9,6 +9,8 @@ interface Occasion {
   now: Date
   /** Whether to tell of the machine and its folders. */
   household: boolean
+  /** The vaults whose notes may be out of date. */
+  lagging?: { vault: string; why: string }[]
 }
 
 /** Who and where the agent is for this one request. Never stored, and it grants nothing. */
@@ -24,6 +26,7 @@ export function principalFacts({ caller, agent, folders }: Actor, occasion: Occa
     `Agent: ${agent.name}, key ${agent.badge}, vault soul://${agent.vault}/`,
     `Person: ${caller.person.name}`,
     ...(occasion.household ? surroundings : []),
+    ...(occasion.lagging ?? []).map(({ vault, why }) => `soul://${vault}/ may be out of date. ${why}`),
     `Trigger: ${occasion.trigger}`,
     `Time: ${localTime(occasion.now)}`,
     '</facts>',

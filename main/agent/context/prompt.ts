@@ -107,6 +107,7 @@ export function createComposer(
       trigger: triggerOf(stored),
       now,
       household: builder.household,
+      lagging: door.replicas.lagging(actor.caller),
     })
 
     const replayed = projectMessages(withoutForgotten(stored, door.screenFor(actor.caller)))

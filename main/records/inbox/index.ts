@@ -30,6 +30,8 @@ export interface Answered<Payload> {
   revision: string
   answer: InboxAnswer
   note: string | null
+  /** What the person wrote, with the answer `edit`. */
+  text?: string
   /** The id of the wider yes that was chosen. */
   grant: string | null
   /** Who answered. For a child's or a guest's item, that may be an adult. */
@@ -103,6 +105,8 @@ export function createInbox(foundation: InboxNeeds): Inbox {
   async function whoAnswers(input: Parsed<'inbox.answer'>, caller: Caller): Promise<Caller> {
     const row = openItem(caller, input.id)
     checkAnswer(toItem(row), input.answer, input.grant ?? null)
+    if ((input.answer === 'edit') !== (input.text !== undefined))
+      throw new CroftError('invalid_input', 'The answer "edit" needs a text, and no other takes one.')
     if (input.adult && !row.needsAdult)
       throw new CroftError('invalid_input', 'That item needs no adult.')
 
@@ -118,9 +122,10 @@ export function createInbox(foundation: InboxNeeds): Inbox {
       const person = callerOf(row.answeredBy ?? row.personId)
       requireStanding(row, answer, person)
 
-      const payload = JSON.parse(row.payload) as never
+      const payload = JSON.parse(row.payload) as { answerText?: string } | null
       await owner.apply({
-        payload,
+        payload: payload as never,
+        text: payload?.answerText,
         revision: row.revision,
         answer,
         note: row.note,
@@ -183,13 +188,18 @@ export function createInbox(foundation: InboxNeeds): Inbox {
 
         // Another answer may have come while a passcode was being checked.
         const row = openItem(caller, id)
+        // A text is kept in the payload, so that it goes when the item closes.
+        const payload =
+          input.text === undefined
+            ? row.payload
+            : JSON.stringify({ ...(JSON.parse(row.payload) as object), answerText: input.text })
         store.run(
           `UPDATE inbox_items SET state = 'answered', answer = :answer, note = :note,
-             grant_offer = :grant, answered_by = :answeredBy
+             grant_offer = :grant, answered_by = :answeredBy, payload = :payload
            WHERE id = :id`,
-          { id, answer, note, grant, answeredBy },
+          { id, answer, note, grant, answeredBy, payload },
         )
-        await apply({ ...row, note, grant, answeredBy }, answer)
+        await apply({ ...row, note, grant, answeredBy, payload }, answer)
         return {}
       },
     },
@@ -225,7 +235,7 @@ function toItem({ id, kind, at, card, needsAdult }: ItemRow): InboxItem & Card {
   return { id, kind, ...(JSON.parse(card) as Card), at, ...(needsAdult && { needsAdult: true }) }
 }
 
-function shortened({ input: _input, ...item }: InboxItem & Card): InboxItem {
+function shortened({ input: _input, texts: _texts, ...item }: InboxItem & Card): InboxItem {
   if (item.diff === undefined || item.diff.length <= longestListedDiff) return item
   return {
     ...item,

@@ -4,6 +4,8 @@ import type { Audit } from '../../contract/index.ts'
 import { agentIdOf, type Signing } from './authors.ts'
 import { type ParsedCommit, standInHeader } from './git/commits.ts'
 import { acceptedLine, repositoryAt } from './git/repository.ts'
+import { auditArrivals, type OwnLine } from './replicas/audit-arrivals.ts'
+import { joinsReplica } from './replicas/summaries.ts'
 
 export interface AuditRequest {
   folder: string
@@ -14,7 +16,8 @@ export interface AuditRequest {
 /** Verifies each accepted commit against its author's keys, and reads every current note. */
 export async function auditVault({ folder, head, keys }: AuditRequest): Promise<Audit> {
   const repository = repositoryAt(folder)
-  const audit: Audit = { commits: 0, verified: 0, outsideCommits: 0, problems: [] }
+  const audit: Audit = { commits: 0, verified: 0, outsideCommits: 0, otherKeys: [], problems: [] }
+  const line: OwnLine = { ids: new Set(), emails: new Set(), joined: [] }
 
   let next = head
   try {
@@ -22,10 +25,14 @@ export async function auditVault({ folder, head, keys }: AuditRequest): Promise<
       const problem = signatureProblem(commit, keys)
       if (problem) audit.problems.push({ commit: commit.id, problem })
       else audit.verified++
-      if (commit.parents.length > 1) audit.outsideCommits++
+      if (joinsReplica(commit)) line.joined.push(...commit.parents.slice(1))
+      else if (commit.parents.length > 1) audit.outsideCommits++
+      line.ids.add(commit.id)
+      line.emails.add(commit.author.email)
       audit.commits++
       next = commit.parents[0] ?? next
     }
+    await auditArrivals(repository, line, keys, audit)
   } catch (error) {
     audit.problems.push({ commit: next, problem: `History breaks off: ${messageOf(error)}.` })
   }

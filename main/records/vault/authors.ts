@@ -16,12 +16,13 @@ export interface Signing {
   publicKeys(): { agentId: string | null; publicKey: string }[]
 }
 
+export const machineEmail = 'croft@machine.croft.invalid'
 const agentDomain = '@agent.croft.invalid'
 
 /** An agent signs its own commits. The machine signs a person's, and Croft's own. */
 export function authorOf(signing: Signing, caller: Caller | 'croft'): Author {
   if (caller === 'croft') {
-    return { name: 'Croft', email: 'croft@machine.croft.invalid', signer: signing.signerOf(null) }
+    return { name: 'Croft', email: machineEmail, signer: signing.signerOf(null) }
   }
 
   const { agent, person } = caller

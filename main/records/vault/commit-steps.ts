@@ -18,12 +18,19 @@ export interface NoteChange {
   previous: string | null
   /** Null deletes the note. */
   bytes: Buffer | null
+  /** In place of bytes: a blob that the repository holds already. */
+  stored?: string | null
 }
 
 export interface CommitRequest {
   author: Author
   summary: string
   changes: NoteChange[]
+  /** Another machine's commit, as the second parent. */
+  joins?: string
+  telling?: CommitRecord['telling']
+  /** A first parent in place of the head. The history so far is left behind. */
+  startsFrom?: string
 }
 
 /** A change whose working file has been refreshed, ready for the indexes. */
@@ -43,15 +50,16 @@ export async function prepareCommit(
   { author, summary, changes }: CommitRequest,
   parents: string[],
   now: Date,
+  base = parents[0],
 ): Promise<{ record: CommitRecord; objects: GitObject[] }> {
   const blobs = changes.map(({ bytes }) => bytes && makeObject('blob', bytes))
-  const treeChanges = changes.map(({ path, previous }, index) => ({
+  const treeChanges = changes.map(({ path, previous, stored }, index) => ({
     path,
     previous,
-    revision: blobs[index]?.id ?? null,
+    revision: blobs[index]?.id ?? stored ?? null,
   }))
 
-  const oldTree = parents[0] === undefined ? null : (await repository.readCommit(parents[0])).tree
+  const oldTree = base === undefined ? null : (await repository.readCommit(base)).tree
   const { root, made } = await repository.trees.edit(oldTree, treeChanges)
   const commit = makeCommit({ tree: root, parents, author, at: now, summary }, author.signer)
 
@@ -136,7 +144,8 @@ export function indexCommit(
 ): void {
   const { commit, author, at, summary, changes } = record
   store.run('UPDATE vaults SET head = ? WHERE id = ?', commit, vault.id)
-  history.record(vault, { commit, author, at, summary, changes })
+  if (record.startsAfresh) history.clear(vault)
+  history.record(vault, { commit, author, at, summary, changes, telling: record.telling })
 
   for (const { path, revision, bytes, stamp } of refreshed) {
     if (revision === null || bytes === null) notes.remove(vault, path)

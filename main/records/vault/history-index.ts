@@ -11,6 +11,15 @@ export interface CommitRecord {
   at: string
   summary: string
   changes: TreeChange[]
+  /** Of a merge. History shows this in place of its changes. */
+  telling?: {
+    /** The other machines' commits, each under its own author. */
+    brought: CommitRecord[]
+    /** Where the merge left a note at another revision than the last one that it brought. */
+    closing: TreeChange[]
+  }
+  /** Set where the history before it is left behind. */
+  startsAfresh?: boolean
 }
 
 interface HistoryRow extends Omit<HistoryEntry, 'id'> {
@@ -59,7 +68,9 @@ export function createHistoryIndex(store: Store): HistoryIndex {
   }
 
   return {
-    record(vault, { changes, ...commit }) {
+    record(vault, { changes: own, telling, startsAfresh: _startsAfresh, ...commit }) {
+      for (const brought of telling?.brought ?? []) this.record(vault, brought)
+      const changes = telling?.closing ?? own
       const removed = changes.filter(({ revision }) => revision === null)
       const pathThatHad = new Map(removed.map(({ previous, path }) => [previous, path]))
 

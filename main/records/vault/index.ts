@@ -26,6 +26,7 @@ import { createOutsideEdits } from './outside-edits.ts'
 import type { VaultNeeds, VaultParts } from './parts.ts'
 import { everyPerson, householdLinkOf } from './readers.ts'
 import { createRegistry, type Vault } from './registry.ts'
+import { createReplicas, type Replicas } from './replicas/index.ts'
 import { reaching } from './unavailable.ts'
 import { createUpkeep } from './upkeep.ts'
 import { createVaultMethods, footprintOf } from './vault-methods.ts'
@@ -45,6 +46,7 @@ export type { WriteMethod } from './note-edits.ts'
 export { faultOfName, faultOfPath, fileNameFor, noteId, parseNoteId } from './note-ids.ts'
 export { householdLinkOf } from './readers.ts'
 export { firstFree, slugOf } from './registry.ts'
+export type { Branch, Dispute, Remote, Replica } from './replicas/index.ts'
 export { householdNotes, instructionsPath } from './visibility.ts'
 export { sharedVault }
 
@@ -86,6 +88,7 @@ export interface Door {
   /** Tells whether a text or an id would bring back a note that a person deleted. */
   screenFor: Forgotten['screenFor']
   forRecall: VaultsForRecall
+  replicas: Replicas
   /** Makes the shared vault if it never was, and finishes the writes that a crash cut off. */
   recover(owner: Caller): Promise<void>
   check(): Promise<Checkup[]>
@@ -111,6 +114,7 @@ export function createDoor(needs: VaultNeeds): Door {
   const upkeep = createUpkeep(parts, lookout, writer)
   const writes = createNoteWrites(parts, { access, writer, edits })
   const forgetting = createDoorForgetting(parts, { access, writer, upkeep, indexKeeper })
+  const replicas = createReplicas(parts, { access, writer, edits })
   const foundings = createQueue()
 
   function served(vault: Vault, { path, revision, description, bytes }: IndexedNote): ServedNote {
@@ -134,12 +138,14 @@ export function createDoor(needs: VaultNeeds): Door {
     handlers: {
       ...createNoteReads(parts, access, edits),
       ...writes.handlers,
+      ...replicas.handlers,
       ...createLinkMethods(parts, access),
       'recall.search': (input, caller) => parts.recall.search(caller, input),
       ...createVaultMethods(parts, { access, edits, lookout }),
     },
     preview: writes.preview,
     found,
+    replicas,
     bulk: createBulkWrites(parts, { access, writer, edits }),
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
     forgetting,

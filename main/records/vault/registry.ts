@@ -50,6 +50,8 @@ export interface Registry {
   /** The last accepted commit, which the indexes describe. */
   head(vault: Vault): string
   trustsEditor(vault: Vault): boolean
+  /** Why a read may be out of date, as when its remote cannot be reached. */
+  unvalidated(vault: Vault): string | undefined
 }
 
 const reservedNames = [sharedVault, guestVaults]
@@ -141,6 +143,9 @@ export function createRegistry({ store, home, events }: Foundation): Registry {
     },
 
     head: ({ id }) => store.one<{ head: string }>('SELECT head FROM vaults WHERE id = ?', id).head,
+
+    unvalidated: ({ id }) =>
+      store.get<{ why: string | null }>('SELECT unvalidated AS why FROM vaults WHERE id = ?', id)?.why ?? undefined,
 
     trustsEditor: ({ id }) =>
       store.get('SELECT 1 FROM vaults WHERE id = ? AND trust_editor', id) !== undefined,

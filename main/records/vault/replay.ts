@@ -1,5 +1,7 @@
 import { acceptedLine, repositoryAt } from './git/repository.ts'
 import type { CommitRecord } from './history-index.ts'
+import { acceptedAncestry, tellingOf } from './replicas/graph.ts'
+import { isMerge } from './replicas/summaries.ts'
 
 export interface Replay {
   /** Oldest first. */
@@ -17,14 +19,24 @@ export async function replayVault({
 }): Promise<Replay> {
   const repository = repositoryAt(folder)
   const line = []
-  for await (const { id, tree, author, at, summary } of acceptedLine(repository, head)) {
-    line.push({ tree, record: { commit: id, author: author.name, at: at.toISOString(), summary } })
+  for await (const commit of acceptedLine(repository, head)) {
+    const { id, tree, author, at, summary } = commit
+    const merged = isMerge(commit) ? commit.parents[1] : undefined
+    line.push({ tree, merged, record: { commit: id, author: author.name, at: at.toISOString(), summary } })
   }
 
   const replay: Replay = { commits: [], notes: [] }
   let before: string | null = null
-  for (const { tree, record } of line.reverse()) {
-    replay.commits.push({ ...record, changes: await repository.trees.compare(before, tree) })
+  const told = new Set<string>()
+  for (const { tree, merged, record } of line.reverse()) {
+    const commit: CommitRecord = { ...record, changes: await repository.trees.compare(before, tree) }
+    if (merged !== undefined && before !== null) {
+      const arrivals = await acceptedAncestry(repository, [merged], told)
+      commit.telling = await tellingOf(repository, arrivals, { treeBefore: before, changes: commit.changes })
+      for (const id of arrivals.keys()) told.add(id)
+    }
+    replay.commits.push(commit)
+    told.add(record.commit)
     before = tree
   }
 

@@ -41,7 +41,7 @@ const backends: Partial<Record<NodeJS.Platform, BackendType>> = {
   darwin: 'fs-events',
   win32: 'windows',
 }
-const unwatched = ['objects', 'logs', 'croft-staging', 'croft-packing'].map(
+const unwatched = ['objects', 'logs', 'croft-staging', 'croft-packing', 'croft-incoming'].map(
   (name) => `.git/${name}`,
 )
 

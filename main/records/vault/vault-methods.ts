@@ -14,7 +14,7 @@ export function footprintOf(vaults: Vault[]): { name: string; path: string }[] {
 export function createVaultMethods(
   parts: VaultParts,
   { access, edits, lookout }: { access: Access; edits: OutsideEdits; lookout: Lookout },
-): Handlers<`vaults.${string}`> {
+): Omit<Handlers<`vaults.${string}`>, 'vaults.sync'> {
   const { registry, notes, history, store, worker } = parts
 
   function summaryOf(vault: Vault): VaultSummary {
@@ -31,6 +31,7 @@ export function createVaultMethods(
       head: registry.head(vault),
       notes: notes.count(vault),
       heldEdits: edits.heldPaths(vault).length,
+      unvalidated: registry.unvalidated(vault),
     }))
   }
 

@@ -89,9 +89,10 @@ export function createWriter(parts: VaultParts, indexKeeper: IndexKeeper): Write
     async commit(vault, request, outsideHead) {
       const { repository } = vault
       const parent = registry.head(vault)
-      const parents = outsideHead === undefined ? [parent] : [parent, outsideHead]
-      const { record, objects } = await prepareCommit(repository, request, parents, clock.now())
-      const intent = { ...record, parent }
+      const { startsFrom, joins = outsideHead, telling } = request
+      const parents = [startsFrom ?? parent, ...(joins === undefined ? [] : [joins])]
+      const { record, objects } = await prepareCommit(repository, request, parents, clock.now(), parent)
+      const intent = { ...record, parent, telling, startsAfresh: startsFrom !== undefined }
 
       await prepareStaging(vault)
       store.run('INSERT INTO write_intents VALUES (?, ?)', vault.id, JSON.stringify(intent))

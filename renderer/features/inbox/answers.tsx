@@ -6,6 +6,7 @@ import { Button } from '../../ui/button.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { useDraft } from '../claims/drafts.ts'
+import { ConflictEditor } from '../sync/conflict.tsx'
 import { GrantMenu } from './grant-menu.tsx'
 import { PasscodeFields, useVouching } from './vouching.tsx'
 
@@ -16,6 +17,12 @@ const verbs: Record<InboxAnswer, string> = {
   discard: 'Discard',
   supports: 'Supports',
   refutes: 'Refutes',
+  mine: 'Keep mine',
+  theirs: 'Take theirs',
+  both: 'Keep both',
+  edit: 'Edit…',
+  adopt: 'Adopt the new history',
+  merge: 'Merge',
 }
 
 interface Choice {
@@ -46,6 +53,7 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
   })
 
   const canSayYes = !takesPasscode || vouching.isTyped
+  const [isEditing, setEditing] = useState(false)
   const allowOnce = () => answering.mutate({ answer: 'allow' })
 
   return (
@@ -60,16 +68,17 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
           onText={isTodo ? todoNote.set : setDenialNote}
         />
       )}
+      {isEditing && <ConflictEditor item={item} onClose={() => setEditing(false)} />}
       <ErrorNotice error={answering.error} />
       <div className="row">
         {answers.map((answer, index) => (
           <Button
             key={answer}
-            // Neither answer to a to-do is the expected one.
-            look={index === 0 && !isTodo ? 'primary' : 'plain'}
+            // Neither answer to a to-do or a conflict is the expected one.
+            look={index === 0 && !isTodo && item.kind !== 'conflict' ? 'primary' : 'plain'}
             disabled={answer === 'allow' && !canSayYes}
             busy={answering.isPending && answering.variables.answer === answer}
-            onClick={() => answering.mutate({ answer })}
+            onClick={() => (answer === 'edit' ? setEditing(true) : answering.mutate({ answer }))}
           >
             {verbs[answer]}
           </Button>

@@ -1,4 +1,4 @@
-import { FilePenLine, Hand, Lightbulb, ListChecks } from 'lucide-react'
+import { FilePenLine, GitMerge, Hand, History, Lightbulb, ListChecks } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { InboxItem } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
@@ -9,6 +9,7 @@ import { Fold, Verbatim } from '../../ui/fold.tsx'
 import { Time } from '../../ui/marks.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { RunLink } from '../claims/evidence-view.tsx'
+import { ConflictTexts } from '../sync/conflict.tsx'
 import { Answers } from './answers.tsx'
 import './inbox-card.css'
 import { TodoFacts } from './todo.tsx'
@@ -23,6 +24,8 @@ const kinds = {
     says: (agent?: string) => (agent ? `${agent} proposes a change` : 'A proposed change'),
   },
   held_edit: { icon: FilePenLine, says: () => 'Changed outside Croft' },
+  conflict: { icon: GitMerge, says: () => 'Two computers disagree' },
+  rewrite: { icon: History, says: () => 'Sync is paused' },
   todo: { icon: ListChecks, says: () => 'A check for you' },
 }
 
@@ -66,7 +69,9 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
         </div>
         {item.kind === 'todo' && <TodoFacts item={item} />}
         {item.command && <Command text={item.command} />}
-        {item.diffShortened ? (
+        {item.kind === 'conflict' ? (
+<ConflictTexts id={item.id} />
+) : item.diffShortened ? (
           <WholeDiff id={item.id} />
         ) : (
           item.diff && <SizedDiff diff={item.diff} />

@@ -5,6 +5,7 @@ import { goTo } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Fold } from '../../ui/fold.tsx'
 import { ErrorNotice, Notice } from '../../ui/notice.tsx'
+import { OutOfDate } from '../sync/out-of-date.tsx'
 import { RevisionDiff } from './changes.tsx'
 import type { NoteEditing } from './use-note-editing.ts'
 
@@ -33,6 +34,7 @@ export function NoteNotices({ id, note, editing }: NoticesProps): ReactNode {
           This file was changed outside Croft. Until you accept that, everyone sees the text below.
         </Notice>
       )}
+      <OutOfDate why={note?.unvalidated} />
       {note?.problem && <Notice tone="attention">{note.problem}</Notice>}
       {!draft &&
         saving.data?.warnings.map((warning) => (

@@ -10,15 +10,18 @@ import { toastFailure } from '../../ui/toasts.tsx'
 import { counted } from '../../ui/wording.ts'
 import { useMe } from '../people/use-people.ts'
 import { useOthers } from '../sharing/use-others.ts'
+import { OutOfDate } from '../sync/out-of-date.tsx'
+import { SyncPanel } from '../sync/sync-panel.tsx'
 import { RecentChanges } from './changes.tsx'
 import { vaultTitle } from './current-vault.ts'
 import { ForgottenNotes } from './forgotten-notes.tsx'
 
-const titles = { changes: 'Recent changes', forgotten: 'Forgotten', care: 'Upkeep' }
+const titles = { changes: 'Recent changes', forgotten: 'Forgotten', care: 'Upkeep', sync: 'Sync' }
 
 export function VaultOverview({ vault }: { vault: string }): ReactNode {
   const summary = useAnswer('vaults.list', {}).data?.vaults.find(({ name }) => name === vault)
   const [tab, setTab] = useState<keyof typeof titles>('changes')
+  const unvalidated = useAnswer('vaults.status', { vault }).data?.unvalidated
   const aboutShared =
     useOthers().length > 0
       ? 'Notes that everyone but guests can read and change, each under their own name.'
@@ -34,9 +37,11 @@ export function VaultOverview({ vault }: { vault: string }): ReactNode {
             : 'Its voice, its instructions and what it has learned.'}
         </p>
       </header>
+      {tab !== 'sync' && <OutOfDate why={unvalidated} />}
       <Tabs label="Views of the vault" titles={titles} chosen={tab} onChoose={setTab}>
         {tab === 'changes' && <RecentChanges vault={vault} />}
         {tab === 'forgotten' && <ForgottenNotes vault={vault} />}
+        {tab === 'sync' && <SyncPanel vault={vault} />}
         {tab === 'care' && summary && <Upkeep {...summary} />}
       </Tabs>
     </>
@@ -96,7 +101,7 @@ function Upkeep({ name: vault, kind, trustEditor }: VaultSummary): ReactNode {
   )
 }
 
-function AuditResult({ commits, verified, outsideCommits, problems }: Audit): ReactNode {
+function AuditResult({ commits, verified, outsideCommits, otherKeys, problems }: Audit): ReactNode {
   return (
     <Notice tone={problems.length === 0 ? 'good' : 'failure'}>
       <p>
@@ -110,6 +115,11 @@ function AuditResult({ commits, verified, outsideCommits, problems }: Audit): Re
           </li>
         ))}
       </ul>
+      {otherKeys.map(({ badge, authors, commits: signed }) => (
+        <p key={badge} className="hint">
+          Another computer’s key <code>{badge}</code> signed {counted(signed, 'change')} by {authors.join(', ')}.
+        </p>
+      ))}
       {outsideCommits > 0 && (
         <p className="hint">
           Commits made outside Croft were found and held {counted(outsideCommits, 'time')}.

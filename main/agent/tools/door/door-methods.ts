@@ -35,9 +35,9 @@ const writeVerbs: Record<WriteMethod, string> = {
   'notes.compact': 'Condense',
 }
 
-export type DoorMethod = keyof typeof readVerbs | WriteMethod
+export type DoorMethod = keyof typeof readVerbs | WriteMethod | 'vaults.sync'
 
-const verbs: Record<DoorMethod, string> = { ...readVerbs, ...writeVerbs }
+const verbs: Record<DoorMethod, string> = { ...readVerbs, ...writeVerbs, 'vaults.sync': 'Sync' }
 const doorMethods = Object.keys(verbs) as DoorMethod[]
 
 export type DoorPlan<Value> = Omit<Plan, 'run'> & {
@@ -64,6 +64,16 @@ export function planDoorCall<Name extends DoorMethod>(
     query,
   } = input as Partial<Record<'id' | 'to' | 'vault' | 'query', string>>
   const note = id === undefined ? undefined : parseNoteId(id)
+
+  if (method === 'vaults.sync') {
+    return {
+      summary: `Sync ${vault === agent.vault ? 'memory' : vault}`,
+      admittedBy: togglesFor(agent, ['Write', 'Edit']),
+      // A grant to write notes there was no yes to sending them away.
+      effects: [{ kind: 'note', access: 'write', vault: vault === agent.vault ? vault : null }],
+      perform,
+    }
+  }
 
   if (!note || !isWrite(method)) {
     const place = note

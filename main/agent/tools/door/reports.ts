@@ -11,11 +11,14 @@ import {
 /** A note can be 5 MB, which no window holds. */
 const longestRead = 40_000
 
+const doubt = (why: string | undefined) => (why ? [`This may be out of date. ${why}`] : [])
+
 export function reportRead(note: Output<'notes.read'>, offset: number): string {
   const end = offset + longestRead
   const remarks = [
     `${note.id} at revision ${note.revision}`,
     note.problem,
+    ...doubt(note.unvalidated),
     note.readOnly && 'It is read-only for you.',
     note.heldEdit && 'A person edited it outside Croft. This is the last accepted text.',
     (offset > 0 || end < note.text.length) &&
@@ -25,10 +28,10 @@ export function reportRead(note: Output<'notes.read'>, offset: number): string {
   return `${remarks.filter(Boolean).join('\n')}\n\n${note.text.slice(offset, end).toWellFormed()}`
 }
 
-export function reportList({ notes, next }: Output<'notes.list'>): string {
+export function reportList({ notes, next, unvalidated }: Output<'notes.list'>): string {
   const lines = notes.map(({ id, description }) => `${id}: ${description}`)
   if (next) lines.push(`There are more. List again with cursor "${next}".`)
-  return lines.join('\n') || 'There are no notes there.'
+  return [lines.join('\n') || 'There are no notes there.', ...doubt(unvalidated)].join('\n')
 }
 
 /** The conversation that asks holds the very words, so it is left out. */
@@ -59,8 +62,20 @@ export function reportHistory({ entries }: Output<'notes.history'>): string {
     .join('\n')
 }
 
-export function reportStatus({ name, notes, heldEdits, head }: Output<'vaults.status'>): string {
-  return `${name}: ${plural(notes, 'note')}, ${plural(heldEdits, 'held edit')}, at commit ${head}.`
+export function reportStatus(status: Output<'vaults.status'>): string {
+  const { name, notes, heldEdits, head, unvalidated } = status
+  const size = `${plural(notes, 'note')}, ${plural(heldEdits, 'held edit')}`
+  return [`${name}: ${size}, at commit ${head}.`, ...doubt(unvalidated)].join('\n')
+}
+
+export function reportSync(outcome: Output<'vaults.sync'>): string {
+  const { received, sent, conflicts, refused, unvalidated } = outcome
+  return [
+    `Synced: ${plural(received, 'note')} came in, and ${sent ? 'my changes were sent' : 'there was nothing to send'}.`,
+    ...(conflicts > 0 ? [`${plural(conflicts, 'conflict')} went to a person.`] : []),
+    ...(refused.length > 0 ? [`Refused ${plural(refused.length, 'file')} that cannot be notes.`] : []),
+    ...doubt(unvalidated),
+  ].join('\n')
 }
 
 export function reportAudit({ commits, verified, problems }: Output<'vaults.audit'>): string {

@@ -29,13 +29,14 @@ const actions = [
   'restore',
   'status',
   'audit',
+  'sync',
 ] as const
 
 const text = z.string().optional()
 const input = toolArguments({
   action: z.enum(actions),
   note: text.describe('soul://vault/path.md, or a path in my own vault'),
-  vault: text.describe('For list, search, status and audit'),
+  vault: text.describe('For list, search, status, audit and sync'),
   query: text.describe('Words to search for'),
   in: z
     .enum(['notes', 'conversations', 'all'])
@@ -152,6 +153,7 @@ function planners(
       ),
     status: () => through('vaults.status', { vault }, reports.reportStatus),
     audit: () => through('vaults.audit', { vault }, reports.reportAudit),
+    sync: () => through('vaults.sync', { vault }, reports.reportSync),
 
     write: () =>
       through(

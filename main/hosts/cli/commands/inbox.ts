@@ -30,18 +30,19 @@ export const inbox = group('inbox', 'See and answer what waits for you', [
   }),
   readable({
     usage: 'answer <id> <answer>',
-    summary: 'Answer with allow or deny, accept or discard, supports or refutes',
+    summary: 'Give one of the answers that inbox list shows',
     options: [
       option('--note <text>', 'tell the agent why, or say what you saw'),
+      option('--text <text>', "with edit: the note's whole text"),
       option('--grant <id>', 'with allow: one of the wider yeses that inbox show lists'),
       option(
         '--adult <name>',
         'for a child or a guest: the adult who answers, with their passcode',
       ),
     ],
-    async run(call, { id, answer, note, grant, adult: name }: Answering) {
+    async run(call, { id, answer, note, text, grant, adult: name }: Answering) {
       const adult = name === undefined ? undefined : { name, passcode: await askPasscode(name) }
-      return call('inbox.answer', { id, answer, note, grant, adult })
+      return call('inbox.answer', { id, answer, note, text, grant, adult })
     },
     show: () => 'Answered.',
   }),

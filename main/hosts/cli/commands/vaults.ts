@@ -32,9 +32,10 @@ export const vaults = group('vaults', 'Inspect the vaults that hold the notes', 
       if (audit.problems.length > 0) process.exitCode = 1
       return audit
     },
-    show: ({ commits, verified, problems }) =>
+    show: ({ commits, verified, otherKeys, problems }) =>
       [
         `${verified} of ${plural(commits, 'commit')} verified.`,
+        ...otherKeys.map((key) => `Another machine's key ${key.badge} signed ${key.commits}, by ${key.authors.join(', ')}.`),
         ...problems.map(({ commit, problem }) => `${commit}  ${problem}`),
       ].join('\n'),
   }),
@@ -56,6 +57,7 @@ export const vaults = group('vaults', 'Inspect the vaults that hold the notes', 
   }),
 ])
 
-function showStatus({ name, notes, heldEdits, head }: VaultStatus): string {
-  return `${name}: ${plural(notes, 'note')}, ${plural(heldEdits, 'held edit')}, at commit ${head}.`
+function showStatus({ name, notes, heldEdits, head, unvalidated }: VaultStatus): string {
+  const doubt = unvalidated ? `\nIt may be out of date. ${unvalidated}` : ''
+  return `${name}: ${plural(notes, 'note')}, ${plural(heldEdits, 'held edit')}, at commit ${head}.${doubt}`
 }

@@ -68,19 +68,19 @@ export interface FetchRequest {
   head: string
   /** Each branch's tip when it was last taken in or pushed. */
   seen: Tips
-  /** A branch to take in whatever its standing, because a person is adopting it. */
-  adopting?: string
+  /** A person has chosen the rewritten history, so that is taken in too. */
+  isAdopting?: boolean
 }
 
 /** Only a branch in good standing leaves the quarantine, so an erased note cannot come back in. */
 export function fetchBranches(request: Trip & FetchRequest): Promise<Branch[]> {
-  const { folder, head, seen, adopting, signal } = request
+  const { folder, head, seen, isAdopting, signal } = request
   const repository = repositoryAt(folder)
 
   return travelling(request, async (transport, quarantine) => {
     const tips = await transport.list()
     const isQuiet = [...tips].every(([label, tip]) => seen.get(label) === tip)
-    if (isQuiet && adopting === undefined)
+    if (isQuiet && !isAdopting)
       return Array.from(tips, ([label, tip]) => ({ label, tip, standing: 'fine', isMerged: true }))
 
     const ours = await ancestry(repository, [head])
@@ -97,7 +97,7 @@ export function fetchBranches(request: Trip & FetchRequest): Promise<Branch[]> {
       for (const [label, tip] of tips) {
         const theirs = await ancestry({ readCommit }, [tip])
         const standing = ours.has(tip) && seen.get(label) === tip ? 'fine' : standingOf(ours, theirs, seen.get(label))
-        if (standing === 'fine' || label === adopting)
+        if (standing === 'fine' || (isAdopting && standing === 'rewritten'))
           await takeIn(repository, source, { ours, theirs }, signal)
         branches.push({ label, tip, standing, isMerged: ours.has(tip) })
       }

@@ -51,12 +51,7 @@ export async function changesIn(
   return repository.trees.compare(before, tree)
 }
 
-/** What the history of notes says of a merge: each change under its own author, then the outcome. */
-export interface Telling {
-  brought: CommitRecord[]
-  /** Where the merge left a note at another revision than the last one that it brought. */
-  closing: TreeChange[]
-}
+export type Telling = NonNullable<CommitRecord['telling']>
 
 export async function tellingOf(
   repository: Repository,

@@ -1,7 +1,8 @@
 import { rm } from 'node:fs/promises'
-import type { Caller } from '../../../base/caller.ts'
+import type { Caller, Handlers } from '../../../base/caller.ts'
 import { newId } from '../../../base/ids.ts'
 import { createWorker } from '../../../base/workers.ts'
+import type { SyncOutcome } from '../../../contract/index.ts'
 import { authorOf } from '../authors.ts'
 import type { VaultParts } from '../parts.ts'
 import type { Vault } from '../registry.ts'
@@ -41,6 +42,9 @@ export interface Replica extends Pick<Vault, 'id' | 'name' | 'personId'> {
 export interface Replicas {
   find(caller: Caller, name: string): Replica
   byId(vaultId: number): Replica
+  /** Names who carries out `vaults.sync`. */
+  serve(sync: (replica: Replica) => Promise<SyncOutcome>): void
+  handlers: Handlers<'vaults.sync'>
   onCommit(listener: (vaultId: number) => void): void
   /** Why reads may be out of date, for each vault that the caller reaches and that has a reason. */
   lagging(caller: Caller): { vault: string; why: string }[]
@@ -91,8 +95,15 @@ export function createReplicas(parts: VaultParts, means: Means): Replicas {
     }
   }
 
+  const find: Replicas['find'] = (caller, name) => replicaOf(registry.find(caller, name, 'write'))
+  const served = Promise.withResolvers<Parameters<Replicas['serve']>[0]>()
+
   return {
-    find: (caller, name) => replicaOf(registry.find(caller, name, 'write')),
+    find,
+    serve: served.resolve,
+    handlers: {
+      'vaults.sync': async ({ vault }, caller) => (await served.promise)(find(caller, vault)),
+    },
     byId: (vaultId) => replicaOf(registry.byId(vaultId)),
     onCommit: (listener) => writer.onRefreshed(({ id }) => listener(id)),
     lagging: (caller) =>
