@@ -84,6 +84,7 @@ test("a person's own events reach nobody else", async () => {
   await call('conversations.rename', { id: things.conversation, title: 'Mine' })
   await call('notes.append', { id: things.note, text: 'More' })
   await call('vaults.update', { vault: things.vault, trustEditor: true })
+  await expect(call('vaults.sync', { vault: things.vault })).rejects.toThrow('has no remote')
   await ben.as(things.agent)('notes.read', { id: things.note })
   await call('agents.update', { agent: things.agent, localOnly: true })
   await call('folders.remove', { role: things.role })

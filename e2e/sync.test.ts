@@ -179,3 +179,43 @@ test('a folder remote runs no hook, refuses what is no note, and copes with twin
   expect(await desk.text('fine.md')).toBe('fine')
   expect((await desk.call('sync.status', vault)).link.paused).toBeNull()
 }, 60_000)
+
+test('an erased note leaves the remote and the other machine, which keeps its own changes', async () => {
+  const { server, desk, laptop } = await startPair()
+  const holdsIt = (folder) =>
+    runGit(folder, 'cat-file', '--batch-all-objects', '--batch').includes('marzipan')
+  await laptop.as('Fern')('notes.append', { id: id('memory/secret.md'), text: 'marzipan' })
+  await laptop.as('Fern')('notes.append', { id: id('memory/list.md'), text: 'oats' })
+  for (const machine of [laptop, desk]) await machine.sync()
+  await desk.add('memory/list.md', 'from desk')
+  await laptop.add('memory/list.md', 'from laptop')
+  await laptop.add('memory/new.md', 'never synced')
+  await laptop.add('memory/secret.md', 'more')
+
+  const note = { id: id('memory/secret.md') }
+  const { confirmation } = await desk.call('forgetting.preview', note)
+  await desk.call('forgetting.erase', { ...note, confirmation })
+  const { requests } = server.state
+  await expect(desk.sync()).rejects.toMatchObject({ code: 'sync_paused' })
+  expect(server.state.requests).toBe(requests)
+  await desk.call('sync.unlink', vault)
+  expect(await desk.call('sync.link', { ...server.link, label: 'desk' })).toMatchObject({ paused: 'erased' })
+  expect(await desk.call('sync.replace', vault)).toEqual({ deleted: ['laptop'] })
+
+  await expect(laptop.sync()).rejects.toMatchObject({ code: 'sync_paused' })
+  await expect(laptop.answer('rewritten', 'merge')).rejects.toMatchObject({ code: 'sync_paused' })
+  expect(await laptop.call('sync.adopt', vault)).toEqual({ setAside: ['memory/secret.md'] })
+  expect(await laptop.sync()).toMatchObject({ conflicts: 1 })
+  await laptop.answer('list', 'mine')
+  for (const machine of [laptop, desk, laptop]) await machine.sync()
+
+  runGit(server.folder, 'gc', '--prune=now')
+  expect([server.folder, desk.vaultPath(), laptop.vaultPath()].filter(holdsIt)).toEqual([])
+  for (const machine of [desk, laptop]) {
+    expect((await machine.paths()).slice(2)).toEqual(['memory/list.md', 'memory/new.md'])
+    expect(await machine.text('memory/list.md')).toContain('from laptop')
+    expect((await machine.call('vaults.audit', vault)).problems).toEqual([])
+    await expect(machine.call('notes.history', note)).rejects.toMatchObject({ code: 'not_found' })
+    expect(await machine.inbox()).toEqual([])
+  }
+}, 60_000)

@@ -2,6 +2,7 @@ import type { Caller } from '../../base/caller.ts'
 import { newId } from '../../base/ids.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Replica } from '../../records/vault/index.ts'
+import { scrubDatabase } from '../leaving/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
 import { type Link, type Links, pausedError, tipsSeen } from './links.ts'
 import type { Errand } from './rounds.ts'
@@ -21,7 +22,7 @@ export interface Pauses {
 
 const afresh = { paused: null, pushed: null, machines: [], outdated: [], failing: null }
 
-export function createPauses({ store, inbox }: HouseholdNeeds, links: Links): Pauses {
+export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Links): Pauses {
   const withdrawRewrite = ({ id }: Replica) => inbox.withdraw('rewrite', String(id))
 
   function withdrawQuestions(replica: Replica): void {
@@ -136,6 +137,8 @@ export function createPauses({ store, inbox }: HouseholdNeeds, links: Links): Pa
       }
 
       const setAside = await replica.adopt({ ...source, lastSeen: seen.get(source.label) }, person, check)
+      await door.erasure.purgeWords()
+      await scrubDatabase(store)
       check()
       store.run('UPDATE sync_remotes SET holds_erased = 1 WHERE vault_id = ?', replica.id)
       resume(replica)

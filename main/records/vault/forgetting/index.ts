@@ -18,6 +18,8 @@ export interface DoorForgetting {
   /** The same, from inside `Journal.begin`. */
   surveyAgain(vaultId: number, path: string): Promise<Target>
   erase(vaultId: number, journal: Journal, stored?: Target): Promise<void>
+  /** Removes every object that the head does not reach, as after adopting another history. */
+  prune(vault: Vault): Promise<void>
   close(): Promise<void>
 }
 
@@ -56,6 +58,26 @@ export function createDoorForgetting(parts: VaultParts, means: EraserMeans): Doo
 
     surveyAgain: (vaultId, path) => targetAt(parts, worker, registry.byId(vaultId), path),
     erase: (vaultId, journal, stored) => eraseNote(registry.byId(vaultId), journal, stored),
+    prune: (vault) =>
+      means.upkeep.withoutPacking(vault, () =>
+        means.access.changing(vault, async () => {
+          const { folder } = vault.repository
+          await means.writer.prepareStaging(vault)
+          // With nothing to leave out, no commit changes, and each needed object is stored afresh.
+          const { kept } = await worker.run('rewrite', {
+            folder,
+            head: registry.head(vault),
+            keys: parts.signing.publicKeys(),
+            own: [],
+            others: [],
+            machineKey: parts.signing.signerOf(null).privateKey,
+            agentKeys: new Map(),
+          })
+          await means.indexKeeper.release(vault)
+          await worker.run('sweep', { folder, kept })
+          await means.indexKeeper.noteCommit(vault)
+        }),
+      ),
     close: () => worker.stop(),
   }
 }

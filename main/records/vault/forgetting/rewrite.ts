@@ -1,10 +1,12 @@
 import type { KeyObject } from 'node:crypto'
 import { createSigner } from '../../../base/signatures.ts'
-import { type AuditRequest, signatureProblem } from '../audit.ts'
+import { type AuditRequest, auditVault, signatureProblem } from '../audit.ts'
 import { agentIdOf } from '../authors.ts'
 import { type ParsedCommit, standInHeader } from '../git/commits.ts'
 import { type GitObject, makeObject } from '../git/objects.ts'
 import { type Repository, repositoryAt } from '../git/repository.ts'
+import { acceptedAncestry } from '../replicas/graph.ts'
+import { joinsReplica } from '../replicas/summaries.ts'
 import type { Step } from './lineage.ts'
 import { createTreeCopier, type Kept, type Omission } from './tree-copier.ts'
 
@@ -34,11 +36,11 @@ type History = Map<string, ParsedCommit>
 export async function rewriteHistory(request: RewriteRequest): Promise<Rewrite & { kept: Kept }> {
   const repository = repositoryAt(request.folder)
   const history = await readHistory(repository, request.head)
-  const omissions = omissionsOnTheLine(history, request)
+  const omissions = await omissionsOnTheLine(repository, history, request)
   const offTheLine = omissionOffTheLine(request)
   const withoutName = nameRemover(request.own)
   const ownCommits = new Set(request.own.map(({ commit }) => commit))
-  const sign = signerFor(request)
+  const sign = signerFor(request, await soundCommits(repository, history, request))
 
   const copier = createTreeCopier(repository)
   const { tree: headTree } = await repository.readCommit(request.head)
@@ -72,7 +74,7 @@ export async function rewriteHistory(request: RewriteRequest): Promise<Rewrite &
       tree === commit.tree && message === old && String(parents) === String(commit.parents)
     const copy = isSame
       ? makeObject('commit', await repository.objects.read(id, 'commit'))
-      : sign(commit, headersOf(commit, tree, parents), message)
+      : sign({ ...commit, id }, headersOf(commit, tree, parents), message)
     await copier.addCommit(copy, id === request.head)
     copies.set(id, { id: copy.id, tree })
     if (!isSame) commits.push([id, copy.id, message.trim().split('\n', 1).join('')])
@@ -102,15 +104,24 @@ async function readHistory(repository: Repository, head: string): Promise<Histor
 }
 
 /** Along the accepted commits, the indexes say exactly where the note was. */
-function omissionsOnTheLine(
+async function omissionsOnTheLine(
+  repository: Repository,
   history: History,
   { head, own }: RewriteRequest,
-): Map<string, Omission> {
+): Promise<Map<string, Omission>> {
   const line: string[] = []
   for (let id: string | undefined = head; id !== undefined; id = history.get(id)?.parents[0])
     line.push(id)
 
-  const stepsIn = Map.groupBy(own, ({ commit }) => commit)
+  // A step that another machine made counts from the merge that brought it.
+  const arrivedWith = new Map<string, string>()
+  for (const id of line.toReversed()) {
+    for (const each of (await acceptedAncestry(repository, [id], arrivedWith)).keys())
+      arrivedWith.set(each, id)
+  }
+
+  const inOrder = own.toSorted((one, other) => one.number - other.number)
+  const stepsIn = Map.groupBy(inOrder, ({ commit }) => arrivedWith.get(commit))
   const held = new Set<string>()
   return new Map(
     line.reverse().map((id) => {
@@ -172,17 +183,27 @@ function headersOf({ signed }: ParsedCommit, tree: string, parents: string[]): s
   return [`tree ${tree}`, ...parents.map((parent) => `parent ${parent}`), ...people].join('\n')
 }
 
-function signerFor({ keys, machineKey, agentKeys }: RewriteRequest) {
+/** In a synced vault, the commits that pass the audit, whichever machine signed them. */
+async function soundCommits(repository: Repository, history: History, request: RewriteRequest): Promise<Set<string>> {
+  if (!history.values().some(joinsReplica)) return new Set()
+  const sound = new Set((await acceptedAncestry(repository, [request.head])).keys())
+  for (const { commit } of (await auditVault(request)).problems) sound.delete(commit)
+  return sound
+}
+
+function signerFor({ keys, machineKey, agentKeys }: RewriteRequest, sound: Set<string>) {
   const machine = createSigner(machineKey)
   const agents = new Map([...agentKeys].map(([id, key]) => [id, createSigner(key)]))
 
-  return (old: ParsedCommit, headers: string, message: string): GitObject => {
+  return (old: ParsedCommit & { id: string }, headers: string, message: string): GitObject => {
     const commitOf = (top: string) => Buffer.from(`${top}\n\n${message}`)
     // A commit that would not have passed the audit must not come out of this vouched for.
-    if (signatureProblem(old, keys) !== undefined) return makeObject('commit', commitOf(headers))
+    const isOurs = signatureProblem(old, keys) === undefined
+    if (!isOurs && !sound.has(old.id)) return makeObject('commit', commitOf(headers))
 
     const agentId = agentIdOf(old.author.email)
-    const own = agentId === null ? machine : agents.get(agentId)
+    const holder = agentId === null ? machine : agents.get(agentId)
+    const own = isOurs ? holder : undefined
     const signed = own ? headers : `${headers}\n${standInHeader}`
     const signature = (own ?? machine).sign(commitOf(signed)).replaceAll('\n', '\n ')
     return makeObject('commit', commitOf(`${signed}\ngpgsig ${signature}`))

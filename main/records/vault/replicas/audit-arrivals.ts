@@ -1,7 +1,7 @@
 import { badgeOf, claimedKeyOf, isSignedBy } from '../../../base/signatures.ts'
 import type { Audit } from '../../../contract/index.ts'
 import { agentIdOf, machineEmail, type Signing } from '../authors.ts'
-import type { ParsedCommit } from '../git/commits.ts'
+import { type ParsedCommit, standInHeader } from '../git/commits.ts'
 import type { Repository } from '../git/repository.ts'
 import { acceptedAncestry } from './graph.ts'
 
@@ -31,11 +31,13 @@ export async function auditArrivals(
     const key = claimedKeyOf(signature)
     if (!key || !isSignedBy(key, signed, signature)) return `${whose} has a bad signature.`
 
-    const agentId = agentIdOf(author.email)
+    // After an erasure, a machine signs for those whose keys it lacks, and says so.
+    const isStandIn = signed.includes(`\n${standInHeader}\n\n`)
+    const agentId = isStandIn ? null : agentIdOf(author.email)
     const ownKeys = keys.filter((each) => each.agentId === agentId)
     if (ownKeys.some(({ publicKey }) => publicKey === key)) return undefined
     const isOwnAuthor = agentId ? ownKeys.length > 0 : line.emails.has(author.email)
-    if (isOwnAuthor && author.email !== machineEmail) return `${whose} is not signed with their key.`
+    if (isOwnAuthor && !isStandIn && author.email !== machineEmail) return `${whose} is not signed with their key.`
 
     const other = others.get(key) ?? { badge: badgeOf(key), authors: [], commits: 0 }
     others.set(key, other)

@@ -30,8 +30,10 @@ export function createHttpTransport(errand: Errand): Transport {
   const { remote, gitFolder, quarantine } = errand
 
   const http: HttpClient = {
-    async request({ url }) {
-      const { headers, content } = await exchange(errand, url)
+    async request({ url, method }) {
+      // An empty repository names no protocol, so the library asks again in one that was not offered.
+      const { headers, content } =
+        method === 'GET' ? await exchange(errand, url) : { headers: {}, content: flush }
       const body = ReadableStream.from([content]).values()
       return { url, headers, body, statusCode: 200, statusMessage: 'OK' }
     },

@@ -20,6 +20,7 @@ export interface Means {
   access: Access
   writer: Writer
   edits: OutsideEdits
+  prune: (vault: Vault) => Promise<void>
 }
 
 export interface Peer {
@@ -43,7 +44,7 @@ const attempts = 5
 
 export function createMerging(
   parts: VaultParts,
-  { access, writer, edits }: Means,
+  { access, writer, edits, prune }: Means,
   worker: WorkerClient<ReplicaJobs>,
 ): Merging {
   const { registry, notes, signing, clock, home } = parts
@@ -129,6 +130,7 @@ export function createMerging(
         })
         for (const { path } of plan.changes) await edits.inspect(vault, path)
       })
+      await prune(vault)
       return plan.setAside.map(({ path }) => path)
     },
   }
