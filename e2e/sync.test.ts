@@ -1,4 +1,12 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openStore } from '../main/base/store/index.ts'
@@ -18,7 +26,10 @@ async function startMachine() {
     paths: async () =>
       (await home.call('notes.list', vault)).notes.map((note) => note.id.slice(id('').length)),
     remove: async (path) =>
-      home.call('notes.delete', { id: id(path), expectedRevision: (await home.read(path)).revision }),
+      home.call('notes.delete', {
+        id: id(path),
+        expectedRevision: (await home.read(path)).revision,
+      }),
     async answer(title, answer, text?) {
       const item = (await home.inbox()).find((each) => each.title.includes(title))
       return home.call('inbox.answer', { id: item.id, answer, text })
@@ -47,8 +58,12 @@ test('two homes sync through a git server, conflicts included, and then fall sil
   expect(await laptop.sync()).toEqual({ received: 5, sent: true, conflicts: 0, refused: [] })
   expect(readFileSync(laptop.vaultPath('Fern.md'), 'utf8')).toContain('You hum.')
 
-  for (const [machine, name] of [[desk, 'desk'], [laptop, 'laptop']] as const) {
-    for (const path of ['milk', 'pets', name]) await machine.add(`memory/${path}.md`, `from ${name}`)
+  for (const [machine, name] of [
+    [desk, 'desk'],
+    [laptop, 'laptop'],
+  ] as const) {
+    for (const path of ['milk', 'pets', name])
+      await machine.add(`memory/${path}.md`, `from ${name}`)
   }
   await desk.remove('memory/trip.md')
   await laptop.add('memory/trip.md', 'to Skye')
@@ -76,7 +91,11 @@ test('two homes sync through a git server, conflicts included, and then fall sil
     work(store)
     store.close()
   }
-  await laptop.restart(withStore((store) => (row = store.one('SELECT card, payload FROM inbox_items WHERE id = ?', milk.id))))
+  await laptop.restart(
+    withStore(
+      (store) => (row = store.one('SELECT card, payload FROM inbox_items WHERE id = ?', milk.id)),
+    ),
+  )
   await laptop.answer('milk', 'both')
   const settled = laptop.git('rev-parse', 'HEAD')
   const reopen = "UPDATE inbox_items SET state = 'answered', card = ?, payload = ? WHERE id = ?"
@@ -96,7 +115,9 @@ test('two homes sync through a git server, conflicts included, and then fall sil
   }
   expect(desk.git('rev-parse', 'HEAD^{tree}')).toBe(laptop.git('rev-parse', 'HEAD^{tree}'))
   expect((await desk.paths()).slice(2)).toEqual(
-    ['Case', 'desk', 'held', 'laptop', 'milk (desk)', 'milk', 'pets'].map((name) => `memory/${name}.md`),
+    ['Case', 'desk', 'held', 'laptop', 'milk (desk)', 'milk', 'pets'].map(
+      (name) => `memory/${name}.md`,
+    ),
   )
   expect(await desk.text('memory/pets.md')).toBe('a cat and a dog\n')
   expect(await laptop.text('memory/held.md')).toContain('second')
@@ -104,7 +125,11 @@ test('two homes sync through a git server, conflicts included, and then fall sil
   const history = await laptop.call('notes.history', { id: id('memory/pets.md') })
   expect(history.entries.at(-1).author).toBe('Fern')
   await laptop.call('vaults.reindex', vault)
-  expect((await laptop.call('notes.history', { id: id('memory/pets.md') })).entries.map(({ commit }) => commit)).toEqual(history.entries.map(({ commit }) => commit))
+  expect(
+    (await laptop.call('notes.history', { id: id('memory/pets.md') })).entries.map(
+      ({ commit }) => commit,
+    ),
+  ).toEqual(history.entries.map(({ commit }) => commit))
   const audit = await laptop.call('vaults.audit', vault)
   expect(audit).toMatchObject({ problems: [], outsideCommits: 0, verified: audit.commits })
   expect(audit.otherKeys).toContainEqual({ badge: desk.fern.badge, authors: ['Fern'], commits: 4 })
@@ -128,8 +153,14 @@ test('two homes sync through a git server, conflicts included, and then fall sil
   expect((await desk.call('vaults.status', vault)).unvalidated).toBeUndefined()
 
   await expect(desk.as('Fern')('sync.unlink', vault)).rejects.toMatchObject({ code: 'forbidden' })
-  await expect(desk.call('sync.link', { ...server.link, token: 'no' })).rejects.toMatchObject({ code: 'denied' })
-  for (const file of [desk.home.database, `${desk.home.database}-wal`, desk.vaultPath('.git/config')])
+  await expect(desk.call('sync.link', { ...server.link, token: 'no' })).rejects.toMatchObject({
+    code: 'denied',
+  })
+  for (const file of [
+    desk.home.database,
+    `${desk.home.database}-wal`,
+    desk.vaultPath('.git/config'),
+  ])
     expect(readFileSync(file, 'latin1')).not.toContain(server.link.token)
 }, 60_000)
 
@@ -146,10 +177,12 @@ test('a folder remote runs no hook, refuses what is no note, and copes with twin
   await desk.sync()
   expect(existsSync(join(stick, 'ran'))).toBe(false)
 
-  await twin.restart(() => desk.restart(() => {
-    rmSync(twin.home.root, { recursive: true })
-    cpSync(desk.home.root, twin.home.root, { recursive: true })
-  }))
+  await twin.restart(() =>
+    desk.restart(() => {
+      rmSync(twin.home.root, { recursive: true })
+      cpSync(desk.home.root, twin.home.root, { recursive: true })
+    }),
+  )
   await desk.add('memory/one.md', 'one')
   await twin.add('memory/two.md', 'two')
   for (const machine of [desk, twin, desk]) await machine.sync()
@@ -199,7 +232,9 @@ test('an erased note leaves the remote and the other machine, which keeps its ow
   await expect(desk.sync()).rejects.toMatchObject({ code: 'sync_paused' })
   expect(server.state.requests).toBe(requests)
   await desk.call('sync.unlink', vault)
-  expect(await desk.call('sync.link', { ...server.link, label: 'desk' })).toMatchObject({ paused: 'erased' })
+  expect(await desk.call('sync.link', { ...server.link, label: 'desk' })).toMatchObject({
+    paused: 'erased',
+  })
   expect(await desk.call('sync.replace', vault)).toEqual({ deleted: ['laptop'] })
 
   await expect(laptop.sync()).rejects.toMatchObject({ code: 'sync_paused' })

@@ -11,7 +11,20 @@ import { subject, version } from './subjects.ts'
 const inboxKind = z.enum(['approval', 'held_edit', 'proposal', 'todo', 'conflict', 'rewrite'])
 export type InboxKind = z.infer<typeof inboxKind>
 
-const inboxAnswer = z.enum(['allow', 'deny', 'accept', 'discard', 'supports', 'refutes', 'mine', 'theirs', 'both', 'edit', 'adopt', 'merge'])
+const inboxAnswer = z.enum([
+  'allow',
+  'deny',
+  'accept',
+  'discard',
+  'supports',
+  'refutes',
+  'mine',
+  'theirs',
+  'both',
+  'edit',
+  'adopt',
+  'merge',
+])
 export type InboxAnswer = z.infer<typeof inboxAnswer>
 
 const inboxItem = z.object({

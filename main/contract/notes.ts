@@ -66,7 +66,12 @@ const vaultSummary = z.object({
 })
 export type VaultSummary = z.infer<typeof vaultSummary>
 
-const vaultStatus = vaultSummary.extend({ head: z.string(), notes: z.int(), heldEdits: z.int(), unvalidated })
+const vaultStatus = vaultSummary.extend({
+  head: z.string(),
+  notes: z.int(),
+  heldEdits: z.int(),
+  unvalidated,
+})
 export type VaultStatus = z.infer<typeof vaultStatus>
 
 const audit = z.object({
@@ -76,7 +81,9 @@ const audit = z.object({
   /** Times that commits made outside Croft were found and held. */
   outsideCommits: z.int(),
   /** The keys of other machines that signed merged commits, to compare with their badges there. */
-  otherKeys: z.array(z.object({ badge: z.string(), authors: z.array(z.string()), commits: z.int() })),
+  otherKeys: z.array(
+    z.object({ badge: z.string(), authors: z.array(z.string()), commits: z.int() }),
+  ),
   problems: z.array(z.object({ commit: z.string(), problem: z.string() })),
 })
 export type Audit = z.infer<typeof audit>

@@ -26,7 +26,9 @@ export function principalFacts({ caller, agent, folders }: Actor, occasion: Occa
     `Agent: ${agent.name}, key ${agent.badge}, vault soul://${agent.vault}/`,
     `Person: ${caller.person.name}`,
     ...(occasion.household ? surroundings : []),
-    ...(occasion.lagging ?? []).map(({ vault, why }) => `soul://${vault}/ may be out of date. ${why}`),
+    ...(occasion.lagging ?? []).map(
+      ({ vault, why }) => `soul://${vault}/ may be out of date. ${why}`,
+    ),
     `Trigger: ${occasion.trigger}`,
     `Time: ${localTime(occasion.now)}`,
     '</facts>',

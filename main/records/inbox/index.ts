@@ -106,7 +106,10 @@ export function createInbox(foundation: InboxNeeds): Inbox {
     const row = openItem(caller, input.id)
     checkAnswer(toItem(row), input.answer, input.grant ?? null)
     if ((input.answer === 'edit') !== (input.text !== undefined))
-      throw new CroftError('invalid_input', 'The answer "edit" needs a text, and no other takes one.')
+      throw new CroftError(
+        'invalid_input',
+        'The answer "edit" needs a text, and no other takes one.',
+      )
     if (input.adult && !row.needsAdult)
       throw new CroftError('invalid_input', 'That item needs no adult.')
 

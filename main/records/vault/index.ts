@@ -114,7 +114,12 @@ export function createDoor(needs: VaultNeeds): Door {
   const upkeep = createUpkeep(parts, lookout, writer)
   const writes = createNoteWrites(parts, { access, writer, edits })
   const forgetting = createDoorForgetting(parts, { access, writer, upkeep, indexKeeper })
-  const replicas = createReplicas(parts, { access, writer, edits, prune: (vault) => forgetting.prune(vault) })
+  const replicas = createReplicas(parts, {
+    access,
+    writer,
+    edits,
+    prune: (vault) => forgetting.prune(vault),
+  })
   const foundings = createQueue()
 
   function served(vault: Vault, { path, revision, description, bytes }: IndexedNote): ServedNote {

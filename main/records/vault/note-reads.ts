@@ -88,7 +88,17 @@ export function createNoteReads(parts: VaultParts, access: Access, edits: Outsid
       const note = parseNote(text)
       const { description, tags, readOnly } = settingsOf(note, path)
       const heldEdit = edits.heldAt(vault, path)
-      return { id, text, revision, description, tags, readOnly, problem: note.problem, heldEdit, unvalidated: registry.unvalidated(vault) }
+      return {
+        id,
+        text,
+        revision,
+        description,
+        tags,
+        readOnly,
+        problem: note.problem,
+        heldEdit,
+        unvalidated: registry.unvalidated(vault),
+      }
     },
 
     'notes.list'({ vault: name, folder = '', shallow, limit, cursor }, caller) {

@@ -145,7 +145,8 @@ export function createRegistry({ store, home, events }: Foundation): Registry {
     head: ({ id }) => store.one<{ head: string }>('SELECT head FROM vaults WHERE id = ?', id).head,
 
     unvalidated: ({ id }) =>
-      store.get<{ why: string | null }>('SELECT unvalidated AS why FROM vaults WHERE id = ?', id)?.why ?? undefined,
+      store.get<{ why: string | null }>('SELECT unvalidated AS why FROM vaults WHERE id = ?', id)
+        ?.why ?? undefined,
 
     trustsEditor: ({ id }) =>
       store.get('SELECT 1 FROM vaults WHERE id = ? AND trust_editor', id) !== undefined,

@@ -22,17 +22,27 @@ export async function replayVault({
   for await (const commit of acceptedLine(repository, head)) {
     const { id, tree, author, at, summary } = commit
     const merged = isMerge(commit) ? commit.parents[1] : undefined
-    line.push({ tree, merged, record: { commit: id, author: author.name, at: at.toISOString(), summary } })
+    line.push({
+      tree,
+      merged,
+      record: { commit: id, author: author.name, at: at.toISOString(), summary },
+    })
   }
 
   const replay: Replay = { commits: [], notes: [] }
   let before: string | null = null
   const told = new Set<string>()
   for (const { tree, merged, record } of line.reverse()) {
-    const commit: CommitRecord = { ...record, changes: await repository.trees.compare(before, tree) }
+    const commit: CommitRecord = {
+      ...record,
+      changes: await repository.trees.compare(before, tree),
+    }
     if (merged !== undefined && before !== null) {
       const arrivals = await acceptedAncestry(repository, [merged], told)
-      commit.telling = await tellingOf(repository, arrivals, { treeBefore: before, changes: commit.changes })
+      commit.telling = await tellingOf(repository, arrivals, {
+        treeBefore: before,
+        changes: commit.changes,
+      })
       for (const id of arrivals.keys()) told.add(id)
     }
     replay.commits.push(commit)

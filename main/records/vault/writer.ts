@@ -91,7 +91,13 @@ export function createWriter(parts: VaultParts, indexKeeper: IndexKeeper): Write
       const parent = registry.head(vault)
       const { startsFrom, joins = outsideHead, telling } = request
       const parents = [startsFrom ?? parent, ...(joins === undefined ? [] : [joins])]
-      const { record, objects } = await prepareCommit(repository, request, parents, clock.now(), parent)
+      const { record, objects } = await prepareCommit(
+        repository,
+        request,
+        parents,
+        clock.now(),
+        parent,
+      )
       const intent = { ...record, parent, telling, startsAfresh: startsFrom !== undefined }
 
       await prepareStaging(vault)

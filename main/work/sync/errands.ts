@@ -48,7 +48,8 @@ export function createErrands(needs: HouseholdNeeds, links: Links): Errands {
     lines.set(replica.id, line)
     const { stops } = line
     function check(): void {
-      if (isClosed || line.stops !== stops) throw new CroftError('interrupted', 'The sync was stopped.')
+      if (isClosed || line.stops !== stops)
+        throw new CroftError('interrupted', 'The sync was stopped.')
     }
 
     line.pending++
@@ -112,10 +113,14 @@ export async function admitFolder({ fence }: HouseholdNeeds, path: string): Prom
     await fence.check({ access: 'write', path })
   } catch (cause) {
     if (!(cause instanceof CroftError) || cause.code !== 'fenced' || cause.cause) throw cause
-    throw new CroftError('fenced', "That place holds a vault or Croft's own data, or is kept from writes.", {
-      remedy: 'Choose a folder apart from them.',
-      cause,
-    })
+    throw new CroftError(
+      'fenced',
+      "That place holds a vault or Croft's own data, or is kept from writes.",
+      {
+        remedy: 'Choose a folder apart from them.',
+        cause,
+      },
+    )
   }
   return realLocation(path)
 }

@@ -127,7 +127,10 @@ export function createSync(needs: HouseholdNeeds): Sync {
 
     remotesOf: (vaultId) =>
       store
-        .all<{ url: string }>('SELECT url FROM sync_remotes WHERE vault_id = ? ORDER BY rowid', vaultId)
+        .all<{ url: string }>(
+          'SELECT url FROM sync_remotes WHERE vault_id = ? ORDER BY rowid',
+          vaultId,
+        )
         .map(({ url }) => url),
 
     pauseForErasure(vaultId) {
@@ -138,13 +141,19 @@ export function createSync(needs: HouseholdNeeds): Sync {
 
     async recover() {
       for (const { vaultId } of links.all()) {
-        await replicas.byId(vaultId).sweep().catch((error: unknown) => log.failure('tidying after a sync', error))
+        await replicas
+          .byId(vaultId)
+          .sweep()
+          .catch((error: unknown) => log.failure('tidying after a sync', error))
       }
     },
 
     startUpkeep: () => schedule.start(links.all().map(({ vaultId }) => vaultId)),
 
-    check: () => Promise.resolve(links.all().map(({ vaultId, link }) => checkupOf(replicas.byId(vaultId), link))),
+    check: () =>
+      Promise.resolve(
+        links.all().map(({ vaultId, link }) => checkupOf(replicas.byId(vaultId), link)),
+      ),
 
     async dismiss(personId) {
       for (const each of links.all())
@@ -164,7 +173,9 @@ function checkupOf(replica: Replica, link: Link): Checkup {
   const doubt = doubtAbout(link)
   if (doubt === null) return { subject, status: 'ok', detail: `Last synced at ${link.syncedAt}.` }
 
-  const cause = link.paused ? pausedError(replica, link) : link.failing && CroftError.from(link.failing.failure)
+  const cause = link.paused
+    ? pausedError(replica, link)
+    : link.failing && CroftError.from(link.failing.failure)
   return {
     subject,
     status: 'warning',

@@ -35,21 +35,35 @@ export function createLinking(
   /** A keychain that is out of reach must not keep a vault linked. */
   async function drop(token: KeptSecret | null | undefined): Promise<void> {
     if (!token) return
-    await models.secrets.remove(token).catch((error: unknown) => log.failure("deleting a remote's token", error))
+    await models.secrets
+      .remove(token)
+      .catch((error: unknown) => log.failure("deleting a remote's token", error))
   }
 
   function refuseIfTaken(replica: Replica, url: string): void {
     if (!links.all().some(({ vaultId, link }) => vaultId !== replica.id && link.url === url)) return
-    throw new CroftError('already_exists', 'Another vault is linked there, and the two would be merged.', {
-      remedy: 'Give each vault a repository of its own.',
-    })
+    throw new CroftError(
+      'already_exists',
+      'Another vault is linked there, and the two would be merged.',
+      {
+        remedy: 'Give each vault a repository of its own.',
+      },
+    )
   }
 
-  async function link(replica: Replica, input: Parsed<'sync.link'>, caller: Caller, check: () => void) {
+  async function link(
+    replica: Replica,
+    input: Parsed<'sync.link'>,
+    caller: Caller,
+    check: () => void,
+  ) {
     const address = parseAddress(input.url)
     const { kind } = address
     const url = kind === 'folder' ? await admitFolder(needs, address.url) : address.url
-    const [username = null, token] = [given(input.username) ?? address.username, given(input.token) ?? address.token]
+    const [username = null, token] = [
+      given(input.username) ?? address.username,
+      given(input.token) ?? address.token,
+    ]
     if (token && kind !== 'http')
       throw new CroftError('invalid_input', 'A token goes only with an http(s) address.')
 
@@ -79,13 +93,22 @@ export function createLinking(
       if (old?.url !== url) pauses.withdrawQuestions(replica)
       store.run('INSERT OR IGNORE INTO sync_remotes (vault_id, url) VALUES (?, ?)', replica.id, url)
       const { automatic } = input
-      links.add(replica, caller.person.id, { ...progress, kind, url, username, token: kept, label, automatic })
+      links.add(replica, caller.person.id, {
+        ...progress,
+        kind,
+        url,
+        username,
+        token: kept,
+        label,
+        automatic,
+      })
     })
     await drop(old?.token)
   }
 
   return {
-    link: (replica, input, caller) => errands.inTurn(replica, (check) => link(replica, input, caller, check)),
+    link: (replica, input, caller) =>
+      errands.inTurn(replica, (check) => link(replica, input, caller, check)),
 
     async unlink(replica) {
       await errands.stop(replica)

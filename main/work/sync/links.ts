@@ -40,7 +40,10 @@ export interface Links {
 
 export function createLinks({ store, events, door, people }: HouseholdNeeds): Links {
   function get(vaultId: number): Link | undefined {
-    const row = store.get<{ link: string }>('SELECT link FROM sync_links WHERE vault_id = ?', vaultId)
+    const row = store.get<{ link: string }>(
+      'SELECT link FROM sync_links WHERE vault_id = ?',
+      vaultId,
+    )
     return row && (JSON.parse(row.link) as Link)
   }
 
@@ -118,10 +121,19 @@ export function tipsSeen({ machines, label, pushed }: Link): Map<string, string>
 
 export function pausedError({ name }: Replica, { paused }: Link): CroftError {
   return paused === 'erased'
-    ? new CroftError('sync_paused', `Sync of "${name}" is paused: its remote holds an erased note.`, {
-        remedy: "An adult can replace the remote's history in the memory view, or with croft sync replace.",
-      })
-    : new CroftError('sync_paused', `Sync of "${name}" is paused: the remote's history was rewritten.`, {
-        remedy: 'An adult can decide what to do in the inbox, or under Sync in the memory view.',
-      })
+    ? new CroftError(
+        'sync_paused',
+        `Sync of "${name}" is paused: its remote holds an erased note.`,
+        {
+          remedy:
+            "An adult can replace the remote's history in the memory view, or with croft sync replace.",
+        },
+      )
+    : new CroftError(
+        'sync_paused',
+        `Sync of "${name}" is paused: the remote's history was rewritten.`,
+        {
+          remedy: 'An adult can decide what to do in the inbox, or under Sync in the memory view.',
+        },
+      )
 }

@@ -36,7 +36,10 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
   }
 
   async function markIfDue(replica: Replica): Promise<void> {
-    const due = store.get<{ had: string }>('SELECT had FROM sync_rewrites WHERE vault_id = ?', replica.id)
+    const due = store.get<{ had: string }>(
+      'SELECT had FROM sync_rewrites WHERE vault_id = ?',
+      replica.id,
+    )
     if (!due) return
     await replica.markReplacement(JSON.parse(due.had) as string[])
     store.run('DELETE FROM sync_rewrites WHERE vault_id = ?', replica.id)
@@ -45,7 +48,11 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
   function resume(replica: Replica, changes: Partial<Link> = {}): void {
     store.transaction(() => {
       const { url } = links.change(replica, { ...afresh, ...changes })
-      store.run('UPDATE sync_remotes SET holds_erased = 0 WHERE vault_id = ? AND url = ?', replica.id, url)
+      store.run(
+        'UPDATE sync_remotes SET holds_erased = 0 WHERE vault_id = ? AND url = ?',
+        replica.id,
+        url,
+      )
       withdrawQuestions(replica)
     })
   }
@@ -61,12 +68,18 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
     withdrawQuestions,
 
     holdsErased: ({ id }, url) =>
-      store.get('SELECT 1 FROM sync_remotes WHERE vault_id = ? AND url = ? AND holds_erased', id, url) !==
-      undefined,
+      store.get(
+        'SELECT 1 FROM sync_remotes WHERE vault_id = ? AND url = ? AND holds_erased',
+        id,
+        url,
+      ) !== undefined,
 
     pauseForErasure: (replica) =>
       store.transaction(() => {
-        if (store.run('UPDATE sync_remotes SET holds_erased = 1 WHERE vault_id = ?', replica.id) === 0) return
+        if (
+          store.run('UPDATE sync_remotes SET holds_erased = 1 WHERE vault_id = ?', replica.id) === 0
+        )
+          return
         const link = links.get(replica.id)
         oweMark(replica, link)
         withdrawQuestions(replica)
@@ -85,7 +98,8 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
             label === undefined
               ? {
                   title: `This computer's branch of "${replica.name}" is gone from its remote`,
-                  reason: 'Sync is paused. Merging sends this history again, with all that it holds.',
+                  reason:
+                    'Sync is paused. Merging sends this history again, with all that it holds.',
                   answers: ['merge'],
                 }
               : {
@@ -108,7 +122,11 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
       check()
       oweMark(replica, link)
       await markIfDue(replica)
-      const own = { label: link.label, from: tips.get(link.label) ?? null, to: await replica.head() }
+      const own = {
+        label: link.label,
+        from: tips.get(link.label) ?? null,
+        to: await replica.head(),
+      }
       const others = [...tips].filter(([label]) => label !== link.label)
       const deletions = others.map(([label, from]) => ({ label, from, to: null }))
 
@@ -122,7 +140,11 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
     async adopt({ replica, remote, check }, person) {
       const link = requireRewritten(replica)
       const seen = tipsSeen(link)
-      const branches = await replica.fetch(remote, { head: await replica.head(), seen, isAdopting: true })
+      const branches = await replica.fetch(remote, {
+        head: await replica.head(),
+        seen,
+        isAdopting: true,
+      })
       // An adoption that was cut short has left the new history merged already.
       const source =
         branches.find(({ standing }) => standing === 'rewritten') ??
@@ -136,7 +158,11 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
         await replica.push(remote, { updates, there: [], force: true })
       }
 
-      const setAside = await replica.adopt({ ...source, lastSeen: seen.get(source.label) }, person, check)
+      const setAside = await replica.adopt(
+        { ...source, lastSeen: seen.get(source.label) },
+        person,
+        check,
+      )
       await door.erasure.purgeWords()
       await scrubDatabase(store)
       check()

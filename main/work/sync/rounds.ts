@@ -30,7 +30,11 @@ export function createRounds(
   function yieldLabel(replica: Replica, link: Link): Link {
     const { label, pushed, machines } = link
     const twin = pushed === null ? [] : [{ label, tip: pushed, waiting: 0, refused: [] }]
-    return links.change(replica, { label: freeLabel(label), pushed: null, machines: [...machines, ...twin] })
+    return links.change(replica, {
+      label: freeLabel(label),
+      pushed: null,
+      machines: [...machines, ...twin],
+    })
   }
 
   async function mergeAll({ replica, check }: Errand, branches: Branch[], known: Machine[]) {
@@ -50,14 +54,20 @@ export function createRounds(
         machines.set(label, { label, tip, waiting, refused: refused.slice(0, mostRefusalsKept) })
         check()
         links.change(replica, { machines: [...machines.values()] })
-        disputes.set(label, conflicts.map((conflict) => ({ ...conflict, label, tip })))
+        disputes.set(
+          label,
+          conflicts.map((conflict) => ({ ...conflict, label, tip })),
+        )
         for (const { path } of changes) received.add(path)
         hasMoved ||= changes.length > 0 && branches.length > 1
       }
     }
 
     await replica.ask([...disputes.values()].flat(), check)
-    return { received: received.size, machines: branches.flatMap(({ label }) => machines.get(label) ?? []) }
+    return {
+      received: received.size,
+      machines: branches.flatMap(({ label }) => machines.get(label) ?? []),
+    }
   }
 
   async function round(errand: Errand): Promise<SyncOutcome> {
@@ -66,7 +76,10 @@ export function createRounds(
     if (link.paused) throw pausedError(replica, link)
     await pauses.markIfDue(replica)
 
-    const branches = await replica.fetch(remote, { head: await replica.head(), seen: tipsSeen(link) })
+    const branches = await replica.fetch(remote, {
+      head: await replica.head(),
+      seen: tipsSeen(link),
+    })
     check()
     const own = branches.find(({ label }) => label === link.label)
     const rewritten = branches.find(({ standing }) => standing === 'rewritten')
@@ -78,7 +91,11 @@ export function createRounds(
     const fine = others.filter(({ standing }) => standing === 'fine')
     const { received, machines } = await mergeAll(errand, fine, link.machines)
 
-    const update = { label: link.label, from: own?.isMerged ? own.tip : null, to: await replica.head() }
+    const update = {
+      label: link.label,
+      from: own?.isMerged ? own.tip : null,
+      to: await replica.head(),
+    }
     const sent = update.from !== update.to
     check()
     if (sent) {

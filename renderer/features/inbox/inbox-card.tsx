@@ -70,8 +70,8 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
         {item.kind === 'todo' && <TodoFacts item={item} />}
         {item.command && <Command text={item.command} />}
         {item.kind === 'conflict' ? (
-<ConflictTexts id={item.id} />
-) : item.diffShortened ? (
+          <ConflictTexts id={item.id} />
+        ) : item.diffShortened ? (
           <WholeDiff id={item.id} />
         ) : (
           item.diff && <SizedDiff diff={item.diff} />

@@ -117,7 +117,8 @@ function AuditResult({ commits, verified, outsideCommits, otherKeys, problems }:
       </ul>
       {otherKeys.map(({ badge, authors, commits: signed }) => (
         <p key={badge} className="hint">
-          Another computer’s key <code>{badge}</code> signed {counted(signed, 'change')} by {authors.join(', ')}.
+          Another computer’s key <code>{badge}</code> signed {counted(signed, 'change')} by{' '}
+          {authors.join(', ')}.
         </p>
       ))}
       {outsideCommits > 0 && (

@@ -57,7 +57,12 @@ export function ConflictEditor(props: { item: InboxItem; onClose: () => void }):
         {({ texts }) => (
           <>
             <Side title="Theirs" text={texts?.theirs} />
-            <TextArea label="The note, as both computers will have it" rows={8} value={text} onText={setTyped} />
+            <TextArea
+              label="The note, as both computers will have it"
+              rows={8}
+              value={text}
+              onText={setTyped}
+            />
           </>
         )}
       </Loaded>

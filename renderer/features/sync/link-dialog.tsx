@@ -33,8 +33,8 @@ export function LinkDialog({ vault, link, onLinked, onClose }: LinkProps): React
   return (
     <ActionDialog title="Link a remote" verb="Link and sync" action={submit} onClose={onClose}>
       <Notice tone="attention">
-        Every note in this vault, and its whole history, will leave this computer. Whoever can read or
-        change the remote can read or change them.
+        Every note in this vault, and its whole history, will leave this computer. Whoever can read
+        or change the remote can read or change them.
       </Notice>
       <TextField
         label="Address"
@@ -54,7 +54,12 @@ export function LinkDialog({ vault, link, onLinked, onClose }: LinkProps): React
           <TextField label="Token or password" type="password" value={token} onText={setToken} />
         </>
       )}
-      <TextField label="This computer’s label" placeholder="Its host name" value={label} onText={setLabel} />
+      <TextField
+        label="This computer’s label"
+        placeholder="Its host name"
+        value={label}
+        onText={setLabel}
+      />
     </ActionDialog>
   )
 }

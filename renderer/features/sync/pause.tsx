@@ -40,12 +40,13 @@ export function Pause({ vault, paused }: { vault: string; paused: SyncPause }): 
           onClose={() => setAsking(false)}
         >
           <p>
-            This computer’s history is pushed by force, and the branches of all other computers are deleted
-            there. Each of them will pause, and offer to adopt this history while keeping its own changes.
+            This computer’s history is pushed by force, and the branches of all other computers are
+            deleted there. Each of them will pause, and offer to adopt this history while keeping
+            its own changes.
           </p>
           <p className="hint">
-            Changes that only the remote has, from a computer that is gone, are lost. Its server may keep the
-            old commits until it prunes them.
+            Changes that only the remote has, from a computer that is gone, are lost. Its server may
+            keep the old commits until it prunes them.
           </p>
         </ActionDialog>
       )}

@@ -21,7 +21,11 @@ import './sync.css'
 export function SyncPanel({ vault }: { vault: string }): ReactNode {
   const me = useMe()
   if (!me) return null
-  return isAdult(me.role) ? <Panel vault={vault} /> : <p className="hint">Only an adult can set up sync.</p>
+  return isAdult(me.role) ? (
+    <Panel vault={vault} />
+  ) : (
+    <p className="hint">Only an adult can set up sync.</p>
+  )
 }
 
 function Panel({ vault }: { vault: string }): ReactNode {
@@ -36,8 +40,8 @@ function Panel({ vault }: { vault: string }): ReactNode {
       <div className="grow">
         <strong>On this computer only</strong>
         <p className="hint">
-          Link a git remote to have this vault on another computer. There, make an agent of the same name and
-          link the same remote.
+          Link a git remote to have this vault on another computer. There, make an agent of the same
+          name and link the same remote.
         </p>
       </div>
       <Button look="primary" onClick={() => setDialog('link')}>
@@ -53,11 +57,18 @@ function Panel({ vault }: { vault: string }): ReactNode {
         <div className="row">
           <Standing link={link} received={syncing.data?.received} />
           {link.syncing && (
-            <Button look="quiet" onClick={() => void call('sync.stop', { vault }).catch(toastFailure)}>
+            <Button
+              look="quiet"
+              onClick={() => void call('sync.stop', { vault }).catch(toastFailure)}
+            >
               Stop
             </Button>
           )}
-          <Button busy={link.syncing} disabled={link.paused !== null} onClick={() => syncing.mutate()}>
+          <Button
+            busy={link.syncing}
+            disabled={link.paused !== null}
+            onClick={() => syncing.mutate()}
+          >
             Sync now
           </Button>
         </div>
@@ -65,7 +76,9 @@ function Panel({ vault }: { vault: string }): ReactNode {
           label="Sync automatically"
           hint="Soon after each change, and every few minutes."
           on={link.automatic}
-          onSwitch={(automatic) => void call('sync.update', { vault, automatic }).catch(toastFailure)}
+          onSwitch={(automatic) =>
+            void call('sync.update', { vault, automatic }).catch(toastFailure)
+          }
         />
         <div className="row">
           <div className="grow">
@@ -85,9 +98,16 @@ function Panel({ vault }: { vault: string }): ReactNode {
       {({ link }) => (
         <>
           {link ? linked(link) : unlinked}
-          {dialog === 'link' && <LinkDialog vault={vault} link={link} onLinked={syncing.mutate} onClose={close} />}
+          {dialog === 'link' && (
+            <LinkDialog vault={vault} link={link} onLinked={syncing.mutate} onClose={close} />
+          )}
           {dialog === 'unlink' && (
-            <ActionDialog title="Unlink this vault?" verb="Unlink" action={() => call('sync.unlink', { vault })} onClose={close}>
+            <ActionDialog
+              title="Unlink this vault?"
+              verb="Unlink"
+              action={() => call('sync.unlink', { vault })}
+              onClose={close}
+            >
               <p>The notes stay here, and the remote keeps its copy. The token is deleted.</p>
             </ActionDialog>
           )}
@@ -101,7 +121,15 @@ function Standing({ link, received }: { link: SyncLink; received: number | undef
   const { syncedAt, label, machines } = link
   return (
     <div className="grow">
-      <strong>{syncedAt ? <>Last synced <Time at={syncedAt} /></> : 'Not synced yet'}</strong>
+      <strong>
+        {syncedAt ? (
+          <>
+            Last synced <Time at={syncedAt} />
+          </>
+        ) : (
+          'Not synced yet'
+        )}
+      </strong>
       <p className="hint">
         This computer is “{label}”. Others: {machines.join(', ') || 'none yet'}.
         {received !== undefined && ` ${counted(received, 'note')} came in.`}

@@ -73,7 +73,9 @@ export function reportSync(outcome: Output<'vaults.sync'>): string {
   return [
     `Synced: ${plural(received, 'note')} came in, and ${sent ? 'my changes were sent' : 'there was nothing to send'}.`,
     ...(conflicts > 0 ? [`${plural(conflicts, 'conflict')} went to a person.`] : []),
-    ...(refused.length > 0 ? [`Refused ${plural(refused.length, 'file')} that cannot be notes.`] : []),
+    ...(refused.length > 0
+      ? [`Refused ${plural(refused.length, 'file')} that cannot be notes.`]
+      : []),
     ...doubt(unvalidated),
   ].join('\n')
 }

@@ -1,5 +1,10 @@
 import { plural } from '../../../base/text.ts'
-import { CroftError, describeFailure, type SyncLink, type SyncOutcome } from '../../../contract/index.ts'
+import {
+  CroftError,
+  describeFailure,
+  type SyncLink,
+  type SyncOutcome,
+} from '../../../contract/index.ts'
 import { type Definition, group, option, readable, switchOption } from '../define.ts'
 import { withAnswers } from '../questions.ts'
 
@@ -18,7 +23,8 @@ interface Linking extends Named {
 const yes = () => option('--yes', 'go ahead')
 
 function requireYes(given: boolean | undefined, consequence: string): void {
-  if (!given) throw new CroftError('invalid_input', consequence, { remedy: 'Add --yes to go ahead.' })
+  if (!given)
+    throw new CroftError('invalid_input', consequence, { remedy: 'Add --yes to go ahead.' })
 }
 
 export const syncCommands: Definition[] = [
@@ -33,7 +39,9 @@ export const syncCommands: Definition[] = [
         switchOption('--automatic', 'sync after writes and every few minutes; on if left out'),
       ],
       async run(call, { vault, url, user, askToken, label, automatic }: Linking) {
-        const token = askToken ? await withAnswers((asking) => asking.askSecret('Token: ')) : undefined
+        const token = askToken
+          ? await withAnswers((asking) => asking.askSecret('Token: '))
+          : undefined
         await call('sync.link', { vault, url, username: user, token, label, automatic })
         return call('vaults.sync', { vault })
       },
@@ -54,8 +62,14 @@ export const syncCommands: Definition[] = [
     readable({
       usage: 'set <vault>',
       summary: 'Switch automatic sync on or off',
-      options: [switchOption('--automatic', 'sync after writes and every few minutes').makeOptionMandatory()],
-      run: (call, { vault, automatic }: Named & { automatic: boolean }) => call('sync.update', { vault, automatic }),
+      options: [
+        switchOption(
+          '--automatic',
+          'sync after writes and every few minutes',
+        ).makeOptionMandatory(),
+      ],
+      run: (call, { vault, automatic }: Named & { automatic: boolean }) =>
+        call('sync.update', { vault, automatic }),
       show: showLink,
     }),
     readable({
@@ -69,13 +83,18 @@ export const syncCommands: Definition[] = [
       summary: "While paused: force this history onto the remote, and delete the others' branches",
       options: [yes()],
       run(call, given: Named & { yes?: boolean }) {
-        requireYes(given.yes, "This overwrites the remote's history and deletes every other computer's branch.")
+        requireYes(
+          given.yes,
+          "This overwrites the remote's history and deletes every other computer's branch.",
+        )
         return call('sync.replace', { vault: given.vault })
       },
       show: ({ deleted }) =>
         [
           "The remote's history is replaced. Its server may keep the old commits until it prunes them.",
-          ...deleted.map((label) => `Deleted the branch of "${label}", which will be asked to adopt.`),
+          ...deleted.map(
+            (label) => `Deleted the branch of "${label}", which will be asked to adopt.`,
+          ),
         ].join('\n'),
     }),
     readable({
@@ -89,7 +108,9 @@ export const syncCommands: Definition[] = [
       show: ({ setAside }) =>
         [
           'Adopted.',
-          ...setAside.map((path) => `${path} was erased. Your newer text is in the home's discarded folder.`),
+          ...setAside.map(
+            (path) => `${path} was erased. Your newer text is in the home's discarded folder.`,
+          ),
         ].join('\n'),
     }),
     readable({

@@ -35,7 +35,10 @@ export const vaults = group('vaults', 'Inspect the vaults that hold the notes', 
     show: ({ commits, verified, otherKeys, problems }) =>
       [
         `${verified} of ${plural(commits, 'commit')} verified.`,
-        ...otherKeys.map((key) => `Another machine's key ${key.badge} signed ${key.commits}, by ${key.authors.join(', ')}.`),
+        ...otherKeys.map(
+          (key) =>
+            `Another machine's key ${key.badge} signed ${key.commits}, by ${key.authors.join(', ')}.`,
+        ),
         ...problems.map(({ commit, problem }) => `${commit}  ${problem}`),
       ].join('\n'),
   }),

@@ -184,7 +184,11 @@ function headersOf({ signed }: ParsedCommit, tree: string, parents: string[]): s
 }
 
 /** In a synced vault, the commits that pass the audit, whichever machine signed them. */
-async function soundCommits(repository: Repository, history: History, request: RewriteRequest): Promise<Set<string>> {
+async function soundCommits(
+  repository: Repository,
+  history: History,
+  request: RewriteRequest,
+): Promise<Set<string>> {
   if (!history.values().some(joinsReplica)) return new Set()
   const sound = new Set((await acceptedAncestry(repository, [request.head])).keys())
   for (const { commit } of (await auditVault(request)).problems) sound.delete(commit)

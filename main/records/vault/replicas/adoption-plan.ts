@@ -1,6 +1,13 @@
 import { type Repository, repositoryAt } from '../git/repository.ts'
 import type { TreeChange } from '../git/trees.ts'
-import { acceptedAncestry, ancestry, changesIn, type Commits, type Telling, tellingOf } from './graph.ts'
+import {
+  acceptedAncestry,
+  ancestry,
+  changesIn,
+  type Commits,
+  type Telling,
+  tellingOf,
+} from './graph.ts'
 import { namesOf, surveyTree } from './incoming-trees.ts'
 import { lineageOf, stepsOf } from './lineage.ts'
 import { limits } from '../../../contract/index.ts'
@@ -34,7 +41,10 @@ export async function planAdoption(request: AdoptionRequest): Promise<AdoptionPl
   const repository = repositoryAt(folder)
   const [ours, theirs] = [await ancestry(repository, [head]), await ancestry(repository, [tip])]
   const had = [lastSeen, ...theirs.values().filter(isReplacement).flatMap(hadBy)]
-  const synced = await ancestry(repository, had.filter((id) => ours.has(id)))
+  const synced = await ancestry(
+    repository,
+    had.filter((id) => ours.has(id)),
+  )
   const erased = await droppedFrom(repository, synced, theirs)
   const unsynced = [...ours].filter(([id]) => !synced.has(id) && !theirs.has(id))
   const steps = await stepsOf(repository, new Map(unsynced))
@@ -42,7 +52,11 @@ export async function planAdoption(request: AdoptionRequest): Promise<AdoptionPl
   const treeBefore = (await repository.readCommit(head)).tree
   const mine = (await surveyTree(repository.objects, treeBefore)).notes
   const { notes } = await surveyTree(repository.objects, (await repository.readCommit(tip)).tree)
-  const own: Pick<AdoptionPlan, 'kept' | 'contested' | 'setAside'> = { kept: [], contested: [], setAside: [] }
+  const own: Pick<AdoptionPlan, 'kept' | 'contested' | 'setAside'> = {
+    kept: [],
+    contested: [],
+    setAside: [],
+  }
   const outcome = new Map<string, string | null>()
 
   for (const path of new Set([...mine.keys(), ...notes.keys()])) {
@@ -62,7 +76,9 @@ export async function planAdoption(request: AdoptionRequest): Promise<AdoptionPl
   }
 
   // Of two names that clash, this machine's stays for now, and the next merge asks.
-  const names = namesOf([...own.kept, ...own.contested].flatMap((each) => (each.revision ? each.path : [])))
+  const names = namesOf(
+    [...own.kept, ...own.contested].flatMap((each) => (each.revision ? each.path : [])),
+  )
   const changes: TreeChange[] = []
   for (const path of new Set([...mine.keys(), ...notes.keys()])) {
     const revision = names.clashWith(path) ? null : (outcome.get(path) ?? null)

@@ -37,7 +37,8 @@ export async function auditArrivals(
     const ownKeys = keys.filter((each) => each.agentId === agentId)
     if (ownKeys.some(({ publicKey }) => publicKey === key)) return undefined
     const isOwnAuthor = agentId ? ownKeys.length > 0 : line.emails.has(author.email)
-    if (isOwnAuthor && !isStandIn && author.email !== machineEmail) return `${whose} is not signed with their key.`
+    if (isOwnAuthor && !isStandIn && author.email !== machineEmail)
+      return `${whose} is not signed with their key.`
 
     const other = others.get(key) ?? { badge: badgeOf(key), authors: [], commits: 0 }
     others.set(key, other)

@@ -88,7 +88,11 @@ export function createConflicts(parts: VaultParts, { access, writer, edits }: Me
     const isFree = (each: string) =>
       !faultOfPath(each) && !notes.get(vault, each) && !notes.clashWith(vault, each)
     const inMyFolder = clash?.endsWith('/')
-      ? clash + path.split('/').slice(clash.split('/').length - 1).join('/')
+      ? clash +
+        path
+          .split('/')
+          .slice(clash.split('/').length - 1)
+          .join('/')
       : path
     if (isFree(inMyFolder)) return inMyFolder
 
@@ -122,13 +126,19 @@ export function createConflicts(parts: VaultParts, { access, writer, edits }: Me
     const changes = await changesFor(vault, answered)
     for (const change of changes) {
       if (!(await edits.inspect(vault, change.path))) continue
-      throw new CroftError('revision_conflict', `${change.path} has an outside edit that is held.`, {
-        remedy: 'Answer that item first.',
-      })
+      throw new CroftError(
+        'revision_conflict',
+        `${change.path} has an outside edit that is held.`,
+        {
+          remedy: 'Answer that item first.',
+        },
+      )
     }
 
     const leaving = changes.find(({ bytes }) => bytes === null)?.path
-    const obstacle = changes.map((each) => each.bytes && notes.clashWith(vault, each.path, leaving)).find(Boolean)
+    const obstacle = changes
+      .map((each) => each.bytes && notes.clashWith(vault, each.path, leaving))
+      .find(Boolean)
     if (revisionAt(vault, clash ?? path) !== shown || obstacle) {
       await put(vault, { ...answered.payload, clash: obstacle ?? notes.clashWith(vault, path) })
       throw new CroftError('revision_conflict', `${path} has changed again since you looked.`, {

@@ -96,7 +96,10 @@ export function fetchBranches(request: Trip & FetchRequest): Promise<Branch[]> {
     try {
       for (const [label, tip] of tips) {
         const theirs = await ancestry({ readCommit }, [tip])
-        const standing = ours.has(tip) && seen.get(label) === tip ? 'fine' : standingOf(ours, theirs, seen.get(label))
+        const standing =
+          ours.has(tip) && seen.get(label) === tip
+            ? 'fine'
+            : standingOf(ours, theirs, seen.get(label))
         if (standing === 'fine' || (isAdopting && standing === 'rewritten'))
           await takeIn(repository, source, { ours, theirs }, signal)
         branches.push({ label, tip, standing, isMerged: ours.has(tip) })
@@ -114,7 +117,12 @@ function standingOf(ours: Commits, theirs: Commits, lastSeen: string | undefined
   if (!theirs.keys().some((id) => ours.has(id))) return 'fine'
 
   const marksOf = (commits: Commits) =>
-    new Set(commits.values().filter(isReplacement).map(({ summary }) => summary))
+    new Set(
+      commits
+        .values()
+        .filter(isReplacement)
+        .map(({ summary }) => summary),
+    )
   const [mine, other] = [marksOf(ours), marksOf(theirs)]
   if (!other.isSubsetOf(mine)) return 'rewritten'
   const hasNews = theirs.keys().some((id) => !ours.has(id))
@@ -197,13 +205,20 @@ export function pushBranches(request: Trip & PushRequest): Promise<void> {
       const { from, to } = update
       const all = await ancestry(repository, to === null ? [] : [to])
       if (!request.force && from !== null && !all.has(from)) {
-        throw new CroftError('revision_conflict', "A push would drop some of the remote's history.", {
-          remedy: 'Unlink the vault and link it again, to merge what is there.',
-        })
+        throw new CroftError(
+          'revision_conflict',
+          "A push would drop some of the remote's history.",
+          {
+            remedy: 'Unlink the vault and link it again, to merge what is there.',
+          },
+        )
       }
 
       await transport.push(update, async () => {
-        const there = await ancestry(repository, request.there.filter((id) => all.has(id)))
+        const there = await ancestry(
+          repository,
+          request.there.filter((id) => all.has(id)),
+        )
         const fresh = new Map([...all].filter(([id]) => !there.has(id)))
         return Array.fromAsync(objectsOf(repository.objects, fresh, all), ({ id }) => id)
       })

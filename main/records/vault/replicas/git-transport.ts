@@ -127,9 +127,13 @@ async function runGit(
     if ((await group.ended) === 0) return said.stdout
   } catch (error) {
     if (!isMissing(error)) throw error
-    throw new CroftError('unreachable', 'A folder or ssh remote needs git, and none is installed.', {
-      remedy: 'Install git, or link an https address, which needs none.',
-    })
+    throw new CroftError(
+      'unreachable',
+      'A folder or ssh remote needs git, and none is installed.',
+      {
+        remedy: 'Install git, or link an https address, which needs none.',
+      },
+    )
   } finally {
     clearInterval(watch)
     signal.removeEventListener('abort', stop)

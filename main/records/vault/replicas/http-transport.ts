@@ -173,5 +173,11 @@ function packetsIn(content: Buffer): Buffer[] {
 }
 
 function printable(line: Buffer): string {
-  return excerpt(line.toString().replace(/\p{Cc}/gu, ' ').trim(), 200)
+  return excerpt(
+    line
+      .toString()
+      .replace(/\p{Cc}/gu, ' ')
+      .trim(),
+    200,
+  )
 }

@@ -27,7 +27,11 @@ export interface Replica extends Pick<Vault, 'id' | 'name' | 'personId'> {
   /** Breaks off the exchange that is under way. */
   stop(): Promise<void>
   merge(peer: Peer, check: () => void): Promise<MergePlan>
-  adopt(peer: Peer & { lastSeen: string | undefined }, person: Caller, check: () => void): Promise<string[]>
+  adopt(
+    peer: Peer & { lastSeen: string | undefined },
+    person: Caller,
+    check: () => void,
+  ): Promise<string[]>
   /** Commits the word that makes machines with the old history stop and ask. */
   markReplacement(had: string[]): Promise<void>
   ask(disputes: Dispute[], check: () => void): Promise<void>
@@ -82,7 +86,11 @@ export function createReplicas(parts: VaultParts, means: Means): Replicas {
       markReplacement: (had) =>
         access.changing(vault, async () => {
           const summary = replacementMessage(newId(), had)
-          await writer.commit(vault, { author: authorOf(parts.signing, 'croft'), summary, changes: [] })
+          await writer.commit(vault, {
+            author: authorOf(parts.signing, 'croft'),
+            summary,
+            changes: [],
+          })
         }),
 
       label: (unvalidated) =>

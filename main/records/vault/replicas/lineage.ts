@@ -27,7 +27,10 @@ export interface Lineage {
   founded: number | undefined
 }
 
-export async function stepsOf(repository: Repository, commits: Commits): Promise<Map<string, Step>> {
+export async function stepsOf(
+  repository: Repository,
+  commits: Commits,
+): Promise<Map<string, Step>> {
   const steps = new Map<string, Step>()
   for (const [id, commit] of commits) {
     const { parents, at } = commit

@@ -59,7 +59,11 @@ export async function planMerge({ folder, head, tip, held }: MergeRequest): Prom
   }
   setClashesAside(plan, mine)
 
-  const arrivals = await acceptedAncestry(repository, [tip], await acceptedAncestry(repository, [head]))
+  const arrivals = await acceptedAncestry(
+    repository,
+    [tip],
+    await acceptedAncestry(repository, [head]),
+  )
   const { changes } = plan
   if (changes.length > 0 || !arrivals.values().every(isMerge))
     plan.telling = await tellingOf(repository, arrivals, { treeBefore, changes })

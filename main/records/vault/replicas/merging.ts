@@ -50,10 +50,18 @@ export function createMerging(
   const { registry, notes, signing, clock, home } = parts
 
   const atHead = (vault: Vault) =>
-    access.consulting(vault, () => ({ folder: vault.repository.folder, head: registry.head(vault) }))
+    access.consulting(vault, () => ({
+      folder: vault.repository.folder,
+      head: registry.head(vault),
+    }))
 
   const asStored = (changes: TreeChange[]): NoteChange[] =>
-    changes.map(({ path, previous, revision }) => ({ path, previous, bytes: null, stored: revision }))
+    changes.map(({ path, previous, revision }) => ({
+      path,
+      previous,
+      bytes: null,
+      stored: revision,
+    }))
 
   /** A plan is made outside the queue. It stands if nothing that it touches has moved since. */
   async function stillStands(vault: Vault, head: string, plan: MergePlan): Promise<boolean> {
@@ -65,7 +73,9 @@ export function createMerging(
       (notes.get(vault, path)?.revision ?? null) === revision
     return (
       plan.conflicts.length === 0 &&
-      plan.changes.every(({ path, previous }) => isAsPlanned(path, previous) && !notes.clashWith(vault, path))
+      plan.changes.every(
+        ({ path, previous }) => isAsPlanned(path, previous) && !notes.clashWith(vault, path),
+      )
     )
   }
 
@@ -106,7 +116,12 @@ export function createMerging(
 
       async function commitOn(parents: string[], summary: string, changes: TreeChange[]) {
         const request = { author: authorOf(signing, person), summary, changes: asStored(changes) }
-        const { record, objects } = await prepareCommit(vault.repository, request, parents, clock.now())
+        const { record, objects } = await prepareCommit(
+          vault.repository,
+          request,
+          parents,
+          clock.now(),
+        )
         await storeObjects(vault.repository, objects)
         return record.commit
       }
