@@ -55,7 +55,7 @@ export function createSync(needs: HouseholdNeeds): Sync {
   }
 
   async function rejoin(replica: Replica): Promise<SyncOutcome> {
-    await errands.inTurn(replica, () => Promise.resolve(pauses.rejoin(replica)))
+    await errands.run(replica, (errand) => pauses.rejoin(errand))
     return sync(replica)
   }
 

@@ -17,7 +17,7 @@ export interface Pauses {
   withdrawQuestions(replica: Replica): void
   replace(errand: Errand): Promise<string[]>
   adopt(errand: Errand, person: Caller): Promise<string[]>
-  rejoin(replica: Replica): void
+  rejoin(errand: Errand): Promise<void>
 }
 
 const afresh = { paused: null, pushed: null, machines: [], outdated: [], failing: null }
@@ -171,9 +171,20 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
       return setAside
     },
 
-    rejoin(replica) {
+    async rejoin({ replica, remote, check }) {
       requireRewritten(replica)
-      resume(replica)
+      // With what was seen there set aside, only the mark of an erasure counts as a rewrite.
+      const branches = await replica.fetch(remote, { head: await replica.head(), seen: new Map() })
+      check()
+      if (branches.some(({ standing }) => standing === 'rewritten')) {
+        throw new CroftError('sync_paused', 'That history was replaced on purpose, and merging would bring back what it dropped.', {
+          remedy: 'Adopt the new history instead.',
+        })
+      }
+      store.transaction(() => {
+        links.change(replica, afresh)
+        withdrawRewrite(replica)
+      })
     },
   }
 }
