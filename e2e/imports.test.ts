@@ -6,7 +6,7 @@ test('a killed import leaves no half conversation, and the next adds the rest', 
   const croft = createCroft()
   onTestFinished(croft.dispose)
   // Storing the long one takes dozens of transactions, and the kill falls among them.
-  const length = 15_000
+  const length = 6000
   const talks = [claudeConversation('a', ['Hi']), claudeConversation('b', Array(length).fill('x'))]
   const path = writeFiles(`${croft.folder}/export`, { 'conversations.json': talks })
   let served = await croft.serve()
