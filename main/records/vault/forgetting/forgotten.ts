@@ -1,12 +1,13 @@
 import { createHmac } from 'node:crypto'
 import type { Caller } from '../../../base/caller.ts'
+import type { Foundation } from '../../../base/foundation.ts'
 import { newId } from '../../../base/ids.ts'
 import { decodeText } from '../../../base/text.ts'
-import type { NoteChange } from '../commit-steps.ts'
+import type { Recall } from '../../recall/index.ts'
 import { parseNote } from '../frontmatter.ts'
 import { noteId } from '../note-ids.ts'
-import type { VaultParts } from '../parts.ts'
-import type { Vault } from '../registry.ts'
+import type { NoteIndex } from '../note-index.ts'
+import type { Registry, Vault } from '../registry.ts'
 import { lineageOf } from './lineage.ts'
 import {
   createMatcher,
@@ -30,16 +31,25 @@ export interface Forgotten {
   /** Undefined where nothing has been forgotten, as is usual. */
   screenFor: (caller: Caller) => Screen | undefined
   /** Wraps the commit of a person's change: what they delete is forgotten, what they write is not. */
-  around<Result>(
-    vault: Vault,
-    changes: (NoteChange & { before?: string | null })[],
-    commit: () => Promise<Result>,
-  ): Promise<Result>
+  around<Result>(vault: Vault, changes: Change[], commit: () => Promise<Result>): Promise<Result>
   allow(vault: Vault, id: string): boolean
   /** Keeps fingerprints of what a note said and no other does, and not its name. */
   rememberErased(vault: Vault, paths: string[], lines: string[]): void
   /** The living notes of these vaults that hold a statement, other than the one with this id. */
   notesSaying(vaults: Vault[], statement: Statement, except?: string): string[]
+}
+
+interface Change {
+  path: string
+  previous: string | null
+  bytes: Buffer | null
+  before?: string | null
+}
+
+interface ForgottenNeeds extends Foundation {
+  registry: Registry
+  notes: NoteIndex
+  recall: Recall
 }
 
 interface Held {
@@ -50,7 +60,7 @@ interface Held {
 
 export const mostStatements = 2000
 
-export function createForgotten(parts: Omit<VaultParts, 'forgotten'>): Forgotten {
+export function createForgotten(parts: ForgottenNeeds): Forgotten {
   const { store, registry, notes, recall, clock } = parts
   const loaded = new WeakMap<Vault, Held | null>()
 
