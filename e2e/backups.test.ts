@@ -117,7 +117,7 @@ test('a lived-in home is backed up during writes, and restored elsewhere with ev
   expect(existsSync(join(workspace, 'far'))).toBe(false)
 })
 
-test('daily backups catch up, delete only their own, are closed to agents, and fail aloud', async () => {
+test('daily backups catch up, delete only their own, fail aloud, and mend a home that lost a vault', async () => {
   let today = new Date(2031, 0, 1, 12)
   const household = await startHousehold({ now: () => today })
   const { call, home } = household
@@ -177,20 +177,17 @@ test('daily backups catch up, delete only their own, are closed to agents, and f
     { hasGaps: true },
     { isThere: true, hasGaps: false },
   ])
-})
 
-test('a restore over a home waits for the next start, sets the home aside, and outlives a crash', async () => {
-  const household = await startHousehold()
-  const { call, home } = household
-  const { backup } = await call('backups.setDaily', { folder: scratchFolder(), wait: true })
-  await household.write('memory/later.md', 'after the backup')
-
+  // Restoring the whole one waits for the next start, and outlives a crash.
+  const [backup] = backups
+  const later = { id: 'soul://shared/later.md' }
+  await call('notes.write', { ...later, text: 'after the backup', expectedRevision: null })
   await expect(call('backups.restore', { path: backup.path })).rejects.toMatchObject({
     code: 'already_exists',
   })
   await call('backups.restore', { path: backup.path, replace: true, wait: true })
-  expect((await call('backups.status')).waiting).toEqual(backup)
-  expect((await household.read('memory/later.md')).text).toContain('after the backup')
+  expect((await call('backups.status')).waiting.path).toBe(backup.path)
+  expect((await call('notes.read', later)).text).toContain('after the backup')
 
   await household.restart(async () => {
     await expect(restore(home, backup.path)).rejects.toMatchObject({ code: 'already_exists' })
@@ -199,13 +196,17 @@ test('a restore over a home waits for the next start, sets the home aside, and o
     renameSync(home.database, join(home.restoring, 'replaced', 'croft.db'))
   })
 
-  await expect(household.read('memory/later.md')).rejects.toMatchObject({ code: 'not_found' })
-  const { setAside, waiting, daily, backups } = await call('backups.status')
-  expect(waiting).toBeNull()
-  expect(daily.failure.message).toContain('off since this home was restored')
-  expect(backups).toMatchObject([{ path: backup.path, kind: 'inherited' }])
+  await expect(call('notes.read', later)).rejects.toMatchObject({ code: 'not_found' })
+  expect((await household.read('Fern.md')).text).toContain('Fern')
+  const { setAside, ...after } = await call('backups.status')
+  expect(after.waiting).toBeNull()
+  expect(after.daily.failure.message).toContain('off since this home was restored')
+  expect(after.backups).toMatchObject([
+    { kind: 'inherited' },
+    { path: backup.path, kind: 'inherited' },
+  ])
   expect(existsSync(join(setAside[0], 'croft.db'))).toBe(true)
-  expect(existsSync(join(setAside[0], 'vaults/fern/memory/later.md'))).toBe(true)
+  expect(existsSync(join(setAside[0], 'vaults/shared/later.md'))).toBe(true)
 })
 
 test("one agent's notes and conversations are exported as Markdown or as JSON", async () => {
