@@ -57,6 +57,10 @@ test('a lived-in home is backed up during writes, and restored elsewhere with ev
   symlinkSync(longName, join(fern.workspace, 'near'))
   symlinkSync(home.keys, join(fern.workspace, 'far'))
 
+  const remote = scratchFolder()
+  runGit(remote, 'init', '--bare')
+  await call('sync.link', { vault: 'shared', url: remote, label: 'desk', automatic: false })
+
   let isBackingUp = true
   const writing = (async () => {
     while (isBackingUp) await call('notes.append', { id: 'soul://fern/Fern.md', text: 'more' })
@@ -78,7 +82,7 @@ test('a lived-in home is backed up during writes, and restored elsewhere with ev
   const as =
     (caller) =>
     async (method, input = {}) =>
-      unwrap(await runtime.call(caller, method, input)) as any
+      unwrap(await runtime.call(caller, method, input))
   const ada = as(runtime.owner())
   expect(() => runtime.identify(ben.token)).toThrow('not valid')
   const benThere = as(
@@ -100,6 +104,8 @@ test('a lived-in home is backed up during writes, and restored elsewhere with ev
   expect(await benThere('claims.list', subject)).toEqual(ledger)
   expect(await benThere('runs.read', { runId })).toEqual(await ben.call('runs.read', { runId }))
   expect(readdirSync(elsewhere.runs, { recursive: true }).join()).toContain('said.txt')
+
+  expect((await ada('sync.status', { vault: 'shared' })).link.label).toMatch(/^desk-\w{4}$/)
 
   // The writes that went on left no false outside edit, and the true one is still held.
   expect((await ada('inbox.list')).items).toMatchObject([

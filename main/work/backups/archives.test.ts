@@ -147,7 +147,7 @@ test('an older backup is migrated, and one that fails leaves no home behind', as
 test('snapshots are kept for the last three formats, however often a migration fails', () => {
   const home = homeAt(scratchFolder())
   for (const format of [1, 2, 3, 4]) openStore(home, migrations.slice(0, format)).close()
-  for (const _attempt of [1, 2])
+  for (let attempt = 0; attempt < 2; attempt++)
     expect(() => openStore(home, [...migrations.slice(0, 4), 'not SQL'])).toThrow()
 
   expect(snapshotsOf(home).map(({ format }) => format)).toEqual([4, 3, 2])

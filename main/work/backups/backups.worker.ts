@@ -5,7 +5,6 @@ import type { BackupSummary } from '../../contract/index.ts'
 import { createGauge } from './progress.ts'
 import { verifyArchive } from './reading.ts'
 import type { Source } from './sealing.ts'
-import { settleIn } from './settling-in.ts'
 import { unpack } from './unpacking.ts'
 import { type Order, writeArchive } from './writing.ts'
 
@@ -28,6 +27,7 @@ const jobs = {
   }): Promise<BackupSummary> {
     const verified = await verifyArchive(source, gauge)
     await unpack(source, verified, into, gauge)
+    const { settleIn } = await import('./settling-in.ts')
     await settleIn(homeAt(into), verified.summary, home)
     return verified.summary
   },

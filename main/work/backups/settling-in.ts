@@ -10,6 +10,7 @@ import {
 } from '../../base/store/index.ts'
 import type { BackupSummary } from '../../contract/index.ts'
 import { requireCommit } from '../../records/vault/index.ts'
+import { takeNewLabels } from '../sync/index.ts'
 import { vaultsIn } from './contents.ts'
 import { damaged, isInParts } from './format.ts'
 import { placeOf } from './places.ts'
@@ -48,6 +49,14 @@ function cutTies(store: Store, known: Known[]): void {
   // A token that was revoked after the backup must not come back to life.
   store.run('DELETE FROM tokens')
   store.run('UPDATE vaults SET git_index_head = NULL')
+
+  takeNewLabels(store)
+
+  // A daily backup knows of those that were deleted to make way for it.
+  for (const { path, place } of store.all<Known>("SELECT * FROM backups WHERE kind = 'daily'")) {
+    if (existsSync(place) && !existsSync(path))
+      store.run('DELETE FROM backups WHERE path = ?', path)
+  }
 
   // The original may still be running, and these archives are its own to delete.
   store.run('UPDATE daily_backups SET stopped = 1')

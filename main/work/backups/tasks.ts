@@ -31,7 +31,9 @@ export function createTasks(announce: () => void): Tasks {
     })
   }
 
-  const idle = async () => void (await running?.ended)
+  async function idle(): Promise<void> {
+    await running?.ended
+  }
 
   return {
     requireFree,

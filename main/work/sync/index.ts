@@ -10,6 +10,8 @@ import { createPauses } from './pauses.ts'
 import { createRounds } from './rounds.ts'
 import { createSchedule } from './schedule.ts'
 
+export { takeNewLabels } from './labels.ts'
+
 export interface Sync extends Lifecycle {
   handlers: Handlers<`sync.${string}`>
   /** The remotes that a vault has ever been pushed to or pulled from, as people are shown them. */

@@ -1,7 +1,7 @@
-import { newId } from '../../base/ids.ts'
 import { CroftError, type SyncOutcome } from '../../contract/index.ts'
 import type { Branch, Dispute, Remote, Replica } from '../../records/vault/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
+import { withNewLabel } from './labels.ts'
 import { doubtAbout, type Link, type Links, type Machine, pausedError, tipsSeen } from './links.ts'
 import type { Pauses } from './pauses.ts'
 
@@ -16,27 +16,12 @@ export interface Errand {
 const mostRefusalsKept = 100
 const mostPasses = 3
 
-export function freeLabel(label: string): string {
-  return `${label.replace(/-[0-9a-f]{4}$/, '').slice(0, 35)}-${newId().slice(0, 4)}`
-}
-
 /** A round fetches, merges each other machine's branch, and pushes. */
 export function createRounds(
   { clock }: HouseholdNeeds,
   links: Links,
   pauses: Pauses,
 ): (errand: Errand) => Promise<SyncOutcome> {
-  /** Another home pushes under this label, as after a restored backup. It becomes one more machine. */
-  function yieldLabel(replica: Replica, link: Link): Link {
-    const { label, pushed, machines } = link
-    const twin = pushed === null ? [] : [{ label, tip: pushed, waiting: 0, refused: [] }]
-    return links.change(replica, {
-      label: freeLabel(label),
-      pushed: null,
-      machines: [...machines, ...twin],
-    })
-  }
-
   async function mergeAll({ replica, check }: Errand, branches: Branch[], known: Machine[]) {
     const machines = new Map(known.map((machine) => [machine.label, machine]))
     const disputes = new Map<string, Dispute[]>()
@@ -85,7 +70,7 @@ export function createRounds(
     const rewritten = branches.find(({ standing }) => standing === 'rewritten')
     if (rewritten || (link.pushed !== null && !own))
       throw pausedError(replica, pauses.pauseForRewrite(replica, rewritten?.label))
-    if (own && !own.isMerged) link = yieldLabel(replica, link)
+    if (own && !own.isMerged) link = links.change(replica, withNewLabel(link))
 
     const others = branches.filter(({ label }) => label !== link.label)
     const fine = others.filter(({ standing }) => standing === 'fine')
