@@ -126,7 +126,13 @@ test("a folder of Markdown is one commit, and a person's later changes always st
     'v/.trash/old.md': 'Old',
     'v/picture.png': 'picture',
     'v/huge.md': 'x'.repeat(5 * 2 ** 20 + 1),
-    'clash.zip': await zipOf({ 'A/x.md': '1', 'b.md': '2', 'B.md': '3' }),
+    'clash.zip': await zipOf({
+      'A/x.md': '1',
+      'c?.md': '4',
+      'c.md': '5',
+      'b.md': '2',
+      'B.md': '3',
+    }),
   })
   symlinkSync(join(vaultPath(), 'instructions.md'), join(from, 'v/soft.md'))
   linkSync(join(vaultPath(), '.git/HEAD'), join(from, 'v/hard.md'))
@@ -150,6 +156,7 @@ test("a folder of Markdown is one commit, and a person's later changes always st
   expect((await call('notes.search', { query: 'because' })).hits).toHaveLength(1)
   expect(git('status', '--porcelain')).toBe('')
   expect(named((await run('clash.zip')).skipped, /case/)).toHaveLength(2)
+  expect((await read('c.md')).text).toBe('5')
 
   const id = (index) => `soul://${fern.vault}/library/many/${index}.md`
   await call('notes.append', { id: id(0), text: 'Mine' })

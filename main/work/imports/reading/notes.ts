@@ -10,8 +10,15 @@ const library = 'library/'
 const tooLarge = `It is over ${limits.noteBytes / 2 ** 20} MB, the most that a note may be.`
 const longestName = 60
 
-/** A Markdown file at its own path, with its bytes as they are if they are UTF-8. */
-export async function noteOfFile(file: SourceFile, wrapper: string): Promise<Find> {
+/**
+ * A Markdown file at its own path, with its bytes as they are if they are UTF-8.
+ * `isTaken` keeps a renamed one off another file's path.
+ */
+export async function noteOfFile(
+  file: SourceFile,
+  wrapper: string,
+  isTaken: (path: string) => boolean,
+): Promise<Find> {
   if (file.bytes > limits.noteBytes) return skip(file.path, tooLarge)
 
   let content: Buffer
@@ -28,7 +35,9 @@ export async function noteOfFile(file: SourceFile, wrapper: string): Promise<Fin
     .slice(wrapper.length)
     .normalize('NFC')
     .replace(/\.markdown$/i, '.md')
-  const path = given.split('/').map(legalName).join('/')
+  const near = given.split('/').map(legalName).join('/')
+  const isFree = near === given || !isTaken(wrapper + near)
+  const path = isFree ? near : near.replace(/\.md$/i, ` ${markOf(given)}.md`)
   const why = 'Not every system allows that name, so the note came in under a near one.'
   return checked(file.path, {
     kind: 'note',

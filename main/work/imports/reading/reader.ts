@@ -44,6 +44,9 @@ export function createReader(survey: Survey, now: string): Reader {
     },
   })
   const itemsOf = (file: SourceFile) => jsonItems(file.path, counted(file).read())
+  const paths = new Set(survey.markdown.map(({ path }) => foldCase(path)))
+  const noteOf = (file: SourceFile) =>
+    noteOfFile(counted(file), survey.wrapper, (path) => paths.has(foldCase(path)))
 
   async function* check(): AsyncGenerator<Find[]> {
     let first: { item: JsonItem; file: string } | undefined
@@ -67,13 +70,13 @@ export function createReader(survey: Survey, now: string): Reader {
 
     format = 'markdown'
     for (const file of survey.markdown.filter(({ location }) => !location)) {
-      await noteOfFile(counted(file), survey.wrapper)
+      await noteOf(file)
       yield []
     }
   }
 
   async function* readMarkdown(): AsyncGenerator<Find[]> {
-    for (const file of survey.markdown) yield [await noteOfFile(counted(file), survey.wrapper)]
+    for (const file of survey.markdown) yield [await noteOf(file)]
   }
 
   async function* readExport(): AsyncGenerator<Find[]> {
