@@ -2,7 +2,7 @@ import { CroftError, type SyncOutcome } from '../../contract/index.ts'
 import type { Branch, Dispute, Remote, Replica } from '../../records/vault/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
 import { withNewLabel } from './labels.ts'
-import { doubtAbout, type Link, type Links, type Machine, pausedError, tipsSeen } from './links.ts'
+import { doubtAbout, type Links, type Machine, pausedError, tipsSeen } from './links.ts'
 import type { Pauses } from './pauses.ts'
 
 /** One piece of work on a vault's remote. */
