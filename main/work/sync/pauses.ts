@@ -177,9 +177,13 @@ export function createPauses({ store, inbox, door }: HouseholdNeeds, links: Link
       const branches = await replica.fetch(remote, { head: await replica.head(), seen: new Map() })
       check()
       if (branches.some(({ standing }) => standing === 'rewritten')) {
-        throw new CroftError('sync_paused', 'That history was replaced on purpose, and merging would bring back what it dropped.', {
-          remedy: 'Adopt the new history instead.',
-        })
+        throw new CroftError(
+          'sync_paused',
+          'That history was replaced on purpose, and merging would bring back what it dropped.',
+          {
+            remedy: 'Adopt the new history instead.',
+          },
+        )
       }
       store.transaction(() => {
         links.change(replica, afresh)

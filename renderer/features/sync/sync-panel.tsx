@@ -132,7 +132,7 @@ function Standing({ link, received }: { link: SyncLink; received: number | undef
       </strong>
       <p className="hint">
         This computer is “{label}”. Others: {machines.join(', ') || 'none yet'}.
-        {received !== undefined && ` ${counted(received, 'note')} came in.`}
+        {received !== undefined && received > 0 && ` ${counted(received, 'note')} came in.`}
       </p>
     </div>
   )
