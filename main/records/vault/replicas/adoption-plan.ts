@@ -111,6 +111,7 @@ async function droppedFrom(repository: Repository, old: Commits, fresh: Commits)
     return written
   }
 
-  const dropped = (await writtenIn(old)).difference(await writtenIn(fresh))
-  return new Set(dropped.values().flatMap((each) => [each.slice(0, 40), each.slice(40)]))
+  const remaining = await writtenIn(fresh)
+  const dropped = [...(await writtenIn(old))].filter((each) => !remaining.has(each))
+  return new Set(dropped.flatMap((each) => [each.slice(0, 40), each.slice(40)]))
 }

@@ -124,9 +124,9 @@ function standingOf(ours: Commits, theirs: Commits, lastSeen: string | undefined
         .map(({ summary }) => summary),
     )
   const [mine, other] = [marksOf(ours), marksOf(theirs)]
-  if (!other.isSubsetOf(mine)) return 'rewritten'
+  if (other.values().some((mark) => !mine.has(mark))) return 'rewritten'
   const hasNews = theirs.keys().some((id) => !ours.has(id))
-  return hasNews && !mine.isSubsetOf(other) ? 'outdated' : 'fine'
+  return hasNews && mine.values().some((mark) => !other.has(mark)) ? 'outdated' : 'fine'
 }
 
 function eitherOf(first: Source, second: Source): Source {
@@ -220,7 +220,9 @@ export function pushBranches(request: Trip & PushRequest): Promise<void> {
           request.there.filter((id) => all.has(id)),
         )
         const fresh = new Map([...all].filter(([id]) => !there.has(id)))
-        return Array.fromAsync(objectsOf(repository.objects, fresh, all), ({ id }) => id)
+        const ids: string[] = []
+        for await (const { id } of objectsOf(repository.objects, fresh, all)) ids.push(id)
+        return ids
       })
     }
   })

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { Readable } from 'node:stream'
 import { type HttpClient, indexPack, listServerRefs, packObjects } from 'isomorphic-git'
 import { messageOf } from '../../../base/failures.ts'
 import { excerpt } from '../../../base/text.ts'
@@ -34,7 +35,7 @@ export function createHttpTransport(errand: Errand): Transport {
       // An empty repository names no protocol, so the library asks again in one that was not offered.
       const { headers, content } =
         method === 'GET' ? await exchange(errand, url) : { headers: {}, content: flush }
-      const body = ReadableStream.from([content]).values()
+      const body = Readable.from([content]).iterator() as AsyncIterableIterator<Uint8Array>
       return { url, headers, body, statusCode: 200, statusMessage: 'OK' }
     },
   }

@@ -108,8 +108,8 @@ async function createScales(
       [lineageOf(steps, path, head, previous), lineageOf(steps, path, tip, revision)] as const
 
     let [mine, other] = trace(recent)
-    const isOnOneBase =
-      mine.beyond.size <= 1 && mine.beyond.symmetricDifference(other.beyond).size === 0
+    const bases = new Set([...mine.beyond, ...other.beyond])
+    const isOnOneBase = bases.size <= 1 && mine.beyond.size === other.beyond.size
     if (!isOnOneBase || judge(mine, other) === 'untouched') {
       whole ??= new Map([...recent, ...(await stepsOf(repository, sorted.shared))])
       ;[mine, other] = trace(whole)
