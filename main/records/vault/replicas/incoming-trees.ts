@@ -60,7 +60,9 @@ export function createTreeGauge(objects: Pick<ObjectStore, 'read'>): (id: string
     throw new CroftError('too_large', 'The remote holds a tree too large or deep for a vault.')
   }
 
-  return async (id) => void (await gauge(id, 0))
+  return async (id) => {
+    await gauge(id, 0)
+  }
 }
 
 /** The notes of another machine's tree by path, and whatever else it holds. */
