@@ -66,11 +66,13 @@ export function planDoorCall<Name extends DoorMethod>(
   const note = id === undefined ? undefined : parseNoteId(id)
 
   if (method === 'vaults.sync') {
+    // Nobody is asked about a vault that the agent could not write to.
+    const { name } = door.replicas.find(caller, vault ?? agent.vault)
     return {
-      summary: `Sync ${vault === agent.vault ? 'memory' : vault}`,
+      summary: `Sync ${name === agent.vault ? 'memory' : name}`,
       admittedBy: togglesFor(agent, ['Write', 'Edit']),
       // A grant to write notes there was no yes to sending them away.
-      effects: [{ kind: 'note', access: 'write', vault: vault === agent.vault ? vault : null }],
+      effects: [{ kind: 'note', access: 'write', vault: name === agent.vault ? name : null }],
       perform,
     }
   }
