@@ -141,7 +141,11 @@ describe('through a running Croft', () => {
 
     await stdoutOf(['notes', 'append', 'soul://fern/list.md'], { stdin: '- crème' })
     expect(await stdoutOf(['notes', 'diff', 'fern/list.md'])).toContain('\n+- crème')
-    expect(await stdoutOf(['notes', 'search', 'CREME'])).toContain('soul://fern/list.md')
+    expect(await croft.run(['notes', 'search', 'CREME'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('soul://fern/list.md'),
+      stderr: expect.stringMatching(/^croft: This search was by keywords only.*\n$/),
+    })
     expect((await croft.run(['notes', 'delete', 'fern/list.md', '--expect', start])).status).toBe(1)
 
     await stdoutOf(['notes', 'move', 'fern/list.md', 'fern/shop.md'])

@@ -421,6 +421,7 @@ describe('signatures', () => {
     await as('Fern')('notes.append', { id, text: 'eggs' })
     expect(await call('vaults.audit', { vault: 'fern' })).toEqual({
       commits: 3,
+      otherKeys: [],
       verified: 3,
       outsideCommits: 0,
       problems: [],

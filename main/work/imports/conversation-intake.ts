@@ -24,12 +24,16 @@ export function createConversationIntake(
     const entry = ledger.latestConversation(target, origin)
     const earlier = previewed.get(origin) ?? (entry && earlierOf(entry))
     const known = decideConversation(messages, earlier, restoreDeleted)
-    if (typeof known === 'string') return tally.skip({ what: `"${title}"`, why: reasons[known] })
+    if (typeof known === 'string') {
+      tally.skip({ what: `"${title}"`, why: reasons[known] })
+      return
+    }
 
     const whole = { messages: messages.length, digest: messages.at(-1)?.digest ?? '' }
     if (isPreview) previewed.set(origin, { ...whole, here: 'untouched' })
     else if (!(yield* storing(found, whole, known > 0 ? entry : undefined))) {
-      return tally.skip({ what: `"${title}"`, why: reasons.deleted })
+      tally.skip({ what: `"${title}"`, why: reasons.deleted })
+      return
     }
     tally.counts[known === 0 ? 'conversations' : 'updated']++
     found.leftOut.forEach(tally.skip)

@@ -73,7 +73,8 @@ export function createJob(
   }
 
   async function check(): Promise<void> {
-    for await (const _batch of batches('check')) continue
+    const checking = batches('check')
+    while (!(await checking.next()).done);
   }
 
   async function takeIn(): Promise<void> {

@@ -99,8 +99,10 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
   return {
     flush,
     async take(note) {
-      if (note.linkedAt !== undefined && (await isFenced(note.linkedAt)))
-        return skip(note, 'fenced')
+      if (note.linkedAt !== undefined && (await isFenced(note.linkedAt))) {
+        skip(note, 'fenced')
+        return
+      }
       gathered.push(note)
       gatheredBytes += note.bytes.length
       if (gathered.length >= notesPerCommit || gatheredBytes >= bytesPerCommit) await flush()

@@ -5,7 +5,14 @@ import { realLocation } from '../../guards/fences/index.ts'
 import type { Remote, Replica } from '../../records/vault/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
 import type { Link, Links } from './links.ts'
-import type { Errand } from './rounds.ts'
+
+/** One piece of work on a vault's remote. */
+export interface Errand {
+  replica: Replica
+  remote: Remote
+  /** Throws once the errand was stopped, as by an erasure. Call it after every wait. */
+  check: () => void
+}
 
 /** Each vault's work on its remote, one piece at a time, apart from the queue of its writes. */
 export interface Errands {

@@ -4,8 +4,8 @@ import { CroftError } from '../../contract/index.ts'
 import type { Replica } from '../../records/vault/index.ts'
 import { scrubDatabase } from '../leaving/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
+import type { Errand } from './errands.ts'
 import { type Link, type Links, pausedError, tipsSeen } from './links.ts'
-import type { Errand } from './rounds.ts'
 
 /** What stops a sync when a history is rewritten on either side, and the ways on that a person has. */
 export interface Pauses {

@@ -1,17 +1,10 @@
 import { CroftError, type SyncOutcome } from '../../contract/index.ts'
-import type { Branch, Dispute, Remote, Replica } from '../../records/vault/index.ts'
+import type { Branch, Dispute, Replica } from '../../records/vault/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
+import type { Errand } from './errands.ts'
 import { withNewLabel } from './labels.ts'
 import { doubtAbout, type Links, type Machine, pausedError, tipsSeen } from './links.ts'
 import type { Pauses } from './pauses.ts'
-
-/** One piece of work on a vault's remote. */
-export interface Errand {
-  replica: Replica
-  remote: Remote
-  /** Throws once the errand was stopped, as by an erasure. Call it after every wait. */
-  check: () => void
-}
 
 const mostRefusalsKept = 100
 const mostPasses = 3

@@ -57,7 +57,10 @@ function shownBranch(messages: Fields[], leaf: string): Fields[] {
 
 function readMessage(message: Fields, transcript: Transcript): void {
   const sender = textOf(message.sender, message.role)
-  if (!['human', 'user', 'assistant'].includes(sender)) return transcript.omit('unknown')
+  if (!['human', 'user', 'assistant'].includes(sender)) {
+    transcript.omit('unknown')
+    return
+  }
 
   const at = momentOf(message.created_at)
   const blocks = listOf(message.content).map(fieldsOf)

@@ -66,7 +66,10 @@ export function createReader(survey: Survey, now: string): Reader {
       }
     }
     if (format) return
-    if (survey.markdown.length === 0) return refuseUnlessEmpty(survey, first)
+    if (survey.markdown.length === 0) {
+      refuseUnlessEmpty(survey, first)
+      return
+    }
 
     format = 'markdown'
     for (const file of survey.markdown.filter(({ location }) => !location)) {

@@ -201,7 +201,16 @@ test('each table that names a person or an agent is emptied by a cascade, or by 
       .all(),
   )
 
-  expect(unbound).toEqual(['actions', 'agents', 'conversations', 'events', 'providers', 'vaults'])
+  // An erasure in the household's vault outlives whoever began it, with their id set to null.
+  expect(unbound).toEqual([
+    'actions',
+    'agents',
+    'conversations',
+    'events',
+    'note_erasures',
+    'providers',
+    'vaults',
+  ])
 })
 
 test('the owner removes anyone else, and another adult only guests and themselves', async () => {
