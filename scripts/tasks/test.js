@@ -8,7 +8,9 @@ import { say } from '../launcher/project.js'
 const checks = {
   Prettier: () => runTool('prettier', ['--check', '--log-level', 'warn', '.']),
   ESLint: () => runTool('eslint', ['--max-warnings', '0', '.']),
-  TypeScript: () => runTool('tsc', [], { from: 'typescript' }),
+  oxlint: () => runTool('oxlint', ['main', 'preload', 'renderer']),
+  // The package `typescript` is the older compiler, whose API the linters need.
+  TypeScript: () => runTool('tsc', [], { from: 'typescript-native' }),
   'dependency-cruiser': () =>
     runTool('depcruise', ['main', 'preload', 'renderer'], { from: 'dependency-cruiser' }),
 }
@@ -41,7 +43,7 @@ const runners = {
 
 /** Runs every step even after a failure, so that one run shows all that is wrong. */
 export async function test() {
-  // Each keeps to one core and prints only its faults, so they run side by side.
+  // Each prints only its faults, so they run side by side.
   const names = Object.keys(checks)
   say(`Running ${names.join(', ')}.`)
   const statuses = await Promise.all(names.map((name) => checks[name]()))

@@ -4,7 +4,7 @@ import { fold } from '../text.ts'
 type Parameter = string | number | bigint | Uint8Array | null
 type Parameters = Parameter[] | [Record<string, Parameter>]
 
-/* eslint-disable @typescript-eslint/no-unnecessary-type-parameters -- the caller's SQL decides the row */
+/* oxlint-disable typescript/no-unnecessary-type-parameters -- the caller's SQL decides the row */
 export interface Reader {
   get<Row>(sql: string, ...parameters: Parameters): Row | undefined
   all<Row>(sql: string, ...parameters: Parameters): Row[]
@@ -14,7 +14,7 @@ export interface Reader {
   one<Row>(sql: string, ...parameters: Parameters): Row
   close(): void
 }
-/* eslint-enable @typescript-eslint/no-unnecessary-type-parameters */
+/* oxlint-enable typescript/no-unnecessary-type-parameters */
 
 export interface Store extends Reader {
   /** Returns how many rows changed. */

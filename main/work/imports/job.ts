@@ -142,7 +142,7 @@ export function createJob(
       announce()
       try {
         await check()
-        // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition -- it may be set during the check
+        // oxlint-disable-next-line typescript/no-unnecessary-condition -- it may be set during the check
         if (!stoppedAs) await takeIn()
         await end()
       } catch (error) {

@@ -1,5 +1,5 @@
 import { CroftError, type SyncOutcome } from '../../contract/index.ts'
-import type { Branch, Dispute, Replica } from '../../records/vault/index.ts'
+import type { Branch, Dispute } from '../../records/vault/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
 import type { Errand } from './errands.ts'
 import { withNewLabel } from './labels.ts'

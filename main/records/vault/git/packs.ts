@@ -15,7 +15,7 @@ export function createPackReader(gitdir: string): (id: string) => Promise<Buffer
     expiry = setTimeout(() => (cache = {}), cacheLifeMs).unref()
 
     const git = await import('isomorphic-git')
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- only this gives an object's raw bytes
+    // oxlint-disable-next-line typescript/no-deprecated -- only this gives an object's raw bytes
     const { object } = await git.readObject({ fs, gitdir, oid, cache, format: 'content' })
     return Buffer.from(object as Uint8Array)
   }

@@ -17,7 +17,7 @@ export function remoteLink({ type, url, headers }: RemoteDefinition, onOutage: O
   const options = { requestInit: { headers }, fetch: watchedFetch(type, onOutage) }
 
   if (type === 'sse') {
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- many servers speak only this
+    // oxlint-disable-next-line typescript/no-deprecated -- many servers speak only this
     const transport = new SSEClientTransport(new URL(url), options)
     // Its stream is its session: one that is opened again has never been greeted.
     transport.onerror = (error) => {
