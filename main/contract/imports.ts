@@ -42,6 +42,8 @@ const importSummary = z.object({
   /** Conversations that had grown, and notes that had changed, since an earlier import. */
   updated: z.int(),
   skippedCount: z.int(),
+  /** Files of conversations that the export's manifest lists and the export lacks. */
+  missingParts: z.int(),
   error: failure.optional(),
   at: timestamp,
 })
@@ -51,6 +53,8 @@ const importReport = importSummary.extend({
   /** The first of each reason by name, and then one line for the rest. */
   skipped: z.array(skip),
   skippedByReason: z.array(z.object({ why: z.string(), count: z.int() })),
+  /** What came in and is worth a look: each thing updated, and each note given another name. */
+  remarks: z.array(skip),
 })
 export type ImportReport = z.infer<typeof importReport>
 
@@ -129,6 +133,13 @@ export function describeImported(counts: { conversations: number; notes: number 
     .filter(([, count]) => count > 0)
     .map(([noun, count]) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`)
   return parts.join(' and ') || 'nothing'
+}
+
+/** A warning, where an export lacks some of its own parts. */
+export function describeMissingParts({ missingParts }: ImportSummary): string | undefined {
+  if (missingParts === 0) return undefined
+  const files = missingParts === 1 ? 'a file' : `${missingParts} files`
+  return `This export is incomplete: it lacks ${files} of conversations. Download it again, and import that for the rest.`
 }
 
 /** Where an import stands, in a sentence or two. */

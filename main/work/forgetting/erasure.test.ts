@@ -156,4 +156,6 @@ test('a second import brings back no erased note, under its own name or another'
   const { notes, skipped } = await call('imports.start', source)
   expect(notes).toBe(0)
   expect(skipped.filter(({ why }) => why.includes('deleted'))).toHaveLength(2)
+  expect(skipped.map(({ what }) => what)).toContain('An erased note')
+  expect(leaks(home.root, vaultPath())).toEqual([])
 })

@@ -1,6 +1,6 @@
 import { sha256 } from '../../base/ids.ts'
 import { inSlices } from '../../base/slices.ts'
-import { decideConversation, type EarlierConversation, reasons } from './decisions.ts'
+import { decideConversation, type EarlierConversation, reasons, remarks } from './decisions.ts'
 import type { ConversationEntry } from './ledger.ts'
 import type { ImportParts, Intake } from './needs.ts'
 import type { FoundConversation } from './reading/finds.ts'
@@ -8,7 +8,7 @@ import type { FoundConversation } from './reading/finds.ts'
 /** Stores conversations in short transactions. A long one spans several, and counts once whole. */
 export function createConversationIntake(
   { store, ledger, conversations: { arrivals } }: ImportParts,
-  { target, tally, isPreview, restoreDeleted }: Intake,
+  { target, tally, identity, isPreview, restoreDeleted }: Intake,
 ): (found: FoundConversation[]) => Promise<void> {
   /** What a preview would have stored, in case the export repeats it. */
   const previewed = new Map<string, EarlierConversation>()
@@ -22,6 +22,9 @@ export function createConversationIntake(
   function* take(found: FoundConversation): Generator<void> {
     const { origin, title, messages } = found
     const entry = ledger.latestConversation(target, origin)
+    if (entry) identity.kin.add(entry.importId)
+    if (found.updatedAt > (identity.asOf ?? '')) identity.asOf = found.updatedAt
+
     const earlier = previewed.get(origin) ?? (entry && earlierOf(entry))
     const known = decideConversation(messages, earlier, restoreDeleted)
     if (typeof known === 'string') {
@@ -36,6 +39,7 @@ export function createConversationIntake(
       return
     }
     tally.counts[known === 0 ? 'conversations' : 'updated']++
+    if (known > 0) tally.remark({ what: `"${title}"`, why: remarks.grown })
     found.leftOut.forEach(tally.skip)
   }
 

@@ -9,6 +9,9 @@ export const reasons = {
   continued: 'It has new messages, but has also been continued here.',
   edited: 'The note has been changed here, and is not overwritten.',
   occupied: 'Another note is at that path, and is not overwritten.',
+  foreign: 'A note from another folder or account is at that path, and is not overwritten.',
+  older: 'The note here came from a newer export.',
+  missing: "The export's manifest lists it, but it is not there.",
   same: 'The same note is there already.',
   clash: "Its name, or its folder's, differs from another only in case.",
   held: 'An edit made to it outside Croft waits in the inbox.',
@@ -17,6 +20,14 @@ export const reasons = {
   fenced: "It is another name for a file in a vault or in Croft's own data.",
 } as const
 export type Reason = keyof typeof reasons
+
+export const remarks = {
+  grown: 'Updated with the messages that it has gained.',
+  replaced: 'Updated. The earlier text stays in its history.',
+  renamed: 'Given a near name, since not every system allows its own.',
+} as const
+
+export const erasedName = 'An erased note'
 
 export interface EarlierConversation {
   messages: number
@@ -37,6 +48,31 @@ export function decideConversation(
   if (messages[earlier.messages - 1]?.digest !== earlier.digest) return 'diverged'
   if (messages.length === earlier.messages) return 'already'
   return earlier.here === 'continued' ? 'continued' : earlier.messages
+}
+
+/** Where an imported note came from. */
+export interface Provenance {
+  place: string
+  owner: string | null
+  /** Null for a source without conversations. */
+  asOf: string | null
+}
+
+/**
+ * Why a source may not update what an earlier import wrote, if it may not. Paths are reused for
+ * downloads, so an export with conversations is known by those and never by its place.
+ */
+export function decideSource(
+  incoming: Provenance,
+  earlier: Provenance,
+  sharesConversation: boolean,
+): Reason | undefined {
+  const isSame =
+    incoming.owner !== null && earlier.owner !== null
+      ? incoming.owner === earlier.owner
+      : sharesConversation || (incoming.asOf === null && incoming.place === earlier.place)
+  if (!isSame) return 'foreign'
+  return incoming.asOf && earlier.asOf && incoming.asOf < earlier.asOf ? 'older' : undefined
 }
 
 interface Revisions {

@@ -52,7 +52,13 @@ test('an export is previewed, imported once, found, continued, grown and undone'
   const preview = await run('export.zip', {}, 'imports.preview')
   expect(await talks()).toEqual([])
   const first = await run('export.zip')
-  expect(first).toMatchObject({ format: 'chatgpt', conversations: 4, notes: 1, state: 'done' })
+  expect(first).toMatchObject({
+    format: 'chatgpt',
+    conversations: 4,
+    notes: 1,
+    state: 'done',
+    missingParts: 1,
+  })
   expect(preview).toMatchObject({ conversations: 4, notes: 1, skipped: first.skipped })
   expect(named(first.skipped, /./)).toEqual([
     'conversations-002.json',
@@ -111,6 +117,27 @@ test("Claude's ZIPs come in from a folder or from a ZIP, and its logins never do
   expect(named(again.skipped, /imported before/)).toHaveLength(4)
   expect(named(again.skipped, /never read/)).toEqual([expect.stringContaining('login_history')])
   expect(git('grep', '-h', '-e', 'Likes', '-e', 'A place')).toMatch(/^Likes tea.\s*$/)
+
+  // Each lies at one path, as downloads do.
+  const remembering = async (memory, talk, year, more = {}) => {
+    const conversation = {
+      ...claudeConversation(talk, ['Hi']),
+      updated_at: `${year}-01-01T00:00:00Z`,
+    }
+    const memories = [{ conversations_memory: memory, ...more }]
+    put({
+      'all.zip': await zipOf({ 'conversations.json': [conversation], 'memories.json': memories }),
+    })
+    const { updated, skipped } = await run('all.zip')
+    return updated === 1 || skipped.find(({ what }) => what.endsWith('memory.md')).why
+  }
+  expect(await remembering('Likes mate.', 'a', 2040)).toBe(true)
+  expect(await remembering('At work.', 'b', 2041)).toMatch(/another folder or account/)
+  expect(await remembering('At work.', 'b', 2041)).toMatch(/another folder or account/)
+  expect(await remembering('Likes tea.', 'a', 2039)).toMatch(/newer export/)
+  expect(await remembering('Likes milk.', 'a', 2042, { account_uuid: 'one' })).toBe(true)
+  expect(await remembering('At work.', 'a', 2043, { account_uuid: 'two' })).toMatch(/another/)
+  expect(await remembering('Likes cocoa.', 'c', 2043, { account_uuid: 'one' })).toBe(true)
 })
 
 test("a folder of Markdown is one commit, and a person's later changes always stand", async () => {
@@ -146,12 +173,12 @@ test("a folder of Markdown is one commit, and a person's later changes always st
   expect(named(first.skipped, /./).sort()).toEqual([
     '.obsidian',
     '.trash',
-    'The name Why?.md, now Why.md',
     'huge.md',
     'library/hard.md',
     'picture.png',
     'soft.md',
   ])
+  expect(named(first.remarks, /near name/)).toEqual(['Why?.md, now library/Why.md'])
   expect([(await read('a/given.md')).text, (await read('café.md')).text]).toEqual([given, 'café'])
   expect((await call('notes.search', { query: 'because' })).hits).toHaveLength(1)
   expect(git('status', '--porcelain')).toBe('')
@@ -163,7 +190,12 @@ test("a folder of Markdown is one commit, and a person's later changes always st
   await call('notes.delete', { id: id(1), expectedRevision: (await read('many/1.md')).revision })
   writeFileSync(join(vaultPath(), 'library/many/2.md'), 'By hand')
   put(Object.fromEntries(many.slice(0, 4).map(([path]) => [path, 'Newer'])))
+  put({ 'w/many/4.md': 'Unrelated', 'w/many/5.md': 'Note 5' })
+  const unrelated = await run('w')
+  expect(unrelated).toMatchObject({ notes: 0, updated: 0, skippedCount: 2 })
+  expect(named(unrelated.skipped, /another folder/)).toEqual(['library/many/4.md'])
   const second = await run('v')
+  expect(named(second.remarks, /Updated/)).toEqual(['library/many/3.md'])
   expect(second).toMatchObject({ notes: 0, updated: 1 })
   expect(named(second.skipped, /changed here|deleted|inbox/)).toHaveLength(3)
 
@@ -199,5 +231,5 @@ test('bad input gets one clear line, and the home is as it was', async () => {
   await expect(run('nothing.zip')).rejects.toMatchObject({ code: 'not_found' })
   await expect(run('', { path: home.vaults })).rejects.toMatchObject({ code: 'fenced' })
   expect([await talks(), git('rev-parse', 'HEAD')]).toEqual([[], head])
-  expect((await call('imports.list')).imports.filter(({ error }) => !error)).toEqual([])
+  expect((await call('imports.list')).imports).toEqual([])
 })

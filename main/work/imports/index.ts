@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { Caller, Handlers } from '../../base/caller.ts'
-import { newId } from '../../base/ids.ts'
+import { newId, sha256 } from '../../base/ids.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
 import { createQueue, type Queue } from '../../base/queue.ts'
 import {
@@ -68,7 +68,8 @@ export function createImports(needs: HouseholdNeeds): Imports {
     const target = { id: newId(), caller, agentId: agent.id, vault }
     const { restoreDeleted = false } = input
     const source = basename(location).toWellFormed()
-    const intake = { target, source, isPreview, restoreDeleted, tally: createTally() }
+    const identity = { place: sha256(location), asOf: null, kin: new Set<string>() }
+    const intake = { target, source, identity, isPreview, restoreDeleted, tally: createTally() }
     const job = createJob(parts, intake, agent.name)
 
     jobs.set(target.id, job)
@@ -147,7 +148,9 @@ export function createImports(needs: HouseholdNeeds): Imports {
       'imports.browse': ({ path }) => browse(fence, path),
 
       'imports.list'(_input, { person }) {
-        const live = jobsOf(person.id).map((job) => summaryOf(job.report()))
+        const live = jobsOf(person.id)
+          .filter((job) => job.isStored() || isUnderWay(job.report()))
+          .map((job) => summaryOf(job.report()))
         const stored = past.list(person.id).filter(({ id }) => !jobs.has(id))
         const all = [...stored, ...live.filter(({ isPreview }) => !isPreview)].reverse()
         return { imports: all.sort((one, other) => other.at.localeCompare(one.at)) }

@@ -2,6 +2,7 @@ import type { Caller } from '../../base/caller.ts'
 import { sha256 } from '../../base/ids.ts'
 import type { Store } from '../../base/store/index.ts'
 import type { Arrivals } from '../../records/conversations/index.ts'
+import { erasedName, type Provenance } from './decisions.ts'
 import type { Tally } from './tally.ts'
 
 /** An import, and whose conversations and notes it adds to. */
@@ -14,6 +15,7 @@ export interface Target {
 
 export interface ConversationEntry {
   id: number
+  importId: string
   /** Null once the conversation is deleted. */
   conversationId: string | null
   messagesBefore: number
@@ -29,21 +31,32 @@ export interface NoteEntry {
   revision: string
 }
 
+export interface EarlierNote extends Provenance {
+  importId: string
+  previous: string | null
+  revision: string
+  isErased: 0 | 1
+}
+
 /** What each import added. A second run and an undo go by it. */
 export interface Ledger {
   latestConversation(target: Target, origin: string): ConversationEntry | undefined
   /** The entry is unsettled until all of its messages are stored. Returns its id. */
-  enterConversation(target: Target, origin: string, entry: Omit<ConversationEntry, 'id'>): number
+  enterConversation(
+    target: Target,
+    origin: string,
+    entry: Omit<ConversationEntry, 'id' | 'importId'>,
+  ): number
   settleConversation(id: number): void
   /** Latest first. */
   conversationsOf(importId: string): ConversationEntry[]
   /** Removes the entry, and the messages that it stands for. */
   takeBack(entry: ConversationEntry): void
 
-  /** The revision that the latest import put at a path. */
-  latestNote(target: Target, path: string): string | undefined
+  /** What imports put at a path, from the latest back to the one that added the note. */
+  earlierNotes(target: Target, path: string): EarlierNote[]
   /** Before the commit, and unsettled. */
-  enterNote(target: Target, entry: Omit<NoteEntry, 'id'>): void
+  enterNote(target: Target, entry: Omit<NoteEntry, 'id'> & Provenance): void
   unsettleNote(entry: NoteEntry): void
   /** Those at whose path there still is a note. */
   notesOf(importId: string): NoteEntry[]
@@ -57,8 +70,8 @@ export interface Ledger {
 }
 
 const selectConversations = `
-  SELECT entry.id, conversation_id AS conversationId, messages_before AS messagesBefore, messages,
-         digest, title_digest AS titleDigest
+  SELECT entry.id, import_id AS importId, conversation_id AS conversationId, messages_before AS messagesBefore,
+         messages, digest, title_digest AS titleDigest
   FROM imported_conversations AS entry`
 const notesInVault = `imports JOIN vaults USING (person_id, agent_id)
   JOIN notes ON notes.vault_id = vaults.id WHERE imports.id = :importId`
@@ -97,15 +110,30 @@ export function createLedger(store: Store, arrivals: Arrivals): Ledger {
     conversationsOf: (importId) =>
       store.all(`${selectConversations} WHERE import_id = ? ${latestFirst}`, importId),
 
-    latestNote: (target, path) =>
-      store.get<{ revision: string }>(
-        `SELECT revision FROM imported_notes AS entry ${ofAgent} AND path_digest = :digest ${latestFirst}`,
+    earlierNotes(target, path) {
+      const all = store.all<EarlierNote>(
+        `SELECT import_id AS importId, previous, revision, place, owner, as_of AS asOf,
+                is_erased AS isErased
+         FROM imported_notes AS entry ${ofAgent} AND path_digest = :digest ${latestFirst}`,
         { ...owner(target), digest: sha256(path) },
-      )?.revision,
+      )
+      const added = all.findIndex(({ previous }) => previous === null)
+      return added < 0 ? all : all.slice(0, added + 1)
+    },
 
-    enterNote(target, { path, previous, revision }) {
-      const sql = 'INSERT INTO imported_notes VALUES (NULL, ?, ?, ?, ?, ?)'
-      store.run(sql, target.id, sha256(path), previous, revision, path)
+    enterNote(target, { path, previous, revision, ...from }) {
+      const sql = 'INSERT INTO imported_notes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, ?)'
+      store.run(
+        sql,
+        target.id,
+        sha256(path),
+        previous,
+        revision,
+        from.place,
+        from.owner,
+        from.asOf,
+        path,
+      )
     },
 
     unsettleNote({ id, path }) {
@@ -153,8 +181,14 @@ export function createLedger(store: Store, arrivals: Arrivals): Ledger {
   }
 }
 
-/** The entries hold only digests, but an import's report names the notes that it skipped. */
+/** The entries hold only digests, but an import's report names notes, and so would the next one's. */
 export function eraseImportedName(store: Store, agentId: string, path: string): void {
   const sql = 'UPDATE imports SET outcome = replace(outcome, json_quote(?), ?) WHERE agent_id = ?'
-  store.run(sql, path, JSON.stringify('An erased note'), agentId)
+  store.run(sql, path, JSON.stringify(erasedName), agentId)
+  store.run(
+    `UPDATE imported_notes SET is_erased = 1
+     WHERE path_digest = ? AND import_id IN (SELECT id FROM imports WHERE agent_id = ?)`,
+    sha256(path),
+    agentId,
+  )
 }

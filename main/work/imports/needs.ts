@@ -14,6 +14,13 @@ export interface Intake {
   tally: Tally
   /** The name of the file or folder. */
   source: string
+  /** What tells this source from another. The last two grow as its conversations are read. */
+  identity: {
+    place: string
+    asOf: string | null
+    /** The earlier imports that held one of its conversations. */
+    kin: Set<string>
+  }
   isPreview: boolean
   restoreDeleted: boolean
 }

@@ -1,8 +1,18 @@
+import { sha256 } from '../../base/ids.ts'
 import { createBreather, inSlices } from '../../base/slices.ts'
 import { decodeText, excerpt, plural } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import { type BulkChange, createSpellings, revisionOf } from '../../records/vault/index.ts'
-import { decideNote, type Reason, reasons } from './decisions.ts'
+import {
+  decideNote,
+  decideSource,
+  erasedName,
+  type Provenance,
+  type Reason,
+  reasons,
+  remarks,
+} from './decisions.ts'
+import type { EarlierNote } from './ledger.ts'
 import type { ImportParts, Intake } from './needs.ts'
 import type { FoundNote } from './reading/finds.ts'
 
@@ -23,13 +33,28 @@ const bytesPerCommit = 16 * 1024 * 1024
 
 export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake {
   const { store, ledger, door, fence } = parts
-  const { target, tally, source, isPreview, restoreDeleted } = intake
+  const { target, tally, source, identity, isPreview, restoreDeleted } = intake
   const claim = createSpellings()
   let gathered: FoundNote[] = []
   let gatheredBytes = 0
 
-  const skip = ({ path }: FoundNote, reason: Reason) =>
-    tally.skip({ what: path, why: reasons[reason] })
+  /** A name can say all that its note does, so what was to be forgotten is not stored by name. */
+  function skip({ path }: FoundNote, reason: Reason, latest?: EarlierNote): void {
+    const isUnnamed = reason === 'forgotten' && !isPreview
+    const what = latest?.isErased ? erasedName : isUnnamed ? 'A note, which a preview names' : path
+    tally.skip({ what, why: reasons[reason] })
+  }
+
+  const provenanceOf = ({ owner }: FoundNote): Provenance => ({
+    place: identity.place,
+    asOf: identity.asOf,
+    owner: owner === undefined ? null : sha256(owner),
+  })
+
+  function refusalToUpdate(note: FoundNote, earlier: EarlierNote[]): Reason | undefined {
+    const isKin = earlier.some(({ importId }) => identity.kin.has(importId))
+    return earlier[0] && decideSource(provenanceOf(note), earlier[0], isKin)
+  }
 
   async function isFenced(path: string): Promise<boolean> {
     try {
@@ -54,12 +79,14 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
       const { path, bytes } = note
       const content = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
       const [incoming, current] = [revisionOf(content) ?? '', revisions.get(path) ?? null]
-      const imported = ledger.latestNote(target, path)
+      const earlier = ledger.earlierNotes(target, path)
+      const imported = earlier[0]?.revision
 
       const reason = claim(path)
-        ? decideNote({ incoming, current, imported }, restoreDeleted)
+        ? (decideNote({ incoming, current, imported }, restoreDeleted) ??
+          (current === null ? undefined : refusalToUpdate(note, earlier)))
         : 'clash'
-      if (reason) skip(note, reason)
+      if (reason) skip(note, reason, earlier[0])
       else if (screen?.firstIn(decodeText(content).text)) skip(note, 'forgotten')
       else planned.push({ note, path, content, expected: current, revision: incoming })
     }
@@ -67,8 +94,8 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
   }
 
   function* entering(changes: Planned[]): Generator<void> {
-    for (const { path, expected, revision } of changes) {
-      ledger.enterNote(target, { path, previous: expected, revision })
+    for (const { note, path, expected, revision } of changes) {
+      ledger.enterNote(target, { path, previous: expected, revision, ...provenanceOf(note) })
       yield
     }
   }
@@ -89,11 +116,14 @@ export function createNoteIntake(parts: ImportParts, intake: Intake): NoteIntake
     for (const { note, expected } of changes) {
       const refusal = refused.get(note.path)
       if (refusal) skip(note, refusal)
-      else {
-        tally.counts[expected === null ? 'notes' : 'updated']++
-        note.leftOut?.forEach(tally.skip)
-      }
+      else count(note, expected === null)
     }
+  }
+
+  function count({ path, givenName }: FoundNote, isNew: boolean): void {
+    tally.counts[isNew ? 'notes' : 'updated']++
+    if (!isNew) tally.remark({ what: path, why: remarks.replaced })
+    else if (givenName) tally.remark({ what: `${givenName}, now ${path}`, why: remarks.renamed })
   }
 
   return {

@@ -52,7 +52,7 @@ export function createPastImports(store: Store, ledger: Ledger): PastImports {
 
     list: (personId) =>
       store
-        .all<Row>(selecting("json_remove(outcome, '$.skipped')"), personId)
+        .all<Row>(selecting("json_remove(outcome, '$.skipped', '$.remarks')"), personId)
         .map((row) => summaryOf(reportOf(row))),
 
     recover() {
@@ -74,6 +74,6 @@ function reportOf({ outcome, agentId: _agentId, ...row }: Row): ImportReport {
 }
 
 export function summaryOf(report: ImportReport): ImportSummary {
-  const { skipped: _skipped, skippedByReason: _byReason, ...summary } = report
+  const { skipped: _skipped, skippedByReason: _byReason, remarks: _remarks, ...summary } = report
   return summary
 }

@@ -1,43 +1,61 @@
 import { excerpt } from '../../base/text.ts'
 import { importLimits, type ImportReport, type ImportSkip } from '../../contract/index.ts'
+import { reasons } from './decisions.ts'
 
-export type Outcome = Pick<
-  ImportReport,
-  'conversations' | 'notes' | 'updated' | 'skippedCount' | 'skipped' | 'skippedByReason' | 'error'
->
+type Counts = Pick<ImportReport, 'conversations' | 'notes' | 'updated'>
+
+export type Outcome = Counts &
+  Pick<
+    ImportReport,
+    'skippedCount' | 'skipped' | 'skippedByReason' | 'missingParts' | 'remarks' | 'error'
+  >
 
 export interface Tally {
-  counts: Pick<Outcome, 'conversations' | 'notes' | 'updated'>
+  counts: Counts
   /** The reasons are a fixed few, so that the list is bounded and none crowds out another. */
   skip: (skip: ImportSkip) => void
+  /** Names something that did come in. */
+  remark: (remark: ImportSkip) => void
   outcome(): Outcome
 }
 
+type ByReason = Map<string, { count: number; named: string[] }>
+
 export function createTally(): Tally {
   const counts = { conversations: 0, notes: 0, updated: 0 }
-  const reasons = new Map<string, { count: number; named: string[] }>()
+  const skips: ByReason = new Map()
+  const remarks: ByReason = new Map()
 
   return {
     counts,
-    skip({ what, why }) {
-      const reason = reasons.get(why) ?? { count: 0, named: [] }
-      reasons.set(why, reason)
-      if (reason.count++ < importLimits.skipsNamedPerReason) reason.named.push(excerpt(what, 400))
-    },
+    skip: (skip) => enter(skips, skip),
+    remark: (remark) => enter(remarks, remark),
 
     outcome() {
       // The rare reasons come first, as they are the likeliest to need a look.
-      const all = [...reasons].sort(([, one], [, other]) => one.count - other.count)
+      const all = [...skips].sort(([, one], [, other]) => one.count - other.count)
       return {
         ...counts,
         skippedCount: all.reduce((sum, [, { count }]) => sum + count, 0),
         skippedByReason: all.map(([why, { count }]) => ({ why, count })),
-        skipped: all.flatMap(([why, { count, named }]) => {
-          const rest = count - named.length
-          const lines = rest > 0 ? [...named, `And ${rest.toLocaleString('en')} more`] : named
-          return lines.map((what) => ({ what, why }))
-        }),
+        skipped: linesOf(new Map(all)),
+        missingParts: skips.get(reasons.missing)?.count ?? 0,
+        remarks: linesOf(remarks),
       }
     },
   }
+}
+
+function enter(byReason: ByReason, { what, why }: ImportSkip): void {
+  const reason = byReason.get(why) ?? { count: 0, named: [] }
+  byReason.set(why, reason)
+  if (reason.count++ < importLimits.skipsNamedPerReason) reason.named.push(excerpt(what, 400))
+}
+
+function linesOf(byReason: ByReason): ImportSkip[] {
+  return [...byReason].flatMap(([why, { count, named }]) => {
+    const rest = count - named.length
+    const lines = rest > 0 ? [...named, `And ${rest.toLocaleString('en')} more`] : named
+    return lines.map((what) => ({ what, why }))
+  })
 }

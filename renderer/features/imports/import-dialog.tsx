@@ -1,5 +1,10 @@
 import { type ReactNode, useState } from 'react'
-import { importFormats, type ImportReport, type Input } from '../../../main/contract/index.ts'
+import {
+  CroftError,
+  importFormats,
+  type ImportReport,
+  type Input,
+} from '../../../main/contract/index.ts'
 import { useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { usePlace } from '../../shell/navigation.ts'
@@ -8,7 +13,7 @@ import { Dialog } from '../../ui/dialog.tsx'
 import { Form, SelectField, Switch } from '../../ui/fields.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
-import { ImportStatus, Reasons } from './import-status.tsx'
+import { ImportStatus, Particulars } from './import-status.tsx'
 import { SourceBrowser, unquoted } from './source-browser.tsx'
 
 /** Chooses what to import and previews it. The import itself goes on in the list behind. */
@@ -75,6 +80,12 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   )
 }
 
+/** One that fails its check leaves no row in the list to say so. */
+async function tellIfRefused(id: string): Promise<void> {
+  const { error } = await call('imports.read', { id, wait: true })
+  if (error) throw CroftError.from(error)
+}
+
 interface PreviewProps {
   begun: ImportReport
   request: Input<'imports.start'>
@@ -86,13 +97,14 @@ function Preview({ begun, request, onBack, onDone }: PreviewProps): ReactNode {
   const { id } = begun
   const read = useAnswer('imports.read', { id }, { once: true })
   const report = read.data ?? begun
-  const { state, format, conversations, notes, updated, skipped, skippedByReason } = report
+  const { state, format, conversations, notes, updated } = report
   const isPointless =
     state === 'failed' || (state === 'done' && conversations + notes + updated === 0)
 
   const start = useAction(async () => {
     await call('imports.cancel', { id })
-    await call('imports.start', request)
+    const started = await call('imports.start', request)
+    tellIfRefused(started.id).catch(toastFailure)
     onDone()
   })
 
@@ -106,7 +118,7 @@ function Preview({ begun, request, onBack, onDone }: PreviewProps): ReactNode {
         )}
         <ImportStatus summary={report} />
       </div>
-      {state === 'done' && <Reasons named={skipped} totals={skippedByReason} />}
+      {state === 'done' && <Particulars report={report} />}
       {!isPointless && (
         <p className="hint">
           Nothing has changed yet, and an import can be undone. {report.agent} will recall from it,

@@ -15,8 +15,8 @@ import { Fold } from '../../ui/fold.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
-import { moment } from '../../ui/wording.ts'
-import { ImportStatus, Reasons } from './import-status.tsx'
+import { counted, moment } from '../../ui/wording.ts'
+import { ImportStatus, Particulars, Reasons } from './import-status.tsx'
 
 export function ImportSection(): ReactNode {
   const listed = useAnswer('imports.list', {})
@@ -40,11 +40,7 @@ export function ImportSection(): ReactNode {
               Privacy. It comes by email.
             </Empty>
           ) : (
-            <ul className="card divided">
-              {imports.map((summary) => (
-                <ImportRow key={summary.id} summary={summary} />
-              ))}
-            </ul>
+            <ImportList imports={imports} />
           )
         }
       </Loaded>
@@ -52,8 +48,34 @@ export function ImportSection(): ReactNode {
   )
 }
 
+const mostInView = 3
+
+const hasAdded = ({ conversations, notes, updated }: ImportSummary) =>
+  conversations + notes + updated > 0
+
+/** The latest is always in view, as is whatever is under way. Older runs that added nothing are not. */
+function ImportList({ imports }: { imports: ImportSummary[] }): ReactNode {
+  const recent = imports.filter((each, at) => at === 0 || hasAdded(each)).slice(0, mostInView)
+  const inView = imports.filter((each) => recent.includes(each) || isUnderWay(each))
+  const rest = imports.filter((each) => !inView.includes(each))
+  const rows = (summaries: ImportSummary[]) => (
+    <ul className="card divided">
+      {summaries.map((summary) => (
+        <ImportRow key={summary.id} summary={summary} />
+      ))}
+    </ul>
+  )
+
+  return (
+    <>
+      {rows(inView)}
+      {rest.length > 0 && <Fold title={counted(rest.length, 'other import')}>{rows(rest)}</Fold>}
+    </>
+  )
+}
+
 function ImportRow({ summary }: { summary: ImportSummary }): ReactNode {
-  const { id, source, agent, at, state, conversations, notes, updated, skippedCount } = summary
+  const { id, source, agent, at, state } = summary
   const [isAsking, setAsking] = useState(false)
   const [undone, setUndone] = useState<Output<'imports.undo'>>()
   const cancel = useAction(() => call('imports.cancel', { id }))
@@ -71,7 +93,7 @@ function ImportRow({ summary }: { summary: ImportSummary }): ReactNode {
             Stop
           </Button>
         )}
-        {isOver && state !== 'undone' && conversations + notes + updated > 0 && (
+        {isOver && state !== 'undone' && hasAdded(summary) && (
           <Button small aria-label={`Undo ${source}`} onClick={() => setAsking(true)}>
             Undo
           </Button>
@@ -79,9 +101,9 @@ function ImportRow({ summary }: { summary: ImportSummary }): ReactNode {
       </div>
       <ImportStatus summary={summary} />
       <ErrorNotice error={cancel.error} />
-      {isOver && state !== 'undone' && skippedCount > 0 && (
-        <Fold title="What was skipped, and why">
-          <Skipped id={id} />
+      {isOver && state !== 'undone' && (
+        <Fold title="What was updated or skipped">
+          <Details id={id} />
         </Fold>
       )}
       {undone && (
@@ -109,10 +131,16 @@ function ImportRow({ summary }: { summary: ImportSummary }): ReactNode {
   )
 }
 
-function Skipped({ id }: { id: string }): ReactNode {
+function Details({ id }: { id: string }): ReactNode {
   return (
     <Loaded query={useAnswer('imports.read', { id })}>
-      {({ skipped, skippedByReason }) => <Reasons named={skipped} totals={skippedByReason} />}
+      {(report) =>
+        report.skippedCount + report.remarks.length > 0 ? (
+          <Particulars report={report} />
+        ) : (
+          <p className="hint">Nothing.</p>
+        )
+      }
     </Loaded>
   )
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import {
   describeImport,
+  describeMissingParts,
   type ImportReport,
   type ImportSkip,
   type ImportSummary,
@@ -12,10 +13,13 @@ import { CauseAndRemedy, Notice } from '../../ui/notice.tsx'
 import './imports.css'
 
 export function ImportStatus({ summary }: { summary: ImportSummary }): ReactNode {
+  const warning = summary.state !== 'undone' && describeMissingParts(summary)
+
   return (
     <>
       <p className="soft">{describeImport(summary)}</p>
       {isUnderWay(summary) && <Meter label="Progress" share={summary.progress} />}
+      {warning && <Notice tone="attention">{warning}</Notice>}
       {summary.error && (
         <Notice tone="failure">
           <CauseAndRemedy failure={summary.error} />
@@ -25,10 +29,17 @@ export function ImportStatus({ summary }: { summary: ImportSummary }): ReactNode
   )
 }
 
+/** What was updated or renamed, and then what was skipped. */
+export function Particulars({ report }: { report: ImportReport }): ReactNode {
+  const { remarks, skipped, skippedByReason } = report
+  const remarked = Array.from(new Set(remarks.map(({ why }) => why)), (why) => ({ why }))
+  return <Reasons named={[...remarks, ...skipped]} totals={[...remarked, ...skippedByReason]} />
+}
+
 interface ReasonsProps {
   named: ImportSkip[]
   /** Where the names are only the first of their kind. */
-  totals?: ImportReport['skippedByReason']
+  totals?: { why: string; count?: number }[]
 }
 
 /** A line for each reason, which opens on the names. */
@@ -44,7 +55,10 @@ export function Reasons({ named, totals }: ReasonsProps): ReactNode {
   return (
     <div className="import-reasons">
       {reasons.map(({ why, count }) => (
-        <Fold key={why} title={`${why} (${count.toLocaleString('en')})`}>
+        <Fold
+          key={why}
+          title={count === undefined ? why : `${why} (${count.toLocaleString('en')})`}
+        >
           <Verbatim value={linesOf(why) ?? 'The names were dropped when a note was erased.'} />
         </Fold>
       ))}

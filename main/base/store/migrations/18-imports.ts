@@ -33,14 +33,18 @@ export const imports = `
     path_digest TEXT NOT NULL, -- not the path, which must go if the note is erased
     previous TEXT,
     revision TEXT NOT NULL,
+    place TEXT NOT NULL, -- a hash of where the source lay
+    owner TEXT, -- a hash of the account or project that the export gives it to
+    as_of TEXT, -- the time of the export's latest conversation
+    is_erased INTEGER NOT NULL,
     unsettled_path TEXT -- set around the commit that makes or undoes it
   ) STRICT;
   CREATE INDEX imported_notes_by_path ON imported_notes (path_digest);
   CREATE INDEX imported_notes_by_import ON imported_notes (import_id, unsettled_path);
 
-  -- The names of what was skipped may include that of a note which is being erased.
+  -- The names of what was skipped or updated may include that of a note which is being erased.
   CREATE TRIGGER erasure_begun_for_imports AFTER INSERT ON note_erasures BEGIN
-    UPDATE imports SET outcome = json_set(outcome, '$.skipped', json('[]'))
+    UPDATE imports SET outcome = json_set(outcome, '$.skipped', json('[]'), '$.remarks', json('[]'))
     WHERE agent_id = (SELECT agent_id FROM vaults WHERE id = new.vault_id);
   END;
 

@@ -6,7 +6,9 @@ import {
   CroftError,
   describeImport,
   describeImported,
+  describeMissingParts,
   type ImportReport,
+  type ImportSummary,
   isUnderWay,
 } from '../../../contract/index.ts'
 import { type Call, callsOver, connected } from '../connected.ts'
@@ -57,13 +59,13 @@ export const importCommands: Definition[] = [
             each.at.slice(0, 10),
             each.agent,
             each.source,
-            describeImport(each),
+            withCause(each),
           ]),
         ) || 'Nothing has been imported.',
     }),
     readable({
       usage: 'show <id>',
-      summary: 'Show all that an import skipped, and why',
+      summary: 'Show what an import updated and skipped, and why',
       run: (call, { id }: { id: string }) => call('imports.read', { id }),
       show: (report) => showReport(report, Infinity),
     }),
@@ -118,8 +120,14 @@ async function onlyAgent(call: Call): Promise<string> {
   })
 }
 
+function withCause(summary: ImportSummary): string {
+  return [describeImport(summary), summary.error?.message].filter(Boolean).join(' ')
+}
+
 function showReport(report: ImportReport, mostNamed: number): string {
-  const { id, skipped, skippedByReason, isPreview, error } = report
+  const { id, skipped, skippedByReason, isPreview } = report
+  const remarks = [...Map.groupBy(report.remarks, ({ why }) => why)]
+  const warning = describeMissingParts(report)
   const linesOf = ({ why, count }: { why: string; count: number }) => [
     `\nSkipped ${count.toLocaleString('en')}: ${why}`,
     ...skipped
@@ -129,13 +137,19 @@ function showReport(report: ImportReport, mostNamed: number): string {
   ]
   const hasAdded = report.conversations + report.notes + report.updated > 0
   const next = [
-    skippedByReason.some(({ count }) => count > mostNamed) &&
+    (skippedByReason.some(({ count }) => count > mostNamed) ||
+      remarks.some(([, named]) => named.length > mostNamed)) &&
       (isPreview ? 'Add --json for more names.' : `For more names: croft imports show ${id}`),
     !isPreview && hasAdded && report.state !== 'undone' && `To undo it: croft imports undo ${id}`,
   ].filter(Boolean)
 
   return [
-    [describeImport(report), error?.message].filter(Boolean).join(' '),
+    withCause(report),
+    ...(warning ? [warning] : []),
+    ...remarks.flatMap(([why, named]) => [
+      `\n${why}`,
+      ...named.slice(0, mostNamed).map(({ what }) => `  ${oneLine(what)}`),
+    ]),
     ...skippedByReason.flatMap(linesOf),
     ...(next.length > 0 ? ['', ...next] : []),
   ].join('\n')

@@ -21,8 +21,9 @@ export function resemblesClaude(item: Fields): boolean {
 }
 
 export function readClaude(item: Fields, now: string): Find[] {
-  if (isMemory(item)) return memoriesOf(item)
-  if (isProject(item) && !('chat_messages' in item)) return projectOf(item)
+  if (isMemory(item)) return ownedBy(idOf(item.account_uuid), memoriesOf(item))
+  if (isProject(item) && !('chat_messages' in item))
+    return ownedBy(idOf(item.uuid), projectOf(item))
 
   const transcript = createTranscript()
   const all = listOf(item.chat_messages).map(fieldsOf)
@@ -38,6 +39,10 @@ export function readClaude(item: Fields, now: string): Find[] {
     updatedAt: momentOf(item.updated_at),
   }
   return [transcript.finish(heading, now)]
+}
+
+function ownedBy(owner: string, finds: Find[]): Find[] {
+  return finds.map((find) => (find.kind === 'note' && owner ? { ...find, owner } : find))
 }
 
 /** Newer exports list every branch, each message with its parent. Without a whole chain, all count. */

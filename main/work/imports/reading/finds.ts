@@ -20,7 +20,10 @@ export interface FoundNote {
   bytes: Uint8Array
   /** Where its file lies, if that has other names too, any of which may be fenced. */
   linkedAt?: string | undefined
-  leftOut?: ImportSkip[]
+  /** Its name in the source, if it could not keep that. */
+  givenName?: string | undefined
+  /** The id of the account or project that an export gives it to. */
+  owner?: string | undefined
 }
 
 export type Find = FoundConversation | FoundNote | ({ kind: 'skip' } & ImportSkip)

@@ -38,13 +38,12 @@ export async function noteOfFile(
   const near = given.split('/').map(legalName).join('/')
   const isFree = near === given || !isTaken(wrapper + near)
   const path = isFree ? near : near.replace(/\.md$/i, ` ${markOf(given)}.md`)
-  const why = 'Not every system allows that name, so the note came in under a near one.'
   return checked(file.path, {
     kind: 'note',
     path: library + path,
     bytes: encoding === 'utf-8' ? content : Buffer.from(text.replace(/^\uFEFF/, '')),
     linkedAt: file.hasOtherNames ? file.location : undefined,
-    leftOut: path === given ? [] : [{ what: `The name ${given}, now ${path}`, why }],
+    givenName: path === given ? undefined : given,
   })
 }
 

@@ -2,6 +2,7 @@ import { open, stat } from 'node:fs/promises'
 import { basename, posix } from 'node:path'
 import { decodeText } from '../../../base/text.ts'
 import { CroftError, type ImportSkip } from '../../../contract/index.ts'
+import { reasons } from '../decisions.ts'
 import { fileAt, listFolder, type Listing, readWhole, type SourceFile } from './files.ts'
 import { listZip, type OpenZips, refuseIfTooLarge } from './zips.ts'
 
@@ -130,8 +131,7 @@ async function startOf(location: string): Promise<string> {
 export async function missingShards({ files }: Survey): Promise<ImportSkip[]> {
   const listed = new Set((await textNamed(files, 'export_manifest.json')).match(shardName))
   for (const file of files) listed.delete(nameOf(file))
-  const why = "The export's manifest lists it, but it is not there."
-  return [...listed].map((what) => ({ what, why }))
+  return [...listed].map((what) => ({ what, why: reasons.missing }))
 }
 
 const shardName = /(?<=["/])conversations-\d+\.json(?=")/g
