@@ -136,6 +136,9 @@ test('two homes sync through a git server, conflicts included, and then fall sil
 
   server.state.isDown = true
   await expect(desk.sync()).rejects.toMatchObject({ code: 'unreachable' })
+  await expect(desk.call('sync.link', server.link)).rejects.toMatchObject({
+    remedy: expect.stringContaining('link was not made'),
+  })
   await desk.add('memory/desk.md', 'offline')
   const doubt = 'could not be reached since'
   expect((await desk.call('notes.list', vault)).unvalidated).toContain(doubt)
@@ -239,6 +242,17 @@ test('an erased note leaves the remote and the other machine, which keeps its ow
 
   await expect(laptop.sync()).rejects.toMatchObject({ code: 'sync_paused' })
   await expect(laptop.answer('rewritten', 'merge')).rejects.toMatchObject({ code: 'sync_paused' })
+
+  const requestsBeforeCrash = server.state.requests
+  await laptop.restart(() => {
+    const store = openStore(laptop.home)
+    store.run(
+      "UPDATE inbox_items SET state = 'answered', answer = 'adopt' WHERE kind = 'rewrite' AND state = 'open'",
+    )
+    store.close()
+  })
+  expect(server.state.requests).toBe(requestsBeforeCrash)
+  expect(await laptop.inbox()).toMatchObject([{ kind: 'rewrite' }])
   expect(await laptop.call('sync.adopt', vault)).toEqual({ setAside: ['memory/secret.md'] })
   expect(await laptop.sync()).toMatchObject({ conflicts: 1 })
   await laptop.answer('list', 'mine')

@@ -10,7 +10,11 @@ test('a reply leads to its note, links lead on and back, and the palette finds t
   await home.call('notes.write', { id: home.note('memory/Robin.md'), text })
   model.script('Take olives.')
   await say(page, 'What would Robin like to eat?')
-  await transcript(page).getByRole('link', { name: 'Robin.md' }).click()
+  await button(transcript(page), /1 search result it was given/).click()
+  await transcript(page)
+    .getByRole('list', { name: 'Recalled' })
+    .getByRole('link', { name: 'Robin.md' })
+    .click()
 
   const note = page.getByRole('region', { name: 'Note', exact: true })
   await expect(note.getByRole('link')).toHaveCount(0)

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { CroftError } from '../contract/index.ts'
+import { plural } from './text.ts'
 
 /** The code that Node or SQLite put on an error, such as ENOENT or SQLITE_BUSY. */
 export function systemCode(error: unknown): string | undefined {
@@ -65,10 +66,26 @@ export function parseInput<Value>(schema: z.ZodType<Value>, input: unknown, what
   throw new CroftError('invalid_input', `Wrong input for ${what} (${faults.join('; ')}).`)
 }
 
+const units: Partial<Record<string, string>> = { string: 'character', array: 'item' }
+
+/** Plain words for a bound that was passed. A schema's own message comes before these. */
+function describeBound(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'too_small' && issue.code !== 'too_big') return undefined
+  const [bound, within, beyond] =
+    issue.code === 'too_small'
+      ? [issue.minimum, 'at least', 'more than']
+      : [issue.maximum, 'at most', 'less than']
+  const relation = issue.inclusive === false ? beyond : within
+  const unit = units[issue.origin]
+  return unit
+    ? `must have ${relation} ${plural(Number(bound), unit)}`
+    : `must be ${relation} ${bound}`
+}
+
 /** A schema for any JSON recurses as deep as its input goes. */
 function tryToParse<Value>(schema: z.ZodType<Value>, input: unknown, what: string) {
   try {
-    return schema.safeParse(input)
+    return schema.safeParse(input, { error: describeBound })
   } catch (cause) {
     if (!(cause instanceof RangeError && cause.message.includes('call stack'))) throw cause
     throw new CroftError('too_large', `The input for ${what} is nested too deeply.`, { cause })

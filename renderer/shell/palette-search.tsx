@@ -17,6 +17,7 @@ interface Found {
 }
 
 const limit = 6
+const codeFence = /(?:`{3,}|~{3,})[\w+#-]*/g
 
 /** What the palette finds by content. Later answers only add lines at the end, so none moves. */
 export function useFound(typed: string): Found {
@@ -65,6 +66,13 @@ function recentEntry(conversation: Conversation): Entry {
   }
 }
 
+/** The vault and the nearest folder, which tell namesakes apart. */
+function placeOf(id: string): string {
+  const { vault, path } = splitNoteId(id)
+  const folders = path.split('/').slice(0, -1)
+  return [vault, ...(folders.length > 1 ? ['…'] : []), ...folders.slice(-1)].join('/')
+}
+
 function hitEntry(hit: RecallHit, agents: Agent[]): Entry {
   const { id, vault, title, snippet, matched, messageId } = hit
   const agent = agents.find((each) => each.vault === vault)?.name ?? vault
@@ -73,11 +81,11 @@ function hitEntry(hit: RecallHit, agents: Agent[]): Entry {
   return {
     id,
     icon: isNote ? FileText : MessageSquare,
-    title: isNote ? splitNoteId(id).path : title,
-    excerpt: snippet,
+    title: isNote ? splitNoteId(id).name : title,
+    excerpt: snippet.replaceAll(codeFence, ' '),
     detail: (
       <>
-        <MatchTag matched={matched} /> {isNote ? vault : agent}
+        <MatchTag matched={matched} /> {isNote ? placeOf(id) : agent}
       </>
     ),
     run: () => (isNote ? openNote(id) : openConversation({ id, agent }, messageId)),

@@ -66,11 +66,11 @@ function Entries(props: { heading: string; entries: Entry[]; onChoose: (entry: E
       {props.entries.map((entry) => (
         <Command.Item key={entry.id} value={entry.id} onSelect={() => props.onChoose(entry)}>
           <entry.icon />
-          <span className="grow truncate">
-            {entry.title}
-            {entry.excerpt && <span className="palette-excerpt hint"> {entry.excerpt}</span>}
+          <span className="palette-words grow">
+            <span className="truncate">{entry.title}</span>
+            {entry.excerpt && <span className="truncate hint"> {entry.excerpt}</span>}
           </span>
-          <span className="hint">{entry.detail}</span>
+          <span className="palette-detail truncate hint">{entry.detail}</span>
         </Command.Item>
       ))}
     </Command.Group>

@@ -9,15 +9,22 @@ interface TabsProps<Tab> {
   onChoose: (tab: Tab) => void
   /** Drawn at the end of the row of tabs. */
   beside?: ReactNode
+  /** Lists the tabs down the side, for more than a row can hold. */
+  vertical?: boolean
   /** The content of the chosen tab. */
   children: ReactNode
 }
 
 export function Tabs<Tab extends string>(props: TabsProps<Tab>): ReactNode {
-  const { label, titles, chosen, onChoose, beside, children } = props
+  const { label, titles, chosen, onChoose, beside, vertical, children } = props
 
   return (
-    <Radix.Root className="tabs" value={chosen} onValueChange={(tab) => onChoose(tab as Tab)}>
+    <Radix.Root
+      className="tabs"
+      orientation={vertical ? 'vertical' : 'horizontal'}
+      value={chosen}
+      onValueChange={(tab) => onChoose(tab as Tab)}
+    >
       <div className="tabs-bar">
         <div className="column row">
           <Radix.List className="tabs-list grow" aria-label={label}>

@@ -45,6 +45,8 @@ export interface KindOwner<Payload> {
    * If it fails, the item opens again.
    */
   apply(answered: Answered<Payload>): Promise<void>
+  /** True if what a crash left of an answer must not hold up a start. The item then opens again. */
+  isTooSlowToResume?(payload: Payload): boolean
   /** Brings its items up to date before a list. Returns what it could not look at. */
   refresh?(caller: Caller): Promise<Failure[]>
 }
@@ -161,6 +163,10 @@ export function createInbox(foundation: InboxNeeds): Inbox {
     async recover() {
       for (const row of store.all<ItemRow>(`${selectItems} WHERE state = 'answered'`)) {
         if (row.answer === null) continue
+        if (ownerOf(row)?.isTooSlowToResume?.(JSON.parse(row.payload) as never)) {
+          reopen(row)
+          continue
+        }
         // A failure reopens the item, so the person is asked again and meets the cause then.
         await apply(row, row.answer).catch((error: unknown) =>
           log.failure(`applying an answer to a ${row.kind}`, error),

@@ -82,6 +82,8 @@ export function createSync(needs: HouseholdNeeds): Sync {
   })
 
   inbox.handle<{ vaultId: number }>('rewrite', {
+    // Both answers go to the remote.
+    isTooSlowToResume: ({ vaultId }) => links.get(vaultId)?.paused === 'rewritten',
     async apply({ payload: { vaultId }, answer, person }) {
       if (links.get(vaultId)?.paused !== 'rewritten') return
       const replica = replicas.byId(vaultId)

@@ -69,7 +69,8 @@ export function createLinking(
 
     refuseIfTaken(replica, url)
     await replica.head()
-    await replica.list({ kind, url, login: token ? loginOf(username, token) : undefined }, true)
+    const login = token ? loginOf(username, token) : undefined
+    await replica.list({ kind, url, login }, true).catch(failToLink)
     check()
     refuseIfTaken(replica, url)
 
@@ -121,6 +122,15 @@ export function createLinking(
       })
     },
   }
+}
+
+/** The usual remedy promises that notes will be sent, which needs a link. */
+function failToLink(cause: unknown): never {
+  if (!(cause instanceof CroftError) || cause.code !== 'unreachable') throw cause
+  throw new CroftError('unreachable', cause.message, {
+    remedy: 'The link was not made. Check the address, and link again once the remote answers.',
+    cause,
+  })
 }
 
 function given(text: string | undefined): string | undefined {

@@ -13,7 +13,6 @@ import {
   describeCost,
   describePlace,
   describeTokens,
-  type GivenNote,
   type Message,
 } from '../../../main/contract/index.ts'
 import { useAction } from '../../client/queries.ts'
@@ -21,16 +20,14 @@ import { Button, IconButton } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { ActionDialog } from '../../ui/dialog.tsx'
 import { Fold } from '../../ui/fold.tsx'
-import { Avatar, Tag, Time } from '../../ui/marks.tsx'
+import { Avatar, Time } from '../../ui/marks.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
-import { counted } from '../../ui/wording.ts'
 import { UnsupportedClaims, WakeNotice } from '../claims/transcript-notices.tsx'
-import { Markdown, NoteLink } from '../markdown/markdown.tsx'
-import { splitNoteId } from '../memory/note-ids.ts'
+import { Markdown } from '../markdown/markdown.tsx'
 import { addressOf } from './attachments.ts'
 import { regenerate, retry, sayInstead } from './branching.ts'
 import './message-row.css'
-import { RecalledSources } from './recalled-sources.tsx'
+import { Given } from './given.tsx'
 import { type Part, type Row, textOf } from './rows.ts'
 import { StepCard, stepLine } from './step-card.tsx'
 import { TurnFailure } from './turn-failure.tsx'
@@ -155,10 +152,7 @@ function Answered({ row, conversationId, agent, canRetry }: RowProps): ReactNode
         <PartView key={index} part={part} onRetry={onRetry} />
       ))}
       {message.cutShort && <p className="hint">{cutShortWords[message.cutShort]}</p>}
-      {row.closesReply && message.recalled && (
-        <RecalledSources sources={message.recalled} agent={agent} />
-      )}
-      {row.closesReply && <ReplyFooter row={row} conversationId={conversationId} />}
+      {row.closesReply && <ReplyFooter row={row} agent={agent} conversationId={conversationId} />}
     </article>
   )
 }
@@ -192,7 +186,11 @@ function PartView({ part, onRetry }: { part: Part; onRetry?: () => void }): Reac
   }
 }
 
-function ReplyFooter({ row, conversationId }: Pick<RowProps, 'row' | 'conversationId'>): ReactNode {
+function ReplyFooter({
+  row,
+  agent,
+  conversationId,
+}: Pick<RowProps, 'row' | 'agent' | 'conversationId'>): ReactNode {
   const { message, troubles } = row
   const text = textOf(message)
   const again = useAction(() => regenerate(conversationId, message).catch(toastFailure))
@@ -215,7 +213,7 @@ function ReplyFooter({ row, conversationId }: Pick<RowProps, 'row' | 'conversati
           busy={again.isPending}
           onClick={() => again.mutate()}
         />
-        {message.given && <GivenNotes given={message.given} />}
+        <Given message={message} agent={agent} />
         <p className="reply-origin">{originOf(message)}</p>
       </footer>
     </>
@@ -228,20 +226,4 @@ function originOf({ model, usage }: Message): string {
     ...(model ? [`${model.name} ${describePlace(model.locality)}`] : []),
     ...(usage ? [describeTokens(usage), describeCost(usage)] : []),
   ].join(' · ')
-}
-
-function GivenNotes({ given }: { given: GivenNote[] }): ReactNode {
-  return (
-    <Fold title={`${counted(given.length, 'note')} it was given`}>
-      <ul className="given-notes">
-        {given.map(({ id, as }) => (
-          <li key={id} className="row">
-            <NoteLink id={id}>{splitNoteId(id).path}</NoteLink>
-            <span className="soft">{splitNoteId(id).vault}</span>
-            {as === 'pointer' && <Tag>description only</Tag>}
-          </li>
-        ))}
-      </ul>
-    </Fold>
-  )
 }

@@ -58,6 +58,7 @@ export function SettingsScreen({ person, agent }: { person: string; agent: Agent
   return (
     <Screen title="Settings">
       <Tabs
+        vertical
         label="Settings"
         titles={shown as typeof titles}
         chosen={section}

@@ -3,7 +3,7 @@ import { allPages, type Call } from '../connected.ts'
 import { group, numberOption, option, readable } from '../define.ts'
 import { complain, table } from '../terminal.ts'
 import { readGivenText, type TextSource, withoutByteOrderMark } from '../text-input.ts'
-import { complainOf } from './recall.ts'
+import { complainOf, markedSnippet } from './recall.ts'
 
 interface Change {
   id: string
@@ -18,25 +18,33 @@ export const notes = group('notes', 'Read and change notes. An id is [soul://]va
   readable({
     usage: 'list <vault> [folder]',
     summary: 'List the notes of a vault',
-    run: async (call, { vault, folder }: { vault: string; folder?: string }) => ({
-      notes: await allPages(async (cursor) => {
+    async run(call, { vault, folder }: { vault: string; folder?: string }) {
+      let unvalidated: string | undefined
+      const notes = await allPages(async (cursor) => {
         const page = await call('notes.list', { vault, folder, cursor })
+        unvalidated ??= page.unvalidated
         return [page.notes, page.next]
-      }),
-    }),
-    show: ({ notes }) =>
-      table(
+      })
+      return { notes, unvalidated }
+    },
+    show({ notes, unvalidated }) {
+      warnIfOutOfDate(unvalidated)
+      return table(
         notes.map(({ id, description }) => [id, description]),
         'No notes.',
-      ),
+      )
+    },
   }),
   readable({
     usage: 'read <id> [revision]',
     summary: 'Print a note, now or at an earlier revision',
     run: async (call, { id, revision }: { id: string; revision?: string }) =>
       call('notes.read', { id: noteId(id), revision: await inFull(call, id, revision) }),
-    // Into a file or a pipe, the note goes byte for byte.
-    show: ({ text }) => (process.stdout.isTTY ? text.trimEnd() : Buffer.from(text)),
+    show({ text, unvalidated }) {
+      warnIfOutOfDate(unvalidated)
+      // Into a file or a pipe, the note goes byte for byte.
+      return process.stdout.isTTY ? text.trimEnd() : Buffer.from(text)
+    },
   }),
   readable({
     usage: 'search <query>',
@@ -47,7 +55,7 @@ export const notes = group('notes', 'Read and change notes. An id is [soul://]va
     show(found) {
       complainOf(found)
       return table(
-        found.hits.map(({ id, snippet }) => [id, snippet]),
+        found.hits.map((hit) => [hit.id, markedSnippet(hit)]),
         'No note matches.',
       )
     },
@@ -152,6 +160,10 @@ export const notes = group('notes', 'Read and change notes. An id is [soul://]va
 
 export function noteId(id: string): string {
   return id.includes('://') ? id : `soul://${id}`
+}
+
+function warnIfOutOfDate(why: string | undefined): void {
+  if (why !== undefined) complain(`This vault may be out of date. ${why}`)
 }
 
 function short(revision: string | null): string {

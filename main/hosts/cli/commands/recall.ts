@@ -4,6 +4,7 @@ import {
   describeFailure,
   type IndexStatus,
   type Input,
+  type RecallHit,
   type SearchReport,
 } from '../../../contract/index.ts'
 import type { Call } from '../connected.ts'
@@ -16,6 +17,14 @@ const progressEveryMs = 3000
 export function complainOf({ notices, unavailable }: SearchReport): void {
   for (const notice of notices) complain(notice)
   for (const { error } of unavailable) complain(describeFailure(error))
+}
+
+/** Says why something was found that holds none of the words. */
+export function markedSnippet({
+  snippet,
+  matched,
+}: Pick<RecallHit, 'snippet' | 'matched'>): string {
+  return matched === 'words' ? snippet : `(by ${matched}) ${snippet}`
 }
 
 const search = readable({
@@ -32,10 +41,10 @@ const search = readable({
   show(found) {
     complainOf(found)
     return table(
-      found.hits.map(({ kind, id, title, day, snippet }) => [
+      found.hits.map(({ kind, id, title, day, ...finding }) => [
         kind === 'note' ? id : `"${title}" ${id}`,
         day,
-        snippet,
+        markedSnippet(finding),
       ]),
       'Nothing matches.',
     )
@@ -94,11 +103,11 @@ function describeIndex(status: IndexStatus): string {
   return [
     `${plural(notes, 'note')} and ${plural(conversations, 'conversation')}, in ${plural(passages, 'passage')}.`,
     embedder === null
-      ? 'Search is by keywords only. To search by meaning too: croft recall install'
+      ? 'Search is by keywords only. To search by meaning too: croft encoders install'
       : `Search is by keywords and by meaning, with ${embedder}${reranks ? ' and a reranker' : ''}.`,
     status.unread + status.unembedded > 0 ? backlogOf(status) : 'Nothing is waiting to be read.',
     ...(unvalidated > 0
-      ? [`${plural(unvalidated, 'note')} may be out of date: see croft sync.`]
+      ? [`${plural(unvalidated, 'note')} may be out of date: see croft doctor.`]
       : []),
     ...status.problems.map(describeFailure),
   ].join('\n')
