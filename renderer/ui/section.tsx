@@ -10,12 +10,12 @@ interface SectionProps {
 export function Section({ title, hint, action, children }: SectionProps): ReactNode {
   return (
     <section className="section stack tight">
-      <header className="row">
+      <header className="row wrap">
         <div className="grow">
           <h2>{title}</h2>
           {hint && <p className="hint">{hint}</p>}
         </div>
-        {action}
+        {action && <div className="row">{action}</div>}
       </header>
       {children}
     </section>
