@@ -66,11 +66,10 @@ function recentEntry(conversation: Conversation): Entry {
   }
 }
 
-/** The vault and the nearest folder, which tell namesakes apart. */
-function placeOf(id: string): string {
-  const { vault, path } = splitNoteId(id)
-  const folders = path.split('/').slice(0, -1)
-  return [vault, ...(folders.length > 1 ? ['…'] : []), ...folders.slice(-1)].join('/')
+/** The name and the nearest folder, which tells namesakes apart. */
+function shortPath(id: string): string {
+  const names = splitNoteId(id).path.split('/')
+  return (names.length > 2 ? ['…', ...names.slice(-2)] : names).join('/')
 }
 
 function hitEntry(hit: RecallHit, agents: Agent[]): Entry {
@@ -81,11 +80,11 @@ function hitEntry(hit: RecallHit, agents: Agent[]): Entry {
   return {
     id,
     icon: isNote ? FileText : MessageSquare,
-    title: isNote ? splitNoteId(id).name : title,
+    title: isNote ? shortPath(id) : title,
     excerpt: snippet.replaceAll(codeFence, ' '),
     detail: (
       <>
-        <MatchTag matched={matched} /> {isNote ? placeOf(id) : agent}
+        <MatchTag matched={matched} /> {isNote ? vault : agent}
       </>
     ),
     run: () => (isNote ? openNote(id) : openConversation({ id, agent }, messageId)),
