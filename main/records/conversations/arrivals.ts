@@ -33,15 +33,20 @@ export function createArrivals(store: Store): Arrivals {
     },
 
     append(thread, { role, blocks, at }) {
-      const added = store.run(
-        `INSERT INTO messages (id, conversation_id, position, role, blocks, details, created_at)
-         SELECT :id, :thread,
-           (SELECT coalesce(max(position), 0) + 1 FROM messages WHERE conversation_id = :thread),
-           :role, :blocks, '{}', :at
-         FROM conversations WHERE id = :thread`,
-        { id: newId(), thread, role, blocks, at },
+      // In one statement, SQLite would build a temporary table for each message.
+      const next = store.get<{ position: number }>(
+        `SELECT (SELECT coalesce(max(position), 0) + 1 FROM messages WHERE conversation_id = :thread)
+           AS position FROM conversations WHERE id = :thread`,
+        { thread },
       )
-      return added > 0
+      if (!next) return false
+
+      store.run(
+        `INSERT INTO messages (id, conversation_id, position, role, blocks, details, created_at)
+         VALUES (?, ?, ?, ?, ?, '{}', ?)`,
+        ...[newId(), thread, next.position, role, blocks, at],
+      )
+      return true
     },
 
     touch(id, at) {

@@ -23,36 +23,44 @@ export interface PassageStore {
   purge(): Promise<void>
 }
 
+type Placed = Passage & { ordinal: number }
+
 const pagesPerMerge = 200
 
+const placedFrom = (first: number, passages: Passage[]): Placed[] =>
+  passages.map((passage, index) => ({ ...passage, ordinal: first + index }))
+
 export function createPassageStore(store: Store): PassageStore {
-  function insert(source: Source, ordinal: number, passage: Passage, writtenOn: number): void {
-    const { text, day = writtenOn, messageId = null } = passage
-    const place = [source.shelf, source.id, ordinal]
-    store.run(
-      'INSERT INTO passages (shelf, source, ordinal, day, message_id, text) VALUES (?, ?, ?, ?, ?, ?)',
-      ...[...place, day, messageId, text],
-    )
-    store.run(
-      `INSERT INTO passage_words (rowid, text)
-       VALUES (? << ${shelfShift} | (? << ${sourceShift}) | ?, ?)`,
-      ...[...place, indexable(text)],
-    )
+  function insert({ shelf, id }: Source, placed: Placed[], writtenOn: number): void {
+    for (const { ordinal, text, day = writtenOn, messageId = null } of placed) {
+      store.run(
+        'INSERT INTO passages (shelf, source, ordinal, day, message_id, text) VALUES (?, ?, ?, ?, ?, ?)',
+        ...[shelf, id, ordinal, day, messageId, text],
+      )
+    }
+    // Apart from the rows: any statement with a trigger makes FTS5 write out a segment.
+    for (const { ordinal, text } of placed) {
+      store.run(
+        `INSERT INTO passage_words (rowid, text)
+         VALUES (? << ${shelfShift} | (? << ${sourceShift}) | ?, ?)`,
+        ...[shelf, id, ordinal, indexable(text)],
+      )
+    }
   }
 
   function remove({ id }: Source, from: number, to = Number.MAX_SAFE_INTEGER): void {
     store.run('DELETE FROM passages WHERE source = ? AND ordinal BETWEEN ? AND ?', id, from, to)
   }
 
-  /** Returns whether it had to be written. */
-  function put(source: Source, ordinal: number, passage: Passage, writtenOn: number): boolean {
+  function isHeld({ id }: Source, { ordinal, text, day }: Placed): boolean {
     const sql = 'SELECT text, day FROM passages WHERE source = ? AND ordinal = ?'
-    const held = store.get<{ text: string; day: number }>(sql, source.id, ordinal)
-    if (held?.text === passage.text && held.day === (passage.day ?? held.day)) return false
+    const held = store.get<{ text: string; day: number }>(sql, id, ordinal)
+    return held?.text === text && held.day === (day ?? held.day)
+  }
 
-    if (held) remove(source, ordinal, ordinal)
-    insert(source, ordinal, passage, writtenOn)
-    return true
+  function overwrite(source: Source, placed: Placed[], writtenOn: number): void {
+    for (const { ordinal } of placed) remove(source, ordinal, ordinal)
+    insert(source, placed, writtenOn)
   }
 
   /** Returns whether there was work to do, which FTS5 tells only by how many rows it changed. */
@@ -65,20 +73,25 @@ export function createPassageStore(store: Store): PassageStore {
 
   return {
     replace(source, passages, writtenOn) {
-      passages.forEach((passage, ordinal) => {
-        const isWritten = put(source, ordinal, passage, writtenOn)
-        // The first passage is embedded under the title.
-        if (isWritten && ordinal === titleOrdinal) remove(source, 1, 1)
-      })
+      const placed = placedFrom(titleOrdinal, passages)
+      const isRetitled = !placed.slice(0, 1).every((title) => isHeld(source, title))
+      // The first passage is embedded under the title.
+      const changed = placed.filter(
+        (each) => (isRetitled && each.ordinal <= 1) || !isHeld(source, each),
+      )
       remove(source, passages.length)
+      overwrite(source, changed, writtenOn)
     },
 
-    setTitle: (source, text, writtenOn) => void put(source, titleOrdinal, { text }, writtenOn),
+    setTitle(source, text, writtenOn) {
+      const title = { ordinal: titleOrdinal, text }
+      if (!isHeld(source, title)) overwrite(source, [title], writtenOn)
+    },
 
     append(source, passages, writtenOn) {
       const sql = 'SELECT coalesce(max(ordinal), 0) + 1 AS next FROM passages WHERE source = ?'
       const { next } = store.one<{ next: number }>(sql, source.id)
-      passages.forEach((passage, index) => insert(source, next + index, passage, writtenOn))
+      insert(source, placedFrom(next, passages), writtenOn)
     },
 
     clear: (source) => remove(source, titleOrdinal),
