@@ -110,3 +110,16 @@ test('a hidden note cannot crowd out a visible one', async () => {
   const { hits } = await as('Moss')('notes.search', { query: 'olives', limit: 1 })
   expect(hits).toMatchObject([{ id: 'soul://moss/b.md' }])
 })
+
+test('a large vault, whose common words are kept in memory, still follows each write', async () => {
+  const log = `${'The heron came by again and stood in the pond for a while. '.repeat(7)}\n`
+  const { call, write, found } = await withNotes({ log: log.repeat(2100) })
+  await call('notes.write', { id: 'soul://shared/m/heron.md', text: 'A heron.' })
+  expect(await found('heron', { vault: 'fern' })).toEqual(['log'])
+
+  const { revision } = await write('m/new.md', 'Heron')
+  expect(await found('heron')).toHaveLength(3)
+  await call('notes.delete', { id: 'soul://fern/m/new.md', expectedRevision: revision })
+  await write('m/other.md', 'Egret')
+  expect(await found('heron', { vault: 'fern' })).toEqual(['log'])
+})

@@ -11,7 +11,8 @@ export const recall = `
     vault_id INTEGER NOT NULL REFERENCES vaults ON DELETE CASCADE,
     sources INTEGER NOT NULL DEFAULT 0,
     passages INTEGER NOT NULL DEFAULT 0, -- titles are not counted
-    characters INTEGER NOT NULL DEFAULT 0
+    characters INTEGER NOT NULL DEFAULT 0,
+    stamp INTEGER NOT NULL DEFAULT 0 -- changes with each of its passages
   ) STRICT;
 
   CREATE TABLE sources (
@@ -77,15 +78,18 @@ export const recall = `
     UPDATE shelves SET sources = sources - 1 WHERE id = old.shelf;
   END;
 
-  CREATE TRIGGER passage_added AFTER INSERT ON passages WHEN new.ordinal > 0 BEGIN
-    UPDATE shelves SET passages = passages + 1, characters = characters + length(new.text)
+  CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
+    UPDATE shelves SET stamp = random() >> 11, passages = passages + (new.ordinal > 0),
+      characters = characters + iif(new.ordinal > 0, length(new.text), 0)
     WHERE id = new.shelf;
-    UPDATE sources SET characters = characters + length(new.text) WHERE id = new.source;
+    UPDATE sources SET characters = characters + length(new.text)
+    WHERE id = new.source AND new.ordinal > 0;
   END;
   CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
     DELETE FROM passage_words WHERE rowid = old.shelf << 46 | (old.source << 20) | old.ordinal;
-    UPDATE shelves SET passages = passages - 1, characters = characters - length(old.text)
-    WHERE id = old.shelf AND old.ordinal > 0;
+    UPDATE shelves SET stamp = random() >> 11, passages = passages - (old.ordinal > 0),
+      characters = characters - iif(old.ordinal > 0, length(old.text), 0)
+    WHERE id = old.shelf;
     UPDATE sources SET characters = characters - length(old.text)
     WHERE id = old.source AND old.ordinal > 0;
   END;

@@ -7,6 +7,7 @@ import { type Candidate, candidatesAt, candidatesBySerial, datedSources } from '
 import { findKeywords, type Keywords } from './keywords.ts'
 import { measureMeaning, type Nearness, type Probe } from './meaning.ts'
 import { type Period, periodsIn, timeliness } from './periods.ts'
+import { createPostings } from './postings.ts'
 import { createSketches } from './sketches.ts'
 import { weights } from './weights.ts'
 
@@ -38,6 +39,7 @@ const passagesPerSource = 3
 
 /** Gives the best passages in order: the first few, and then the best of each further source. */
 export function createRanking(reader: Reader): (request: RankRequest) => Promise<Ranked[]> {
+  const postingsOf = createPostings(reader)
   const sketchOf = createSketches(reader)
 
   return async ({ query, shelves, limit, prefix, except, now, meaning }) => {
@@ -46,7 +48,7 @@ export function createRanking(reader: Reader): (request: RankRequest) => Promise
     const periods = await periodsIn(query, now)
     const count = limit + except.length + spareCandidates
 
-    const keywords = findKeywords(reader, terms, shelves)
+    const keywords = findKeywords(postingsOf(shelves), terms)
     const dated = datedSources(reader, shelves, periods)
     const needsAll = isWordList && meaning.length === 0 && periods.length === 0
     const places = keywords

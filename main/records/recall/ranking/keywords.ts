@@ -1,9 +1,9 @@
-import type { Reader } from '../../../base/store/index.ts'
 import { fold } from '../../../base/text.ts'
-import { among, ordinalAt, placeOf, sourceAt, titleOrdinal } from '../shelves.ts'
+import { ordinalAt, placeOf, sourceAt, titleOrdinal } from '../shelves.ts'
 import { needleOf, type Term } from '../words.ts'
 import { createBest } from './best.ts'
-import { holds, placesOf, within } from './postings.ts'
+import { holds, type Postings, within } from './postings.ts'
+import { countAt, roughScores, saturated, type WeighedList } from './rough-scores.ts'
 import { weights } from './weights.ts'
 
 // BM25 is reckoned here and not by SQLite, whose statistics span every vault: what a caller cannot
@@ -17,36 +17,17 @@ export interface Keywords {
   scorePassage(source: number, ordinal: number, text: string): number
 }
 
-interface Word {
+interface Word extends WeighedList {
   needle: string
-  places: Float64Array
-  /** How rare it is among sources, and among passages. */
-  sourceRarity: number
-  passageRarity: number
 }
-
-type Sizes = Record<'sources' | 'passages' | 'characters', number>
-
-const saturation = 1.2
-const lengthEffect = 0.75
 
 const rarity = (holding: number, all: number) =>
   Math.log(1 + (Math.max(all - holding, 0) + 0.5) / (holding + 0.5))
 
-const saturated = (count: number, relativeLength: number) =>
-  (count * (saturation + 1)) /
-  (count + saturation * (1 - lengthEffect + lengthEffect * relativeLength))
-
-const countAt = (place: number) => (ordinalAt(place) === titleOrdinal ? weights.title : 1)
-
-export function findKeywords(reader: Reader, terms: Term[], shelves: number[]): Keywords {
-  const sizes = reader.one<Sizes>(
-    `SELECT total(sources) AS sources, total(passages) AS passages, total(characters) AS characters
-     FROM shelves WHERE id IN ${among}`,
-    JSON.stringify(shelves),
-  )
+export function findKeywords(postings: Postings, terms: Term[]): Keywords {
+  const { sizes } = postings
   const words = terms.map((term): Word => {
-    const places = placesOf(reader, term.phrase, shelves)
+    const places = postings.placesOf(term.phrase)
     return {
       needle: needleOf(term),
       places,
@@ -60,15 +41,16 @@ export function findKeywords(reader: Reader, terms: Term[], shelves: number[]): 
   return {
     likelySources(count, favoured, needsAll) {
       const rough = roughScores(words)
-      const complete = needsAll ? rough.filter((each) => each.words === words.length) : []
-      const pool = complete.length > 0 ? complete : rough
-      const mostOfSource = pool.reduce((most, each) => Math.max(most, each.ofSource), 0)
-      const mostOfPassage = pool.reduce((most, each) => Math.max(most, each.ofPassage), 0)
+      const least = needsAll && rough.words.includes(words.length) ? words.length : 1
+      const sourceWeight = weights.source / largest(rough.ofSource)
+      const passageWeight = weights.passage / largest(rough.ofPassage)
 
       const best = createBest(count)
-      for (const { source, ofSource, ofPassage } of pool.reverse()) {
+      for (let row = rough.sources.length - 1; row >= 0; row--) {
+        if ((rough.words[row] ?? 0) < least) continue
+        const source = rough.sources[row] ?? 0
         const score =
-          (weights.source * ofSource) / mostOfSource + (weights.passage * ofPassage) / mostOfPassage
+          sourceWeight * (rough.ofSource[row] ?? 0) + passageWeight * (rough.ofPassage[row] ?? 0)
         best.offer(source, score + (favoured.has(source) ? weights.date : 0))
       }
       return best.items()
@@ -88,7 +70,7 @@ export function findKeywords(reader: Reader, terms: Term[], shelves: number[]): 
 
     scoreSource: (source, characters) =>
       words.reduce((score, { places, sourceRarity }) => {
-        const count = within(places, source).reduce((sum, place) => sum + countAt(place), 0)
+        const count = within(places, source).reduce((sum, place) => sum + countAt(place, source), 0)
         return score + sourceRarity * saturated(count, relative(characters, sizes.sources))
       }, 0),
 
@@ -104,6 +86,8 @@ export function findKeywords(reader: Reader, terms: Term[], shelves: number[]): 
   }
 }
 
+const largest = (numbers: number[]) => numbers.reduce((most, each) => Math.max(most, each), 0)
+
 function countSources(places: Float64Array): number {
   let [count, last] = [0, -1]
   for (const place of places) {
@@ -111,42 +95,4 @@ function countSources(places: Float64Array): number {
     last = sourceAt(place)
   }
   return count
-}
-
-interface Rough {
-  source: number
-  words: number
-  ofSource: number
-  /** Of its best passage. */
-  ofPassage: number
-}
-
-/** One pass over all the lists at once, taking every source to be of the usual length. */
-function roughScores(words: Word[]): Rough[] {
-  const cursors = words.map((word) => ({ ...word, at: 0, count: 0 }))
-  const nextPlace = () =>
-    cursors.reduce((least, { places, at }) => Math.min(least, places[at] ?? Infinity), Infinity)
-  const scores: Rough[] = []
-
-  for (let place = nextPlace(); place < Infinity;) {
-    const rough = { source: sourceAt(place), words: 0, ofSource: 0, ofPassage: 0 }
-    for (; sourceAt(place) === rough.source; place = nextPlace()) {
-      let ofPassage = 0
-      for (const cursor of cursors) {
-        if (cursor.places[cursor.at] !== place) continue
-        ofPassage += cursor.passageRarity
-        cursor.count += countAt(place)
-        cursor.at++
-      }
-      rough.ofPassage = Math.max(rough.ofPassage, ofPassage)
-    }
-
-    for (const cursor of cursors) {
-      if (cursor.count > 0) rough.words++
-      rough.ofSource += cursor.sourceRarity * saturated(cursor.count, 1)
-      cursor.count = 0
-    }
-    scores.push(rough)
-  }
-  return scores
 }

@@ -1,8 +1,80 @@
 import type { Reader } from '../../../base/store/index.ts'
 import { among, placeOf, shelfShift } from '../shelves.ts'
 
-/** The places on these shelves that hold a phrase, in order. */
-export function placesOf(reader: Reader, phrase: string, shelves: number[]): Float64Array {
+type Sizes = Record<'sources' | 'passages' | 'characters', number>
+
+/** The word index of some shelves. */
+export interface Postings {
+  sizes: Sizes
+  /** The places that hold a phrase, in order. */
+  placesOf(phrase: string): Float64Array
+}
+
+interface Shelf extends Sizes {
+  id: number
+  stamp: number
+}
+
+/** A shelf with fewer passages, and a list with fewer places, is quick enough to read each time. */
+const large = { shelf: 2000, list: 200 }
+const mostPlacesKept = 2_000_000
+
+/** The long lists, of names and everyday words, are asked for again and again, so they are kept. */
+export function createPostings(reader: Reader): (shelfIds: number[]) => Postings {
+  const kept = new Map<string, Float64Array>()
+  let placesKept = 0
+
+  function onLargeShelf(phrase: string, { id, stamp }: Shelf): Float64Array {
+    const key = `${id} ${stamp} ${phrase}`
+    const places = kept.get(key) ?? read(reader, phrase, [id])
+    if (places.length < large.list) return places
+
+    if (!kept.delete(key)) placesKept += places.length
+    kept.set(key, places)
+    for (const [oldest, { length }] of kept) {
+      if (placesKept <= mostPlacesKept) break
+      kept.delete(oldest)
+      placesKept -= length
+    }
+    return places
+  }
+
+  return (shelfIds) => {
+    const sql = `SELECT * FROM shelves WHERE sources > 0 AND id IN ${among}`
+    const shelves = reader.all<Shelf>(sql, JSON.stringify(shelfIds))
+    const total = (size: keyof Sizes) => shelves.reduce((sum, shelf) => sum + shelf[size], 0)
+    const larger = shelves.filter(({ passages }) => passages >= large.shelf)
+    const others = shelves.filter((shelf) => !larger.includes(shelf)).map(({ id }) => id)
+
+    return {
+      sizes: {
+        sources: total('sources'),
+        passages: total('passages'),
+        characters: total('characters'),
+      },
+      placesOf: (phrase) =>
+        merged([
+          ...larger.map((shelf) => onLargeShelf(phrase, shelf)),
+          ...(others.length > 0 ? [read(reader, phrase, others)] : []),
+        ]),
+    }
+  }
+}
+
+function merged(lists: Float64Array[]): Float64Array {
+  const [first, ...more] = lists.filter(({ length }) => length > 0)
+  if (first && more.length === 0) return first
+
+  const all = new Float64Array(lists.reduce((sum, { length }) => sum + length, 0))
+  let filled = 0
+  for (const list of lists) {
+    all.set(list, filled)
+    filled += list.length
+  }
+  return all.sort()
+}
+
+function read(reader: Reader, phrase: string, shelves: number[]): Float64Array {
   const [first, last] = [Math.min(...shelves), Math.max(...shelves)]
   const isUnbroken = last - first + 1 === shelves.length
   // One text for all of them: a row each would cost several times as much.
