@@ -11,7 +11,7 @@ import type { RecallNeeds, VisibleVault } from './needs.ts'
 import type { Ranked } from './ranking/index.ts'
 import type { Probe } from './ranking/meaning.ts'
 import { weights } from './ranking/weights.ts'
-import { shelvesOf } from './scope.ts'
+import { knownAs, shelvesOf, withNames } from './scope.ts'
 import type { SearchJobs } from './search.worker.ts'
 import { among } from './shelves.ts'
 
@@ -122,6 +122,14 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
     ]
   }
 
+  /** In a new home, a turn leaves out all that there is, and need not wait for the worker to start. */
+  function holdsOnly(shelves: number[], ids: string[]): boolean {
+    if (ids.length === 0) return false
+    const sql = `SELECT ${knownAs} AS id FROM sources ${withNames} WHERE shelf IN ${among} LIMIT ?`
+    const held = store.all<{ id: string }>(sql, JSON.stringify(shelves), ids.length + 1)
+    return held.every(({ id }) => ids.includes(id))
+  }
+
   return async (caller, request) => {
     const { query, limit, prefix = false, except = [] } = request
     const { reachable, unavailable } = await partition(
@@ -134,7 +142,9 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
     const wantsMeaning = request.mode !== 'keyword' && query.trim() !== ''
     const meaning = wantsMeaning ? await probes(caller, shelves, request, notices) : []
     const now = clock.now()
-    const found = await worker.run('rank', { query, shelves, limit, prefix, except, now, meaning })
+    const found = holdsOnly(shelves, except)
+      ? []
+      : await worker.run('rank', { query, shelves, limit, prefix, except, now, meaning })
     const forgotten = caller.agent && needs.forgottenFor(caller)
     const ranked = found.filter(
       ({ hit }) => hit.kind === 'note' || !forgotten?.firstIn(`${hit.title}\n${hit.passage}`),
