@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test'
+import { longBrowserTests } from './e2e/long-tests.ts'
 
 export default defineConfig({
   testDir: 'e2e/browser',
@@ -8,6 +9,10 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   reporter: 'list',
+  projects: [
+    { name: 'main', testIgnore: longBrowserTests },
+    { name: 'long', testMatch: longBrowserTests },
+  ],
   use: {
     viewport: { width: 1280, height: 800 },
     locale: 'en-GB',

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
+import { longTests } from './e2e/long-tests.ts'
 
 export default defineConfig({
   test: {
@@ -19,8 +20,12 @@ export default defineConfig({
       NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules/.cache/croft/compiled'),
     },
     projects: [
-      { extends: true, test: { name: 'unit', include: ['{main,renderer}/**/*.test.{ts,tsx}'] } },
-      { extends: true, test: { name: 'e2e', include: ['e2e/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{main,renderer}/**/*.test.{ts,tsx}'], exclude: longTests },
+      },
+      { extends: true, test: { name: 'e2e', include: ['e2e/*.test.ts'], exclude: longTests } },
+      { extends: true, test: { name: 'long', include: longTests } },
       // These share a cache of models, and each takes the cores for itself.
       {
         extends: true,

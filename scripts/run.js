@@ -3,7 +3,7 @@ import { launch } from './launcher/launch.js'
 import { build, installIfNeeded } from './launcher/prepare.js'
 import { endWithNpm, runNode, runTool } from './launcher/processes.js'
 import { start } from './tasks/start.js'
-import { test } from './tasks/test.js'
+import { test, testLong } from './tasks/test.js'
 
 const afterBuild = (task) => async (args) => {
   await build()
@@ -15,6 +15,7 @@ const tasks = {
   start,
   test,
   build,
+  'test:long': testLong,
   'test:real': afterBuild((args) => runTool('vitest', ['run', '--project', 'real', ...args])),
   bench: afterBuild((args) => runNode(['bench/run.js', ...args])),
 }

@@ -4,7 +4,10 @@ import { join } from 'node:path'
 import { expectAccessible } from './support/access.ts'
 import { button, expect, sidebar, test } from './support/fixtures.ts'
 
-test('a vault is linked to a folder, and says so when the folder is gone', async ({ page }) => {
+test('a vault is linked to a folder, and says so when the folder is gone', async ({
+  page,
+  home: _,
+}) => {
   const stick = mkdtempSync(join(tmpdir(), 'croft-test-'))
   await button(sidebar(page), 'Memory').click()
   await page.getByRole('tab', { name: 'Sync' }).click()

@@ -17,8 +17,7 @@ const checks = {
 
 const runners = {
   Vitest: {
-    run(report) {
-      const projects = ['--project', 'unit', '--project', 'e2e']
+    run(report, projects) {
       const reporters = ['--reporter', 'default', '--reporter', 'json', '--outputFile.json', report]
       return runTool('vitest', ['run', ...projects, ...reporters])
     },
@@ -29,9 +28,9 @@ const runners = {
     }),
   },
   Playwright: {
-    run(report) {
+    run(report, projects) {
       const options = { from: '@playwright/test', env: { PLAYWRIGHT_JSON_OUTPUT_FILE: report } }
-      return runTool('playwright', ['test', '--reporter', 'list,json'], options)
+      return runTool('playwright', ['test', ...projects, '--reporter', 'list,json'], options)
     },
     count: ({ stats }) => ({
       passed: stats.expected,
@@ -49,12 +48,20 @@ export async function test() {
   const statuses = await Promise.all(names.map((name) => checks[name]()))
   const failedSteps = names.filter((_name, index) => statuses[index] !== 0)
 
+  return runSuites({ Vitest: ['unit', 'e2e'], Playwright: ['main'] }, failedSteps)
+}
+
+export function testLong() {
+  return runSuites({ Vitest: ['long'], Playwright: ['long'] }, [])
+}
+
+async function runSuites(projectsOf, failedSteps) {
   await build()
 
   const total = { passed: 0, failed: 0, skipped: 0 }
   for (const [name, runner] of Object.entries(runners)) {
     say(`Running ${name}.`)
-    const { status, counts } = await runTests(runner)
+    const { status, counts } = await runTests(runner, projectsOf[name])
     if (status !== 0 || !counts) failedSteps.push(name)
     for (const outcome of Object.keys(total)) total[outcome] += counts?.[outcome] ?? 0
   }
@@ -64,11 +71,14 @@ export async function test() {
   return failedSteps.length > 0 ? 1 : 0
 }
 
-async function runTests({ run, count }) {
+async function runTests({ run, count }, projects) {
   const folder = mkdtempSync(join(tmpdir(), 'croft-report-'))
   const report = join(folder, 'report.json')
   try {
-    const status = await run(report)
+    const status = await run(
+      report,
+      projects.map((name) => `--project=${name}`),
+    )
     return { status, counts: existsSync(report) && count(JSON.parse(readFileSync(report, 'utf8'))) }
   } finally {
     rmSync(folder, { recursive: true })

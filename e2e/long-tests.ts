@@ -1,0 +1,29 @@
+// What does not fit in the ten minutes of `npm test` on two cores. `npm run test:long` runs these.
+
+export const longTests = [
+  'e2e/cli-models.test.ts',
+  'e2e/launcher.test.ts',
+  'main/agent/tools/tool-servers/local-servers.test.ts',
+  'main/guards/fences/shell/generated-lines.test.ts',
+  'main/models/built-in/engine.test.ts',
+]
+
+/** The screens of single features. What lies behind each is tested in `npm test`. */
+export const longBrowserTests = [
+  'backups',
+  'children',
+  'forgetting',
+  'imports',
+  'leaving',
+  'other-apps',
+  'people',
+  'recall-settings',
+  'routing',
+  'sharing',
+  'shell',
+  'sync',
+  'terminal',
+  'tool-servers',
+  'wall',
+  'work',
+].map((name) => `${name}.spec.ts`)
