@@ -41,6 +41,8 @@ test('the owner exports her things and removes a person, and a guest leaves noth
 
   await page.goto('about:blank')
   await page.goto(`${home.url}/#token=${guest.token}`)
+  // The form takes the focus as it arrives, which would close the menu.
+  await expect(page.getByLabel('Agent’s name')).toBeFocused()
   await button(page, /^Gus: switch/).click()
   await page.getByRole('menuitem', { name: 'End my visit' }).click()
   await button(page, 'Stop keeping it').click()
