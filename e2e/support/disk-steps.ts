@@ -1,4 +1,4 @@
-import fs from 'node:fs/promises'
+import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import Database from 'better-sqlite3'
 
@@ -8,30 +8,31 @@ import Database from 'better-sqlite3'
  * It stands in for failing hardware, so the product needs no hooks. Returns the way to undo it.
  */
 export function interceptDiskSteps(onStep: (step: string) => void): () => void {
-  const { open, rename, unlink } = fs
+  const { openSync, renameSync, writeFileSync } = fs
+  const { unlink } = fs.promises
   const statement = Object.getPrototypeOf(new Database(':memory:').prepare('SELECT 1'))
   const { run } = statement
 
-  const around =
-    (name, original) =>
-    async (...args) => {
-      onStep(`before ${name} ${args.at(-1)}`)
-      await original(...args)
-      onStep(`after ${name} ${args.at(-1)}`)
-    }
+  fs.renameSync = (from, to) => {
+    onStep(`before rename ${String(to)}`)
+    renameSync(from, to)
+    onStep(`after rename ${String(to)}`)
+  }
+  fs.promises.unlink = async (path) => {
+    onStep(`before unlink ${String(path)}`)
+    await unlink(path)
+    onStep(`after unlink ${String(path)}`)
+  }
 
-  fs.rename = around('rename', rename)
-  fs.unlink = around('unlink', unlink)
-  fs.open = async (...args) => {
-    const file = await open(...args)
-    if (!String(args[0]).endsWith('.lock')) return file
-
-    const writeFile = file.writeFile.bind(file)
-    file.writeFile = async (content) => {
-      onStep('holding an empty lock')
-      await writeFile(content)
-    }
+  const locks = new Set()
+  fs.openSync = (path, ...more) => {
+    const file = openSync(path, ...more)
+    if (String(path).endsWith('.lock')) locks.add(file)
     return file
+  }
+  fs.writeFileSync = (file, ...more) => {
+    if (locks.delete(file)) onStep('holding an empty lock')
+    writeFileSync(file, ...more)
   }
   statement.run = function (...args) {
     if (this.source.includes('write_intents')) onStep(`before ${this.source}`)
@@ -40,7 +41,8 @@ export function interceptDiskSteps(onStep: (step: string) => void): () => void {
   syncBuiltinESMExports()
 
   return () => {
-    Object.assign(fs, { open, rename, unlink })
+    Object.assign(fs, { openSync, renameSync, writeFileSync })
+    fs.promises.unlink = unlink
     statement.run = run
     syncBuiltinESMExports()
   }

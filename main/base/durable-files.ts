@@ -1,6 +1,22 @@
-import { mkdir, open, rename, rm } from 'node:fs/promises'
+import {
+  closeSync,
+  fsync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  writeFile,
+  writeFileSync,
+} from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { newId } from './ids.ts'
+
+// Only what waits for the disk goes to another thread. The other calls take less than the hop would.
+
+const sync = promisify(fsync)
+const writeLarge = promisify(writeFile)
+const largeBytes = 256 * 1024
 
 /** Starts the name of every half-written file, so that a crash's leftovers can be told apart. */
 export const temporaryPrefix = 'tmp_croft_'
@@ -11,15 +27,16 @@ export async function writeNewFile(
   content: string | Uint8Array,
   mode?: number,
 ): Promise<void> {
-  const file = await open(path, 'wx', mode)
+  const file = openSync(path, 'wx', mode)
   try {
-    await file.writeFile(content)
-    await file.sync()
+    if (content.length < largeBytes) writeFileSync(file, content)
+    else await writeLarge(file, content)
+    await sync(file)
   } catch (error) {
     await rm(path, { force: true })
     throw error
   } finally {
-    await file.close()
+    closeSync(file)
   }
 }
 
@@ -28,16 +45,16 @@ export async function syncFolder(path: string): Promise<void> {
   // Windows cannot open a folder, and journals its entries by itself.
   if (process.platform === 'win32') return
 
-  const folder = await open(path, 'r')
+  const folder = openSync(path, 'r')
   try {
-    await folder.sync()
+    await sync(folder)
   } finally {
-    await folder.close()
+    closeSync(folder)
   }
 }
 
 export async function makeFolder(path: string, mode?: number): Promise<void> {
-  const firstCreated = await mkdir(path, { recursive: true, mode })
+  const firstCreated = mkdirSync(path, { recursive: true, mode })
   if (firstCreated === undefined) return
 
   for (let folder = path; folder.length >= firstCreated.length; folder = dirname(folder)) {
@@ -54,7 +71,7 @@ export async function replaceFile(
   const staged = join(options.stagingFolder ?? dirname(path), temporaryPrefix + newId())
   await writeNewFile(staged, content, options.mode)
   try {
-    await rename(staged, path)
+    renameSync(staged, path)
   } catch (error) {
     await rm(staged, { force: true })
     throw error

@@ -23,6 +23,11 @@ export interface Store extends Reader {
   exec(sql: string): void
   /** All or nothing. Transactions nest, and the work must not be asynchronous. */
   transaction<Result>(work: () => Result): Result
+  /**
+   * Spares the wait for the disk. It outlasts a crash, but a power cut before the next ordinary
+   * transaction may take it back, whole. For what the next start can work out again.
+   */
+  unsyncedTransaction<Result>(work: () => Result): Result
   /** Runs once the outermost transaction has committed, or at once outside any. */
   afterCommit(effect: () => void): void
 }
@@ -38,11 +43,23 @@ export function wrapDatabase(database: Database.Database): Store {
     return statement
   }
 
-  function transaction<Result>(work: () => Result): Result {
+  const atomically = database.transaction((work: () => unknown) => work())
+
+  function unsynced(work: () => unknown): unknown {
+    database.exec('PRAGMA synchronous = NORMAL')
+    try {
+      return atomically.immediate(work)
+    } finally {
+      database.exec('PRAGMA synchronous = FULL')
+    }
+  }
+
+  function transaction<Result>(work: () => Result, isSynced: boolean): Result {
     const earlierEffects = effects.length
     let result: Result
     try {
-      result = database.transaction(work).immediate()
+      const isUsual = isSynced || database.inTransaction
+      result = (isUsual ? atomically.immediate(work) : unsynced(work)) as Result
     } catch (error) {
       effects.length = earlierEffects
       throw error
@@ -63,7 +80,8 @@ export function wrapDatabase(database: Database.Database): Store {
     },
     run: (sql, ...parameters) => prepared(sql).run(...parameters).changes,
     exec: (sql) => void database.exec(sql),
-    transaction,
+    transaction: (work) => transaction(work, true),
+    unsyncedTransaction: (work) => transaction(work, false),
     afterCommit(effect) {
       if (database.inTransaction) effects.push(effect)
       else effect()

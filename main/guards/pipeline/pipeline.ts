@@ -95,8 +95,11 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
   const closed = new AbortController()
   const underWay = new Set<{ origin?: Origin; stop: AbortController; ended: Promise<unknown> }>()
 
-  function settle(attempt: Attempt, outcome: Outcome): Outcome {
-    store.transaction(() => {
+  const durably = (work: () => void) => store.transaction(work)
+  const lightly = (work: () => void) => store.unsyncedTransaction(work)
+
+  function settle(attempt: Attempt, outcome: Outcome, record = durably): Outcome {
+    record(() => {
       const error = outcome.status === 'ok' ? undefined : outcome.error
       records.end(attempt, outcome.summary, outcome.status, error)
       inbox.withdraw('approval', attempt.id)
@@ -164,7 +167,10 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     }
 
     const summary = yes?.adult ? `${plan.summary} (allowed by ${yes.adult})` : plan.summary
-    store.transaction(() => {
+    // A change to a note stores its own intent, which takes this record to the disk with it. At
+    // worst a power cut then leaves the outcome unknown.
+    const record = !attempt.origin && !yes && touchesOnlyNotes(plan) ? lightly : durably
+    record(() => {
       const offer = request?.offers.find(({ id }) => id === yes?.offerId)
       if (offer) grants.give(attempt.caller, attempt.origin?.conversationId, offer)
       records.open(attempt, summary, 'running')
@@ -172,7 +178,7 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
       if (origin) for (const listener of listeners.start) listener(origin, plan.effects)
     })
     yes?.onStart(plan)
-    return settle(attempt, await execute({ ...plan, summary }, signal))
+    return settle(attempt, await execute({ ...plan, summary }, signal), record)
   }
 
   async function start(attempt: Attempt, yes?: Yes): Promise<Outcome | Waiting> {
@@ -275,6 +281,10 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
 
     close: () => closed.abort(),
   }
+}
+
+function touchesOnlyNotes({ effects }: Plan): boolean {
+  return effects.length > 0 && effects.every(({ kind }) => kind === 'note')
 }
 
 export function offeredTo<Offered extends Action & Pick<Tool, 'offeredWith' | 'keptByGuests'>>(

@@ -50,15 +50,35 @@ export function connect(options: ConnectOptions): Connection {
 
   const closed = new AbortController()
   const { reach, owned } = seekOwner(options, closed.signal)
+  /** The last call's connection. Proving the owner again would cost more than most calls do. */
+  let spare: RemoteOwner | undefined
+  closed.signal.addEventListener('abort', () => takeSpare()?.hangUp())
+
+  function takeSpare(): RemoteOwner | undefined {
+    const taken = spare
+    spare = undefined
+    return taken
+  }
+
+  async function callOver(owner: RemoteOwner, ...call: Parameters<RemoteOwner['call']>) {
+    let reply: Envelope | undefined
+    try {
+      reply = await owner.call(...call)
+      return reply
+    } finally {
+      if (reply && !spare && !closed.signal.aborted) spare = owner
+      else owner.hangUp()
+    }
+  }
 
   return {
     async call(method, input, credentials = {}) {
       try {
         for (;;) {
-          const owner = await reach()
+          const owner = takeSpare() ?? (await reach())
           const reply = await ('runtime' in owner
             ? owner.runtime.call(visitorOf(owner.runtime, credentials, method), method, input)
-            : owner.call(method, input, credentials))
+            : callOver(owner, method, input, credentials))
           if (reply) return reply
         }
       } catch (error) {

@@ -15,7 +15,7 @@ import { createAgent, request } from './http.ts'
 const proofTimeoutMs = 3000
 const proofReply = z.object({ value: z.object({ proof: z.string() }) })
 
-/** One connection to the process that holds the home. It serves one call or one stream. */
+/** One connection to the process that holds the home. It serves one stream, or calls in turn. */
 export interface RemoteOwner {
   address: Address
   /** Undefined if the owner left before taking the call, which is then safe to make again. */
@@ -70,7 +70,7 @@ export async function reachOwner(address: Address): Promise<RemoteOwner | undefi
       const length = { 'Content-Length': body.length, Expect: '100-continue' }
       const headers = { ...headersOf(credentials), ...length }
       const call = request(address.url, { path, method: 'POST', agent, headers })
-      return sendWhenTaken(call, body).finally(hangUp)
+      return sendWhenTaken(call, body)
     },
     async events(credentials, signal) {
       const response = await stayOn('/api/events', credentials, signal)

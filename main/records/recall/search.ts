@@ -1,5 +1,6 @@
 import type { Caller } from '../../base/caller.ts'
 import { toCroftError } from '../../base/failures.ts'
+import { newId } from '../../base/ids.ts'
 import { plural } from '../../base/text.ts'
 import type { WorkerClient } from '../../base/workers.ts'
 import type { CroftError, Output, Parsed, RecallHit } from '../../contract/index.ts'
@@ -29,6 +30,9 @@ interface Means {
   embedders: EmbedderChoice
 }
 
+/** For each model that may see the query, the shelves that it has read. */
+type Readers = Map<Embedder, number[]>
+
 /** A model reads no more of a query than this. */
 const longestQuery = 1000
 const keywordOnly = 'This search was by keywords only'
@@ -47,10 +51,9 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
     return { reachable, unavailable }
   }
 
-  /** For each model that may see the query, the shelves that it has read. */
   function readersOf(caller: Caller, shelves: number[], notices: string[]) {
     const allowed = embedders.ofCaller(caller)
-    const readers = new Map<Embedder, number[]>()
+    const readers: Readers = new Map()
     let isPartial = false
 
     for (const shelf of shelves) {
@@ -67,14 +70,9 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
     return readers
   }
 
-  async function probes(
-    caller: Caller,
-    shelves: number[],
-    request: SearchRequest,
-    notices: string[],
-  ) {
+  async function probes(readers: Readers, request: SearchRequest, notices: string[]) {
     const made: Probe[] = []
-    for (const [embedder, embeddings] of readersOf(caller, shelves, notices)) {
+    for (const [embedder, embeddings] of readers) {
       try {
         const query = request.query.slice(0, longestQuery)
         const vectors = await embedder.embed([query], 'query', request.signal)
@@ -140,11 +138,14 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
 
     const notices = caveatsOf(reachable, shelves)
     const wantsMeaning = request.mode !== 'keyword' && query.trim() !== ''
-    const meaning = wantsMeaning ? await probes(caller, shelves, request, notices) : []
-    const now = clock.now()
-    const found = holdsOnly(shelves, except)
-      ? []
-      : await worker.run('rank', { query, shelves, limit, prefix, except, now, meaning })
+    const readers = wantsMeaning ? readersOf(caller, shelves, notices) : new Map<never, never>()
+    const words = { ticket: newId(), query, shelves, limit, prefix, except, now: clock.now() }
+    const isEmpty = holdsOnly(shelves, except)
+    const [meaning] = await Promise.all([
+      probes(readers, request, notices),
+      readers.size > 0 && !isEmpty && worker.run('begin', words),
+    ])
+    const found = isEmpty ? [] : await worker.run('rank', { ...words, meaning })
     const forgotten = caller.agent && needs.forgottenFor(caller)
     const ranked = found.filter(
       ({ hit }) => hit.kind === 'note' || !forgotten?.firstIn(`${hit.title}\n${hit.passage}`),

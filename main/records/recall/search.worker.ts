@@ -3,7 +3,7 @@ import { openReader } from '../../base/store/index.ts'
 import { serveJobs } from '../../base/workers.ts'
 import { createRanking } from './ranking/index.ts'
 
-const jobs = { rank: createRanking(openReader(workerData as string)) }
+const jobs = { ...createRanking(openReader(workerData as string)) }
 
 export type SearchJobs = typeof jobs
 

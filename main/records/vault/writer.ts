@@ -1,4 +1,5 @@
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdirSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { toCroftError } from '../../base/failures.ts'
 import { inSlices } from '../../base/slices.ts'
 import { CroftError } from '../../contract/index.ts'
@@ -57,16 +58,17 @@ export function createWriter(parts: VaultParts, indexKeeper: IndexKeeper): Write
   async function prepareStaging(vault: Vault): Promise<void> {
     const { stagingFolder } = vault.repository
     if (!swept.has(vault)) await rm(stagingFolder, { recursive: true, force: true })
-    await mkdir(stagingFolder, { recursive: true })
+    mkdirSync(stagingFolder, { recursive: true })
     swept.add(vault)
   }
 
   async function finish(vault: Vault, intent: Intent): Promise<void> {
     const refreshed = await refreshWorkingFiles(vault.repository, intent.changes)
     // Until the intent is closed, readers of the indexes wait their turn and a crash is finished.
+    // So is a power cut that takes the closing back, which therefore needs no sync of its own.
     const isBulk = refreshed.length > mostNotesAtOnce
     if (isBulk) await inSlices(store, indexAhead(parts, vault, refreshed))
-    store.transaction(() => {
+    store.unsyncedTransaction(() => {
       closeIntent(vault)
       indexCommit(parts, vault, intent, isBulk ? [] : refreshed)
       if (isBulk) registry.announce(vault, { type: 'vault.changed', vault: vault.name })

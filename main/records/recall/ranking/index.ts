@@ -11,7 +11,9 @@ import { createPostings } from './postings.ts'
 import { createSketches } from './sketches.ts'
 import { weights } from './weights.ts'
 
-export interface RankRequest {
+export interface WordRequest {
+  /** Ties a `begin` to its `rank`. */
+  ticket: string
   query: string
   /** Only these are ranked, so a hidden note can never crowd out a visible one. */
   shelves: number[]
@@ -19,7 +21,13 @@ export interface RankRequest {
   prefix: boolean
   except: string[]
   now: Date
-  meaning: Probe[]
+}
+
+export interface Ranking {
+  /** Does the work that needs no meaning, while the query is being embedded. It may be left out. */
+  begin: (request: WordRequest) => Promise<void>
+  /** Gives the best passages in order: the first few, and then the best of each further source. */
+  rank: (request: WordRequest & { meaning: Probe[] }) => Promise<Ranked[]>
 }
 
 export interface Ranked {
@@ -37,41 +45,60 @@ interface Scored {
 const spareCandidates = 20
 const passagesPerSource = 3
 
-/** Gives the best passages in order: the first few, and then the best of each further source. */
-export function createRanking(reader: Reader): (request: RankRequest) => Promise<Ranked[]> {
+export function createRanking(reader: Reader): Ranking {
   const postingsOf = createPostings(reader)
   const sketchOf = createSketches(reader)
+  let begun: { ticket: string; words: ReturnType<typeof readWords> } | undefined
 
-  return async ({ query, shelves, limit, prefix, except, now, meaning }) => {
-    if (shelves.length === 0) return []
+  async function readWords(request: WordRequest, hasMeaning: boolean) {
+    const { query, shelves, limit, prefix, except, now } = request
     const { terms, isWordList } = queryOf(query, prefix)
     const periods = await periodsIn(query, now)
     const count = limit + except.length + spareCandidates
 
     const keywords = findKeywords(postingsOf(shelves), terms)
     const dated = datedSources(reader, shelves, periods)
-    const needsAll = isWordList && meaning.length === 0 && periods.length === 0
+    const needsAll = isWordList && !hasMeaning && periods.length === 0
     const places = keywords
       .likelySources(count, new Set(dated.keys()), needsAll)
       .flatMap((source) => keywords.likelyPlaces(source, passagesPerSource))
     const byWords = candidatesAt(reader, shelves, places)
+    return { terms, periods, count, keywords, byWords, byDate: [...dated.values()].slice(0, count) }
+  }
 
-    const known = new Set(byWords.map(({ serial }) => serial))
-    const byDate = [...dated.values()].slice(0, count)
-    const nearness = new Map(
-      meaning.flatMap((probe) => [
-        ...measureMeaning(reader, sketchOf, probe, [...known, ...byDate]),
-      ]),
-    )
-    const others = new Set(
-      [...nearest(nearness, count), ...byDate].filter((each) => !known.has(each)),
-    )
-    const candidates = [...byWords, ...candidatesBySerial(reader, shelves, [...others])].filter(
-      ({ id }) => !except.includes(id),
-    )
-    return leading(scored(candidates, keywords, nearness, periods), limit).map((each) =>
-      asRanked(each, terms),
-    )
+  return {
+    async begin(request) {
+      begun = { ticket: request.ticket, words: readWords(request, true) }
+      await begun.words
+    },
+
+    async rank({ meaning, ...request }) {
+      const { ticket, shelves, limit, except } = request
+      const early = begun?.ticket === ticket ? begun.words : undefined
+      if (early) begun = undefined
+      if (shelves.length === 0) return []
+
+      const hasMeaning = meaning.length > 0
+      const { terms, periods, count, keywords, byWords, byDate } = await (early && hasMeaning
+        ? early
+        : readWords(request, hasMeaning))
+
+      const known = new Set(byWords.map(({ serial }) => serial))
+      const nearness = new Map(
+        meaning.flatMap((probe) => [
+          ...measureMeaning(reader, sketchOf, probe, [...known, ...byDate]),
+        ]),
+      )
+      const others = new Set(
+        [...nearest(nearness, count), ...byDate].filter((each) => !known.has(each)),
+      )
+      const candidates = [...byWords, ...candidatesBySerial(reader, shelves, [...others])].filter(
+        ({ id }) => !except.includes(id),
+      )
+      return leading(scored(candidates, keywords, nearness, periods), limit).map((each) =>
+        asRanked(each, terms),
+      )
+    },
   }
 }
 

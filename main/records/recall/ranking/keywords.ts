@@ -21,6 +21,9 @@ interface Word extends WeighedList {
   needle: string
 }
 
+/** Sources are sifted as wholes first. This many for each one wanted have their passages weighed. */
+const shortlistedPerChoice = 6
+
 const rarity = (holding: number, all: number) =>
   Math.log(1 + (Math.max(all - holding, 0) + 0.5) / (holding + 0.5))
 
@@ -38,34 +41,45 @@ export function findKeywords(postings: Postings, terms: Term[]): Keywords {
   const relative = (characters: number, count: number) =>
     (characters * count) / Math.max(sizes.characters, 1)
 
+  /** The passages of a source that hold any of the words, the best first. */
+  function roughPassages(source: number): [place: number, score: number][] {
+    const scores = new Map<number, number>()
+    for (const { places, passageRarity } of words) {
+      for (const place of within(places, source)) {
+        scores.set(place, (scores.get(place) ?? 0) + passageRarity)
+      }
+    }
+    return [...scores].sort(([, one], [, other]) => other - one)
+  }
+
   return {
     likelySources(count, favoured, needsAll) {
-      const rough = roughScores(words)
-      const least = needsAll && rough.words.includes(words.length) ? words.length : 1
-      const sourceWeight = weights.source / largest(rough.ofSource)
-      const passageWeight = weights.passage / largest(rough.ofPassage)
+      const { first, scores, words: held } = roughScores(words)
+      const least = needsAll && words.length > 0 && held.includes(words.length) ? words.length : 1
+      const sourceWeight = weights.source / largest(scores)
+      const ofSource = (source: number) =>
+        sourceWeight * (scores[source - first] ?? 0) + (favoured.has(source) ? weights.date : 0)
 
-      const best = createBest(count)
-      for (let row = rough.sources.length - 1; row >= 0; row--) {
-        if ((rough.words[row] ?? 0) < least) continue
-        const source = rough.sources[row] ?? 0
-        const score =
-          sourceWeight * (rough.ofSource[row] ?? 0) + passageWeight * (rough.ofPassage[row] ?? 0)
-        best.offer(source, score + (favoured.has(source) ? weights.date : 0))
+      const shortlist = createBest(count * shortlistedPerChoice)
+      for (let row = scores.length - 1; row >= 0; row--) {
+        if ((held[row] ?? 0) >= least) shortlist.offer(first + row, ofSource(first + row))
       }
+
+      const sources = shortlist.items()
+      const ofPassage = Float32Array.from(sources, (source) => roughPassages(source)[0]?.[1] ?? 0)
+      const passageWeight = weights.passage / largest(ofPassage)
+      const best = createBest(count)
+      sources.forEach((source, index) =>
+        best.offer(source, ofSource(source) + passageWeight * (ofPassage[index] ?? 0)),
+      )
       return best.items()
     },
 
     likelyPlaces(source, count) {
-      const scores = new Map<number, number>()
-      for (const { places, passageRarity } of words) {
-        for (const place of within(places, source)) {
-          if (ordinalAt(place) === titleOrdinal) continue
-          scores.set(place, (scores.get(place) ?? 0) + passageRarity)
-        }
-      }
-      const best = [...scores].sort(([, one], [, other]) => other - one).slice(0, count)
-      return best.length > 0 ? best.map(([place]) => place) : [placeOf(source, 1)]
+      const places = roughPassages(source)
+        .map(([place]) => place)
+        .filter((place) => ordinalAt(place) !== titleOrdinal)
+      return places.length > 0 ? places.slice(0, count) : [placeOf(source, 1)]
     },
 
     scoreSource: (source, characters) =>
@@ -86,13 +100,19 @@ export function findKeywords(postings: Postings, terms: Term[]): Keywords {
   }
 }
 
-const largest = (numbers: number[]) => numbers.reduce((most, each) => Math.max(most, each), 0)
+function largest(numbers: Float32Array): number {
+  let most = 0
+  for (let at = numbers.length - 1; at >= 0; at--) most = Math.max(most, numbers[at] ?? 0)
+  return most
+}
 
 function countSources(places: Float64Array): number {
-  let [count, last] = [0, -1]
-  for (const place of places) {
-    if (sourceAt(place) !== last) count++
-    last = sourceAt(place)
+  let count = 0
+  for (let at = places.length - 1, start = Infinity; at >= 0; at--) {
+    const place = places[at] ?? 0
+    if (place >= start) continue
+    start = placeOf(sourceAt(place), 0)
+    count++
   }
   return count
 }

@@ -8,13 +8,12 @@ export interface WeighedList {
   passageRarity: number
 }
 
-/** A row for each source that holds any of the words, in columns, since there may be very many. */
+/** Columns with a row for every source number from `first` on, since very many may match. */
 export interface RoughScores {
-  sources: number[]
-  words: number[]
-  ofSource: number[]
-  /** Of its best passage. */
-  ofPassage: number[]
+  first: number
+  scores: Float32Array
+  /** How many of the words it holds. */
+  words: Uint16Array
 }
 
 const saturation = 1.2
@@ -32,67 +31,27 @@ export function countAt(place: number, source: number): number {
   return place === placeOf(source, titleOrdinal) ? weights.title : 1
 }
 
-class Cursor {
-  readonly list: WeighedList
-  /** Infinity once the list has ended. */
-  place = Infinity
-  /** Mentions in the source at hand. */
-  count = 0
-  private next = 0
-
-  constructor(list: WeighedList) {
-    this.list = list
-    this.advance()
-  }
-
-  advance(): void {
-    const { places } = this.list
-    this.place = this.next < places.length ? (places[this.next++] ?? Infinity) : Infinity
-  }
-}
-
-/** One pass over all the lists at once, taking every source to be of the usual length. */
+/** Takes every source to be of the usual length. */
 export function roughScores(lists: WeighedList[]): RoughScores {
-  const cursors = lists.map((list) => new Cursor(list))
-  const scores: RoughScores = { sources: [], words: [], ofSource: [], ofPassage: [] }
+  const ends = lists.flatMap(({ places }) => [places[0] ?? [], places.at(-1) ?? []].flat())
+  const sources = ends.length > 0 ? ends.map(sourceAt) : [0]
+  const first = Math.min(...sources)
+  const rows = Math.max(...sources) - first + 1
 
-  for (let place = lowest(cursors); place < Infinity;) {
-    const source = sourceAt(place)
-    let best = 0
-    for (const end = placeOf(source + 1, 0); place < end; place = lowest(cursors)) {
-      best = Math.max(best, passOver(cursors, place, source))
-    }
-
-    let words = 0
-    let ofSource = 0
-    for (const cursor of cursors) {
-      if (cursor.count === 0) continue
-      words++
-      ofSource += cursor.list.sourceRarity * saturated(cursor.count, 1)
-      cursor.count = 0
-    }
-    scores.sources.push(source)
-    scores.words.push(words)
-    scores.ofSource.push(ofSource)
-    scores.ofPassage.push(best)
-  }
-  return scores
+  const rough = { first, scores: new Float32Array(rows), words: new Uint16Array(rows) }
+  for (const list of lists) add(rough, list)
+  return rough
 }
 
-function lowest(cursors: Cursor[]): number {
-  let least = Infinity
-  for (const { place } of cursors) if (place < least) least = place
-  return least
-}
+function add({ first, scores, words }: RoughScores, { places, sourceRarity }: WeighedList): void {
+  for (let at = 0; at < places.length;) {
+    const source = sourceAt(places[at] ?? 0)
+    const end = placeOf(source + 1, 0)
+    let count = countAt(places[at++] ?? 0, source)
+    for (; at < places.length && (places[at] ?? 0) < end; at++) count++
 
-/** Moves the cursors past one passage, and gives its score. */
-function passOver(cursors: Cursor[], place: number, source: number): number {
-  let score = 0
-  for (const cursor of cursors) {
-    if (cursor.place !== place) continue
-    score += cursor.list.passageRarity
-    cursor.count += countAt(place, source)
-    cursor.advance()
+    const row = source - first
+    scores[row] = (scores[row] ?? 0) + sourceRarity * saturated(count, 1)
+    words[row] = (words[row] ?? 0) + 1
   }
-  return score
 }

@@ -20,6 +20,8 @@ interface Row {
 
 const sampleSize = 128
 const bitsPerWord = 32
+/** The ones of three words can be counted in two counts. */
+const wordsAtOnce = 3
 
 /** Gives the sketch of an embedding as it stands now, or undefined if it has no vectors. */
 export function createSketches(reader: Reader): (embedding: number) => Sketch | undefined {
@@ -45,7 +47,7 @@ function startSketch(reader: Reader, embedding: number) {
   if (sample.length === 0) return undefined
 
   const centre = centreOf(sample)
-  const width = Math.ceil(centre.length / bitsPerWord)
+  const width = Math.ceil(centre.length / (bitsPerWord * wordsAtOnce)) * wordsAtOnce
   const serials: number[] = []
   let bits = new Int32Array(width * sample.length)
 
@@ -117,19 +119,30 @@ function writeSides(
 function closest(sides: Int32Array, bits: Int32Array, size: number, count: number): number[] {
   const best = createBest(count)
   for (let index = size - 1; index >= 0; index--) {
-    let differing = 0
-    for (let word = 0, at = index * sides.length; word < sides.length; word++, at++) {
-      differing += countOnes((sides[word] ?? 0) ^ (bits[at] ?? 0))
-    }
-    best.offer(index, -differing)
+    best.offer(index, -differing(sides, bits, index * sides.length))
   }
   return best.items()
 }
 
-function countOnes(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555)
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333)
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24
+/** How many bits differ from those that begin at `start`. */
+function differing(sides: Int32Array, bits: Int32Array, start: number): number {
+  let count = 0
+  for (let word = 0; word < sides.length; word += wordsAtOnce) {
+    const first = (sides[word] ?? 0) ^ (bits[start + word] ?? 0)
+    const second = (sides[word + 1] ?? 0) ^ (bits[start + word + 1] ?? 0)
+    const third = (sides[word + 2] ?? 0) ^ (bits[start + word + 2] ?? 0)
+    const ones = onesByNibble(first ^ second ^ third)
+    const twos = onesByNibble((first & second) | ((first ^ second) & third))
+    const nibbles = (ones + (twos << 1)) | 0
+    const bytes = (nibbles & 0x0f0f0f0f) + ((nibbles >>> 4) & 0x0f0f0f0f)
+    count += Math.imul(bytes, 0x01010101) >>> 24
+  }
+  return count
+}
+
+function onesByNibble(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0
+  return (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333)
 }
 
 function doubled(bits: Int32Array): Int32Array<ArrayBuffer> {

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { readFile, rename, rm } from 'node:fs/promises'
+import { existsSync, readFileSync, renameSync } from 'node:fs'
+import { readFile, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { syncFolder, writeNewFile } from '../../../base/durable-files.ts'
 import { isMissing, systemCode, unlessMissing } from '../../../base/failures.ts'
@@ -61,7 +61,7 @@ export function createBranch(gitFolder: string): Branch {
       let advanced = false
       try {
         if (read() !== from) return false
-        await rename(lockPath, refPath)
+        renameSync(lockPath, refPath)
         advanced = true
       } finally {
         if (!advanced) await rm(lockPath, { force: true })

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { chmod } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { constants, deflate, inflateSync } from 'node:zlib'
+import { constants, deflate, deflateSync, inflateSync } from 'node:zlib'
 import { makeFolder, replaceFile } from '../../../base/durable-files.ts'
 import { isMissing, messageOf, unlessMissing } from '../../../base/failures.ts'
 import { createPackReader } from './packs.ts'
@@ -25,7 +25,10 @@ export interface ObjectStore {
   write(object: GitObject): Promise<void>
 }
 
-const compress = promisify(deflate)
+const quickly = { level: constants.Z_BEST_SPEED }
+/** Less than this is compressed in less time than it takes to hand it to another thread. */
+const smallBytes = 16 * 1024
+const deflateAside = promisify(deflate)
 
 export function makeObject(type: ObjectType, content: Buffer): GitObject {
   const id = createHash('sha1').update(headerOf(type, content)).update(content).digest('hex')
@@ -56,10 +59,9 @@ export function createObjectStore(gitFolder: string, stagingFolder: string): Obj
     async write({ id, type, content }) {
       const path = loosePath(gitFolder, id)
       const whole = Buffer.concat([headerOf(type, content), content])
-      const [compressed] = await Promise.all([
-        compress(whole, { level: constants.Z_BEST_SPEED }),
-        makeFolder(dirname(path)),
-      ])
+      const compressed =
+        whole.length < smallBytes ? deflateSync(whole, quickly) : await deflateAside(whole, quickly)
+      await makeFolder(dirname(path))
 
       // An existing copy is replaced, since it may be damaged. Git makes its own read-only, and
       // Windows cannot rename over those.
