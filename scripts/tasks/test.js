@@ -5,6 +5,8 @@ import { build } from '../launcher/prepare.js'
 import { runTool } from '../launcher/processes.js'
 import { say } from '../launcher/project.js'
 
+const mostRepeated = 4
+
 const checks = {
   Prettier: () => runTool('prettier', ['--check', '--log-level', 'warn', '.']),
   ESLint: () => runTool('eslint', ['--max-warnings', '0', '.']),
@@ -26,6 +28,13 @@ const runners = {
       failed: report.numFailedTests,
       skipped: report.numPendingTests + report.numTodoTests,
     }),
+    failures: ({ testResults }) =>
+      testResults.flatMap(({ name, message, assertionResults }) => [
+        ...(message ? [[name, message]] : []),
+        ...assertionResults
+          .filter(({ status }) => status === 'failed')
+          .map(({ title, failureMessages }) => [`${name}: ${title}`, failureMessages[0]]),
+      ]),
   },
   Playwright: {
     run(report, projects) {
@@ -37,7 +46,16 @@ const runners = {
       failed: stats.unexpected + stats.flaky,
       skipped: stats.skipped,
     }),
+    failures: ({ suites }) =>
+      suites
+        .flatMap(specsIn)
+        .filter(({ ok }) => !ok)
+        .map(({ file, title, tests }) => [`${file}: ${title}`, tests[0].results[0].error?.message]),
   },
+}
+
+function specsIn({ specs, suites = [] }) {
+  return [...specs, ...suites.flatMap(specsIn)]
 }
 
 /** Runs every step even after a failure, so that one run shows all that is wrong. */
@@ -59,19 +77,25 @@ async function runSuites(projectsOf, failedSteps) {
   await build()
 
   const total = { passed: 0, failed: 0, skipped: 0 }
+  const failures = []
   for (const [name, runner] of Object.entries(runners)) {
     say(`Running ${name}.`)
-    const { status, counts } = await runTests(runner, projectsOf[name])
+    const { status, report } = await runTests(runner, projectsOf[name])
+    const counts = report && runner.count(report)
+    if (report) failures.push(...runner.failures(report))
     if (status !== 0 || !counts) failedSteps.push(name)
     for (const outcome of Object.keys(total)) total[outcome] += counts?.[outcome] ?? 0
   }
 
+  // Again at the end, which is all that some CI services keep of a long log.
+  for (const [test, why = ''] of failures.slice(0, mostRepeated))
+    console.log(`FAILED ${test}\n${why.split('\n').slice(0, 4).join('\n').slice(0, 600)}`)
   if (failedSteps.length > 0) console.log(`FAILED: ${failedSteps.join(', ')}`)
   console.log(`${total.passed} passed, ${total.failed} failed, ${total.skipped} skipped`)
   return failedSteps.length > 0 ? 1 : 0
 }
 
-async function runTests({ run, count }, projects) {
+async function runTests({ run }, projects) {
   const folder = mkdtempSync(join(tmpdir(), 'croft-report-'))
   const report = join(folder, 'report.json')
   try {
@@ -79,7 +103,7 @@ async function runTests({ run, count }, projects) {
       report,
       projects.map((name) => `--project=${name}`),
     )
-    return { status, counts: existsSync(report) && count(JSON.parse(readFileSync(report, 'utf8'))) }
+    return { status, report: existsSync(report) && JSON.parse(readFileSync(report, 'utf8')) }
   } finally {
     rmSync(folder, { recursive: true })
   }

@@ -27,6 +27,10 @@ export type Effect =
   /** A call to an MCP server, whose own effects Croft cannot see. `server` is its name. */
   | { kind: 'server_tool'; serverId: string; server: string; tool: string }
 
+export function touchesOnlyNotes(effects: Effect[]): boolean {
+  return effects.length > 0 && effects.every(({ kind }) => kind === 'note')
+}
+
 /** What an action gives back when it works. When it does not, it throws a `CroftError`. */
 export interface ActionOutput {
   /** What the model is told. */

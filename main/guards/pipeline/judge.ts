@@ -2,7 +2,7 @@ import { parseInput, toCroftError } from '../../base/failures.ts'
 import { sha256 } from '../../base/ids.ts'
 import { CroftError, type InboxItem, isAdult } from '../../contract/index.ts'
 import { type FileFence, realLocation, type ShellFence } from '../fences/index.ts'
-import type { Action, Actor, Effect, Plan } from './action.ts'
+import { type Action, type Actor, type Effect, type Plan, touchesOnlyNotes } from './action.ts'
 import { type GrantOffer, offersFor, type ReadEffect, type Rule } from './grant-rules.ts'
 import { isReadable, needsAdult, reasonToAsk, type Standing } from './policy.ts'
 
@@ -109,19 +109,20 @@ export function authorize(
   })
 }
 
-async function standingOf({ actor: { agent, folders }, rules }: Use): Promise<Standing> {
+async function standingOf(use: Use, effects: Effect[]): Promise<Standing> {
+  const { agent, folders } = use.actor
   return {
     approvals: agent.approvals,
     vault: agent.vault,
-    workspace: await realLocation(agent.workspace),
+    workspace: touchesOnlyNotes(effects) ? agent.workspace : await realLocation(agent.workspace),
     // As they were resolved when granted, so that a link put there later widens nothing.
     granted: folders.map(({ path }) => path),
-    rules,
+    rules: use.rules,
   }
 }
 
 async function requestFor(plan: Plan, effects: Fenced[], use: Use): Promise<Request | undefined> {
-  const standing = await standingOf(use)
+  const standing = await standingOf(use, effects)
   const { role } = use.actor.caller.person
   for (const effect of effects) {
     const reason = reasonToAsk(effect, standing)

@@ -8,7 +8,14 @@ import { excerpt } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
 import type { Answered, Inbox } from '../../records/inbox/index.ts'
 import { type Attempt, createActionRecords, type Origin } from './action-records.ts'
-import type { Action, Actor, Effect, Plan, Tool } from './action.ts'
+import {
+  type Action,
+  type Actor,
+  type Effect,
+  type Plan,
+  type Tool,
+  touchesOnlyNotes,
+} from './action.ts'
 import { createApprovals, type Waiting } from './approvals.ts'
 import { admitCovered, type CoveredNeeds, type CoveredWork } from './covered-work.ts'
 import type { Grants } from './grants.ts'
@@ -169,7 +176,7 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     const summary = yes?.adult ? `${plan.summary} (allowed by ${yes.adult})` : plan.summary
     // A change to a note stores its own intent, which takes this record to the disk with it. At
     // worst a power cut then leaves the outcome unknown.
-    const record = !attempt.origin && !yes && touchesOnlyNotes(plan) ? lightly : durably
+    const record = !attempt.origin && !yes && touchesOnlyNotes(plan.effects) ? lightly : durably
     record(() => {
       const offer = request?.offers.find(({ id }) => id === yes?.offerId)
       if (offer) grants.give(attempt.caller, attempt.origin?.conversationId, offer)
@@ -281,10 +288,6 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
 
     close: () => closed.abort(),
   }
-}
-
-function touchesOnlyNotes({ effects }: Plan): boolean {
-  return effects.length > 0 && effects.every(({ kind }) => kind === 'note')
 }
 
 export function offeredTo<Offered extends Action & Pick<Tool, 'offeredWith' | 'keptByGuests'>>(

@@ -118,7 +118,8 @@ function planners(
   }
 
   async function changed(text: string, id: string, from: string | null, to: string | null) {
-    if (from === to) return { text }
+    // Only a transcript shows the diff.
+    if (from === to || conversationId === undefined) return { text }
     const { diff } = await door.handlers['notes.diff']({ id, from, to }, actor.caller)
     const change = { id, previousRevision: from, revision: to, diff: shortenedDiff(diff) }
     return { text, change: { kind: 'note' as const, ...change } }
