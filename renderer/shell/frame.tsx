@@ -10,6 +10,7 @@ import { ConversationScreen } from '../features/conversation/conversation-screen
 import { NewConversationScreen } from '../features/conversation/new-conversation-screen.tsx'
 import { ImportDialog } from '../features/imports/import-dialog.tsx'
 import { InboxScreen } from '../features/inbox/inbox-screen.tsx'
+import { DecisionsScreen } from '../features/integrity/decisions-screen.tsx'
 import { MemoryScreen } from '../features/memory/memory-screen.tsx'
 import { NewNoteDialog } from '../features/memory/note-dialogs.tsx'
 import { useOffers } from '../features/people/use-offers.ts'
@@ -176,6 +177,8 @@ function CurrentScreen({ person, agent }: { person: string; agent: Agent }): Rea
           <WorkScreen />
         </Suspense>
       )
+    case 'decisions':
+      return <DecisionsScreen agent={agent} />
     case 'usage':
       return <UsageScreen />
     case 'settings':

@@ -17,6 +17,7 @@ export type SettingsSection =
   | 'transfer'
   | 'backups'
   | 'health'
+export type DecisionsSection = 'decided' | 'contradictions' | 'packs' | 'gate' | 'audit'
 export type UsageSection = 'days' | 'turns' | 'caps'
 
 /** What a workflow or a custom step that is not yet published began as. */
@@ -28,7 +29,8 @@ export interface Starter {
 
 /** Where the person is, and where they last were within each screen. */
 interface Place {
-  screen: 'conversation' | 'inbox' | 'memory' | 'shared' | 'work' | 'usage' | 'settings'
+  screen:
+    'conversation' | 'inbox' | 'memory' | 'decisions' | 'shared' | 'work' | 'usage' | 'settings'
   /** Null stands for the first agent. */
   agent: string | null
   /** Null stands for a new conversation, which is stored only once something is said. */
@@ -42,6 +44,7 @@ interface Place {
   starter: Starter | null
   section: SettingsSection
   usageSection: UsageSection
+  decisionsSection: DecisionsSection
 }
 
 const start: Place = {
@@ -55,6 +58,7 @@ const start: Place = {
   starter: null,
   section: 'general',
   usageSection: 'days',
+  decisionsSection: 'decided',
 }
 
 /** Survives a reload. Each tab has its own, and a new window starts afresh. */
@@ -125,6 +129,10 @@ export function openSettings(section: SettingsSection): void {
 
 export function openUsage(usageSection: UsageSection): void {
   usePlace.setState({ screen: 'usage', usageSection })
+}
+
+export function openDecisions(decisionsSection: DecisionsSection): void {
+  usePlace.setState({ screen: 'decisions', decisionsSection })
 }
 
 export type Overlay = 'palette' | 'shortcuts' | 'new-agent' | 'new-note' | 'open-folder' | 'import'

@@ -36,6 +36,7 @@ const effects: Record<CommandId, () => void> = {
   'go.conversation': () => goTo('conversation'),
   'go.inbox': () => goTo('inbox'),
   'go.memory': () => goTo('memory'),
+  'go.decisions': () => goTo('decisions'),
   'go.usage': () => goTo('usage'),
   'go.work': () => openSubject(null),
   'view.sidebar': toggleSidebar,

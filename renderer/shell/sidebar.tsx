@@ -3,6 +3,7 @@ import {
   ChartColumn,
   Inbox,
   PanelLeftClose,
+  Scale,
   Search,
   Settings,
   SquareTerminal,
@@ -53,6 +54,9 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
         </ListItem>
         <ListItem current={screen === 'memory'} onClick={() => goTo('memory')}>
           <BookOpen /> Memory
+        </ListItem>
+        <ListItem current={screen === 'decisions'} onClick={() => goTo('decisions')}>
+          <Scale /> Decisions
         </ListItem>
         <SharedItem />
       </div>

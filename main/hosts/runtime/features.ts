@@ -19,8 +19,9 @@ import { createTurns, withCondensing } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
-import { spokenText } from '../../contract/index.ts'
+import { type Project, spokenText } from '../../contract/index.ts'
 import { createShellFence } from '../../guards/fences/index.ts'
+import { createIntegrity } from '../../guards/integrity/index.ts'
 import {
   type Actor,
   createActivity,
@@ -52,6 +53,13 @@ export function wireFeatures(foundation: Foundation) {
     mkdirSync(agent.workspace, { recursive: true, mode: 0o700 })
     return { caller, agent, folders: folders.grantedTo(caller.person.id, caller.agent.id) }
   }
+
+  const integrity = createIntegrity({
+    ...records,
+    actorOf,
+    encoders: records.models.encoders,
+    projectsOf: (caller): Project[] => workshop.projects.visibleTo(caller),
+  })
 
   const wall = createWall({ ...records, actorOf })
   const shellFence = createShellFence({ ...records, footprint: door.footprint })
@@ -113,6 +121,7 @@ export function wireFeatures(foundation: Foundation) {
   const lifecycles: Lifecycle[] = [
     records.models.encoders,
     records.recall,
+    ...integrity.lifecycles,
     ...safekeeping.lifecycles,
   ]
 
@@ -149,6 +158,7 @@ export function wireFeatures(foundation: Foundation) {
     ...terminals.handlers,
     ...outsideAgents.handlers,
     ...toolServers.handlers,
+    ...integrity.handlers,
     ...workshop.handlers,
     ...safekeeping.handlers,
   }

@@ -1,0 +1,38 @@
+import type { Lifecycle } from '../../base/lifecycle.ts'
+import { createGate } from './gate/index.ts'
+import { createGoverned } from './governed/index.ts'
+import { createMeaning } from './meaning/index.ts'
+import type { IntegrityNeeds } from './needs.ts'
+import { createGroundingValidator } from './validators/grounding/index.ts'
+import { createInvariantValidator } from './validators/invariant/index.ts'
+import { createMemoryValidator } from './validators/memory/index.ts'
+import { createRejectedValidator } from './validators/rejected/index.ts'
+
+export type { Canon, Entry } from './entries.ts'
+export type { Gate, Tried } from './gate/index.ts'
+export type { GovernedAction } from './governed-action.ts'
+export type { Governed } from './governed/index.ts'
+
+export type Integrity = ReturnType<typeof createIntegrity>
+
+/** What people have decided, and the gate that keeps agents to it. */
+// eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
+export function createIntegrity(needs: IntegrityNeeds) {
+  const governed = createGoverned(needs)
+  const meaning = createMeaning(needs)
+  const validators = [
+    createMemoryValidator(meaning),
+    createRejectedValidator(meaning),
+    createGroundingValidator(needs),
+    createInvariantValidator(needs),
+  ]
+  const gate = createGate(needs, { governed, validators })
+  const lifecycles: Lifecycle[] = []
+
+  return {
+    governed,
+    gate,
+    lifecycles,
+    handlers: {},
+  }
+}

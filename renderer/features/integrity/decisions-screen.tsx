@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react'
+import type { Agent } from '../../../main/contract/index.ts'
+import { type DecisionsSection, openDecisions, usePlace } from '../../shell/navigation.ts'
+import { Screen } from '../../shell/screen.tsx'
+import { Tabs } from '../../ui/tabs.tsx'
+
+const titles: Record<DecisionsSection, string> = {
+  decided: 'Decided',
+  contradictions: 'Contradictions',
+  packs: 'Packs',
+  gate: 'Gate',
+  audit: 'Audit log',
+}
+
+export function DecisionsScreen({ agent }: { agent: Agent }): ReactNode {
+  const section = usePlace((place) => place.decisionsSection)
+
+  return (
+    <Screen title="Decisions">
+      <Tabs label="Decisions" titles={titles} chosen={section} onChoose={openDecisions}>
+        {section === 'decided' && agent.name}
+
+        {section === 'contradictions' && agent.name}
+
+        {section === 'packs' && agent.name}
+
+        {section === 'gate' && agent.name}
+
+        {section === 'audit' && agent.name}
+      </Tabs>
+    </Screen>
+  )
+}
