@@ -27,6 +27,8 @@ export const finding = z.object({
   by: checkMeans,
   /** What may stand in place of `quote`, where that is certain. */
   mend: z.string().optional(),
+  /** The response that the broken rule asks for, where its maker chose one. */
+  asks: verdict.optional(),
 })
 export type Finding = z.infer<typeof finding>
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
+import { ruling } from './findings.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
 import { vouching } from './people.ts'
 import { subject, version } from './subjects.ts'
@@ -7,8 +8,17 @@ import { subject, version } from './subjects.ts'
 /**
  * `proposal`: an agent's change to a note that only people may change. `todo`: an external check.
  * `conflict`: two machines changed one note. `rewrite`: a remote's history was rewritten.
+ * `escalation`: a reply or an action that the gate held back. It takes `allow` or `deny`.
  */
-const inboxKind = z.enum(['approval', 'held_edit', 'proposal', 'todo', 'conflict', 'rewrite'])
+const inboxKind = z.enum([
+  'approval',
+  'held_edit',
+  'proposal',
+  'todo',
+  'conflict',
+  'rewrite',
+  'escalation',
+])
 export type InboxKind = z.infer<typeof inboxKind>
 
 const inboxAnswer = z.enum([
@@ -58,6 +68,10 @@ const inboxItem = z.object({
   /** The wider yeses that may go with `allow`. */
   grants: z.array(z.object({ id: z.string(), scope: z.string() })).optional(),
   diff: z.string().optional(),
+  /** For an escalation: the words that were held back, where no diff or command shows them. */
+  text: z.string().optional(),
+  /** For an escalation: what the gate found. */
+  ruling: ruling.optional(),
   /** For a conflict, from `inbox.read`: both whole texts. Null stands for no note. */
   texts: z.object({ mine: z.string().nullable(), theirs: z.string().nullable() }).optional(),
   /** Set where `inbox.list` shortened the diff; `inbox.read` has all of it. */

@@ -1,7 +1,18 @@
-import { CroftError, describeFailure, type ErrorCode, type Failure } from '../../contract/index.ts'
+import {
+  CroftError,
+  describeFailure,
+  type ErrorCode,
+  type Failure,
+  type Ruling,
+} from '../../contract/index.ts'
 import type { ActionOutput } from './action.ts'
 
-export type Outcome =
+export type Outcome = Ending & {
+  /** What the gate said, unless it simply passed. A turn acts on `reground` and `abandon`. */
+  ruling?: Ruling
+}
+
+type Ending =
   | { status: 'ok'; summary: string; output: ActionOutput }
   | {
       status: 'failed' | 'refused' | 'interrupted'

@@ -12,7 +12,8 @@ export function ConversationApprovals({ conversationId }: { conversationId: stri
     <Loaded query={open}>
       {(items) =>
         items
-          .filter((item) => item.kind === 'approval' && item.conversationId === conversationId)
+          .filter(({ kind }) => kind === 'approval' || kind === 'escalation')
+          .filter((item) => item.conversationId === conversationId)
           .map((item) => <InboxCard key={item.id} item={item} inItsConversation />)
       }
     </Loaded>

@@ -1,4 +1,12 @@
-import { FilePenLine, GitMerge, Hand, History, Lightbulb, ListChecks } from 'lucide-react'
+import {
+  FilePenLine,
+  GitMerge,
+  Hand,
+  History,
+  Lightbulb,
+  ListChecks,
+  ShieldAlert,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { InboxItem } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
@@ -19,6 +27,7 @@ const shortText = { lines: 12, characters: 800 }
 
 const kinds = {
   approval: { icon: Hand, says: (agent = 'Croft') => `${agent} asks first` },
+  escalation: { icon: ShieldAlert, says: () => 'Held back for you to decide' },
   proposal: {
     icon: Lightbulb,
     says: (agent?: string) => (agent ? `${agent} proposes a change` : 'A proposed change'),
@@ -69,6 +78,7 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
         </div>
         {item.kind === 'todo' && <TodoFacts item={item} />}
         {item.command && <Command text={item.command} />}
+        {item.text && <Command text={item.text} />}
         {item.kind === 'conflict' ? (
           <ConflictTexts id={item.id} />
         ) : item.diffShortened ? (

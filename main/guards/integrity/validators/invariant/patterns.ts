@@ -1,0 +1,28 @@
+import type { RE2JS } from 're2js'
+import { messageOf } from '../../../../base/failures.ts'
+import { CroftError, type Rule } from '../../../../contract/index.ts'
+
+/** The engine is loaded when the first pattern needs it. */
+export async function compilePattern(pattern: string): Promise<RE2JS> {
+  const { RE2JS } = await import('re2js')
+  try {
+    return RE2JS.compile(pattern.normalize(), RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE)
+  } catch (cause) {
+    throw new CroftError('invalid_input', `The pattern cannot be used (${messageOf(cause)}).`, {
+      remedy:
+        'Put a backslash before ( [ { * + ? to mean them. RE2 has no look-around or back-references.',
+      cause,
+    })
+  }
+}
+
+/** Refuses what a rule's shape alone does not show to be wrong. */
+export async function checkRule(rule: Rule): Promise<void> {
+  if (rule.on !== 'text' || rule.pattern === undefined) return
+
+  if ((await compilePattern(rule.pattern)).test('')) {
+    throw new CroftError('invalid_input', 'The pattern matches even where nothing is written.', {
+      remedy: 'Use + in place of *, or give it a part that must be there.',
+    })
+  }
+}
