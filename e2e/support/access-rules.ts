@@ -3,6 +3,7 @@
 import * as backups from './access-rules/backups.ts'
 import * as encoders from './access-rules/encoders.ts'
 import * as forgetting from './access-rules/forgetting.ts'
+import * as gate from './access-rules/gate.ts'
 import * as imports from './access-rules/imports.ts'
 import * as links from './access-rules/links.ts'
 import * as recall from './access-rules/recall.ts'
@@ -293,6 +294,7 @@ export const methodRules = {
   ...recall.methods,
   ...links.methods,
   ...forgetting.methods,
+  ...gate.methods,
   ...imports.methods,
   ...backups.methods,
   ...sync.methods,
@@ -341,6 +343,7 @@ export const eventRules = {
   ...recall.events,
   ...links.events,
   ...forgetting.events,
+  ...gate.events,
   ...imports.events,
   ...backups.events,
   ...sync.events,

@@ -31,6 +31,10 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('folders.changed', {}),
   event('inbox.changed', {}),
   event('actions.changed', {}),
+  /** A policy or a false alarm. */
+  event('gate.changed', {}),
+  /** The audit log grew. It is not stored. */
+  event('audit.changed', {}),
   event('grants.changed', {}),
   event('tasks.changed', {}),
   event('wall.changed', {}),

@@ -10,6 +10,7 @@ import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
 import { fenceMethods } from './fences.ts'
 import { forgettingMethods } from './forgetting.ts'
+import { gateMethods } from './gate.ts'
 import { grantMethods } from './grants.ts'
 import { homeMethods } from './home.ts'
 import { importMethods } from './imports.ts'
@@ -51,6 +52,7 @@ export const methods = {
   ...noteMethods,
   ...inboxMethods,
   ...actionMethods,
+  ...gateMethods,
   ...grantMethods,
   ...taskMethods,
   ...fenceMethods,

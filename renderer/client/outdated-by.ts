@@ -51,6 +51,8 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'folders.changed': ['folders.list', 'agents.list'],
   'inbox.changed': ['inbox.list', 'notes.read', 'vaults.status', 'sync.status'],
   'actions.changed': allOf('actions'),
+  'gate.changed': ['gate.policies', 'gate.falseAlarms'],
+  'audit.changed': ['audit.list', 'audit.read', 'gate.drift'],
   'grants.changed': allOf('grants'),
   'tasks.changed': allOf('tasks'),
   'wall.changed': allOf('wall'),

@@ -9,6 +9,7 @@ import type { TurnNeeds } from './needs.ts'
 import { withTitles } from './recalled.ts'
 import { createWakes, type Wake, type Wakes } from './wakes.ts'
 
+export { askingAside } from './asking-aside.ts'
 export { withCondensing } from './condensing.ts'
 export { askOutsideTurns } from './outside-turns.ts'
 export type { Wake } from './wakes.ts'

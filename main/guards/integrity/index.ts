@@ -1,4 +1,5 @@
 import type { Lifecycle } from '../../base/lifecycle.ts'
+import { createAuditLog } from './audit/index.ts'
 import { createGate } from './gate/index.ts'
 import { createGoverned } from './governed/index.ts'
 import { createMeaning } from './meaning/index.ts'
@@ -12,6 +13,7 @@ export type { Canon, Entry } from './entries.ts'
 export type { Gate, Tried } from './gate/index.ts'
 export type { GovernedAction } from './governed-action.ts'
 export type { Governed } from './governed/index.ts'
+export type { AskModel } from './needs.ts'
 
 export type Integrity = ReturnType<typeof createIntegrity>
 
@@ -26,13 +28,14 @@ export function createIntegrity(needs: IntegrityNeeds) {
     createGroundingValidator(needs),
     createInvariantValidator(needs),
   ]
-  const gate = createGate(needs, { governed, validators })
-  const lifecycles: Lifecycle[] = []
+  const audit = createAuditLog(needs)
+  const gate = createGate(needs, { governed, validators, audit })
+  const lifecycles: Lifecycle[] = [audit.lifecycle]
 
   return {
     governed,
     gate,
     lifecycles,
-    handlers: {},
+    handlers: { ...gate.handlers, ...audit.handlers },
   }
 }

@@ -9,6 +9,16 @@ import type { Door } from '../../records/vault/index.ts'
 import type { FileFence } from '../fences/index.ts'
 import type { Actor } from '../pipeline/index.ts'
 
+/**
+ * One request to an agent's model outside any turn, within its locality and budget. It gives the
+ * reply's text, and fails with `no_model` where the agent has none.
+ */
+export type AskModel = (
+  caller: AgentCaller,
+  question: { instructions: string; material: string },
+  signal: AbortSignal,
+) => Promise<string>
+
 export interface IntegrityNeeds extends Foundation {
   people: People
   agents: Agents
@@ -18,6 +28,7 @@ export interface IntegrityNeeds extends Foundation {
   conversations: Conversations
   fence: FileFence
   encoders: Encoders
+  askModel: AskModel
   actorOf: (caller: AgentCaller) => Actor
   /** A person's projects. For an agent, those in its workspace and granted folders. */
   projectsOf: (caller: Caller) => Project[]

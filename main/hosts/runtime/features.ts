@@ -15,7 +15,7 @@ import {
   createToolServers,
   guardedDoorHandlers,
 } from '../../agent/tools/index.ts'
-import { createTurns, withCondensing } from '../../agent/turns/index.ts'
+import { askingAside, createTurns, withCondensing } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
@@ -58,6 +58,7 @@ export function wireFeatures(foundation: Foundation) {
     ...records,
     actorOf,
     encoders: records.models.encoders,
+    askModel: askingAside({ ...records, actorOf }),
     projectsOf: (caller): Project[] => workshop.projects.visibleTo(caller),
   })
 

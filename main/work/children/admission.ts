@@ -93,6 +93,9 @@ const decisions: Decisions = {
   // The inbox knows which answers take an adult.
   inbox: open,
   actions: open,
+  // The gate keeps them to an adult's policy, and to the household's decisions.
+  gate: open,
+  audit: open,
   grants: open,
   tasks: open,
   fences: open,

@@ -19,6 +19,7 @@ import { imports } from './18-imports.ts'
 import { backups } from './19-backups.ts'
 import { sync } from './20-sync.ts'
 import { links } from './21-links.ts'
+import { gate } from './22-gate.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -46,4 +47,5 @@ export const migrations: string[] = [
   backups,
   sync,
   links,
+  gate,
 ]
