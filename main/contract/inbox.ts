@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
 import { ruling } from './findings.ts'
+import { proposedEntry } from './governed.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
 import { vouching } from './people.ts'
 import { subject, version } from './subjects.ts'
@@ -68,6 +69,8 @@ const inboxItem = z.object({
   /** The wider yeses that may go with `allow`. */
   grants: z.array(z.object({ id: z.string(), scope: z.string() })).optional(),
   diff: z.string().optional(),
+  /** For a proposal of a fact, a decision, a rejected idea or a rule. */
+  proposed: proposedEntry.optional(),
   /** For an escalation: the words that were held back, where no diff or command shows them. */
   text: z.string().optional(),
   /** For an escalation: what the gate found. */

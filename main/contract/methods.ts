@@ -11,6 +11,7 @@ import type { CroftEvent } from './events.ts'
 import { fenceMethods } from './fences.ts'
 import { forgettingMethods } from './forgetting.ts'
 import { gateMethods } from './gate.ts'
+import { governedMethods } from './governed.ts'
 import { grantMethods } from './grants.ts'
 import { homeMethods } from './home.ts'
 import { importMethods } from './imports.ts'
@@ -71,6 +72,7 @@ export const methods = {
   ...importMethods,
   ...backupMethods,
   ...syncMethods,
+  ...governedMethods,
 }
 
 export type MethodName = keyof typeof methods

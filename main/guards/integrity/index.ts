@@ -30,12 +30,12 @@ export function createIntegrity(needs: IntegrityNeeds) {
   ]
   const audit = createAuditLog(needs)
   const gate = createGate(needs, { governed, validators, audit })
-  const lifecycles: Lifecycle[] = [audit.lifecycle]
+  const lifecycles: Lifecycle[] = [governed.lifecycle, audit.lifecycle]
 
   return {
     governed,
     gate,
     lifecycles,
-    handlers: { ...gate.handlers, ...audit.handlers },
+    handlers: { ...governed.handlers, ...gate.handlers, ...audit.handlers },
   }
 }

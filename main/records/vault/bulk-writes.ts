@@ -27,11 +27,11 @@ export type BulkRefusal = 'unfit' | 'clash' | 'held' | 'changed'
 export interface BulkWrites {
   /** Null where there is no note. */
   revisions(caller: Caller, vault: string, paths: string[]): Promise<Map<string, string | null>>
-  /** Makes one commit of the changes that can be made, and returns the others by path. */
+  /** Makes one commit of the changes that can be made, and returns the others by path. With `isWhole`, all or none. */
   write(
     caller: Caller,
     vault: string,
-    request: { summary: string; changes: BulkChange[]; isRehearsal?: boolean },
+    request: { summary: string; changes: BulkChange[]; isRehearsal?: boolean; isWhole?: boolean },
   ): Promise<Map<string, BulkRefusal>>
 }
 
@@ -67,7 +67,7 @@ export function createBulkWrites(
       )
     },
 
-    write(caller, name, { summary, changes, isRehearsal }) {
+    write(caller, name, { summary, changes, isRehearsal, isWhole }) {
       if (caller.agent) throw new CroftError('forbidden', 'Only a person changes notes in bulk.')
       const vault = registry.find(caller, name, 'write')
       const isHeld = (path: string) =>
@@ -89,7 +89,7 @@ export function createBulkWrites(
           else if (!claim(path)) refused.set(path, 'clash')
           else accepted.push({ path, previous, bytes: await bytesOf(vault, change) })
         }
-        if (isRehearsal || accepted.length === 0) return refused
+        if (isRehearsal || accepted.length === 0 || (isWhole && refused.size > 0)) return refused
 
         const credit = attributed(parts, vault, caller, summary)
         await writer.commit(vault, { ...credit, changes: accepted })

@@ -14,6 +14,7 @@ import { createForgotten, type Forgotten } from './forgetting/forgotten.ts'
 import { createDoorForgetting, type DoorForgetting } from './forgetting/index.ts'
 import { type Founding, foundVault } from './founding.ts'
 import { parseNote } from './frontmatter.ts'
+import { createEntryIndex, type EntryIndex } from './governed/entry-index.ts'
 import { createHistoryIndex } from './history-index.ts'
 import { createIndexKeeper } from './index-keeper.ts'
 import { createLinkMethods } from './links/link-methods.ts'
@@ -42,6 +43,15 @@ export type { Target } from './forgetting/target.ts'
 export { type BulkChange, type BulkRefusal, createSpellings } from './bulk-writes.ts'
 export { revisionOf } from './commit-steps.ts'
 export { parseNote, withFields } from './frontmatter.ts'
+export type { EntryRow } from './governed/entry-index.ts'
+export {
+  endedNote,
+  entryIdOf,
+  entryLabels,
+  type EntryDraft,
+  entryNote,
+  newEntryPath,
+} from './governed/entry-notes.ts'
 export type { WriteMethod } from './note-edits.ts'
 export { faultOfName, faultOfPath, fileNameFor, noteId, parseNoteId } from './note-ids.ts'
 export { householdLinkOf } from './readers.ts'
@@ -81,6 +91,8 @@ export interface Door {
   vaultOf(personId: string, agentId: string): string
   found(founding: Founding): Promise<void>
   bulk: BulkWrites
+  /** What the notes under governed/ say. Whoever asks must keep each person to their own. */
+  entries: Omit<EntryIndex, 'put'>
   erasure: Erasure
   /** Finds every vault's outside edits, so that a backup can take them along. */
   settleForBackup(): Promise<SettledVault[]>
@@ -97,10 +109,11 @@ export interface Door {
 }
 
 export function createDoor(needs: VaultNeeds): Door {
+  const entries = createEntryIndex(needs.store)
   const basics: Omit<VaultParts, 'forgotten'> = {
     ...needs,
     registry: createRegistry(needs),
-    notes: createNoteIndex(needs.store, needs.recall),
+    notes: createNoteIndex(needs.store, needs.recall, entries),
     history: createHistoryIndex(needs.store),
     worker: createWorker('vault', import.meta.url, { idleMs: 5000 }),
   }
@@ -150,6 +163,7 @@ export function createDoor(needs: VaultNeeds): Door {
     },
     preview: writes.preview,
     found,
+    entries,
     replicas,
     bulk: createBulkWrites(parts, { access, writer, edits }),
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),

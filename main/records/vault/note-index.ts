@@ -2,8 +2,11 @@ import type { Store } from '../../base/store/index.ts'
 import { decodeText, excerpt, foldCase } from '../../base/text.ts'
 import type { Recall } from '../recall/index.ts'
 import { parseNote, settingsOf } from './frontmatter.ts'
+import type { EntryIndex } from './governed/entry-index.ts'
+import { readEntry, wordingOf } from './governed/entry-notes.ts'
 import { indexLinks } from './links/link-index.ts'
 import type { Vault } from './registry.ts'
+import { isGoverned } from './visibility.ts'
 import { foldersOf } from './working-files.ts'
 
 export interface IndexedNote {
@@ -35,7 +38,7 @@ const selectNotes = 'SELECT path, revision, bytes, description, file_stamp AS st
 export const lastCharacter = '\u{10FFFF}'
 const longestDescription = 1000
 
-export function createNoteIndex(store: Store, recall: Recall): NoteIndex {
+export function createNoteIndex(store: Store, recall: Recall, entries: EntryIndex): NoteIndex {
   /** The path of a note that is, or lies under, this name in any case. */
   function occupantOf(vault: Vault, name: string, ignoring: string): string | undefined {
     return store.get<{ path: string }>(
@@ -81,7 +84,9 @@ export function createNoteIndex(store: Store, recall: Recall): NoteIndex {
     put(vault, path, revision, content, stamp) {
       const note = parseNote(decodeText(content).text)
       const settings = settingsOf(note, path)
-      const description = excerpt(settings.description, longestDescription)
+      const reading = isGoverned(path) ? readEntry(vault, path, note) : undefined
+      const wording = reading && wordingOf(reading, note)
+      const description = excerpt(wording?.description ?? settings.description, longestDescription)
       const { id } = store.one<{ id: number }>(
         `INSERT INTO notes (vault_id, path, folded_path, revision, bytes, description, file_stamp)
          VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -98,6 +103,7 @@ export function createNoteIndex(store: Store, recall: Recall): NoteIndex {
       )
 
       indexLinks(store, id, note)
+      if (reading) entries.put(id, reading)
 
       const written = store.get<{ at: string }>(
         `SELECT at FROM note_history WHERE vault_id = ? AND path = ? AND revision = ?
@@ -112,7 +118,7 @@ export function createNoteIndex(store: Store, recall: Recall): NoteIndex {
         revision,
         title: [path.slice(0, -'.md'.length), description, ...settings.tags].join(' '),
         head: note.head,
-        body: note.problem ? note.head + note.body : note.body,
+        body: wording?.body ?? (note.problem ? note.head + note.body : note.body),
         writtenAt: written?.at,
       })
     },

@@ -60,6 +60,13 @@ export const instructionsPath = 'instructions.md'
 /** In the shared vault, the folder of the notes that household agents have in common. */
 export const householdNotes = 'agents/'
 
+/** In any vault, the folder of facts, decisions, rejected ideas and rules. */
+export const governedFolder = 'governed/'
+
+export function isGoverned(path: string): boolean {
+  return foldCase(path).startsWith(governedFolder)
+}
+
 /** Whether everyone's prompts carry the shared note at this path, if only as a pointer. */
 export function isInEveryPrompt(path: string): boolean {
   return /^(core|index)\//.test(foldCase(path))
@@ -77,7 +84,9 @@ export function reservedFor(
   const folded = foldCase(path)
   const isShared = kind === 'shared'
   const isPeopleOnly =
-    folded === instructionsPath || (isShared && folded.startsWith(householdNotes))
+    folded === instructionsPath ||
+    isGoverned(path) ||
+    (isShared && folded.startsWith(householdNotes))
 
   if (isShared && !isAdult(writer.role) && (isPeopleOnly || isInEveryPrompt(path))) return 'adults'
   return writer.isAgent && isPeopleOnly ? 'people' : undefined

@@ -83,6 +83,12 @@ const decisions: Decisions = {
   // The door keeps the shared vault's erasures for adults.
   forgetting: open,
   links: open,
+  // The door keeps the household's entries for adults.
+  facts: open,
+  decisions: open,
+  rejections: open,
+  invariants: open,
+  governed: open,
   index: open,
   // The rule of visibility knows what a child or a guest may give and be given.
   shares: open,

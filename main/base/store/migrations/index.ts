@@ -20,6 +20,7 @@ import { backups } from './19-backups.ts'
 import { sync } from './20-sync.ts'
 import { links } from './21-links.ts'
 import { gate } from './22-gate.ts'
+import { governed } from './23-governed.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -48,4 +49,5 @@ export const migrations: string[] = [
   sync,
   links,
   gate,
+  governed,
 ]
