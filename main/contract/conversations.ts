@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
+import { gatePolicy } from './findings.ts'
 import { image, message } from './messages.ts'
 import { limits } from './limits.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
@@ -7,7 +8,7 @@ import { route } from './routes.ts'
 
 const id = z.string()
 
-/** `waiting`: an approval is open in the inbox. */
+/** `waiting`: an approval or an escalation is open in the inbox. */
 export const turnState = z.enum(['running', 'waiting', 'done', 'stopped', 'failed'])
 export type TurnState = z.infer<typeof turnState>
 
@@ -21,7 +22,7 @@ const conversation = z.object({
 })
 export type Conversation = z.infer<typeof conversation>
 
-/** The reply so far. `turn.delta` events extend it. */
+/** The reply so far, which has not passed the gate. `turn.delta` events extend it. */
 const draft = z.object({ id: z.string(), text: z.string(), reasoning: z.string() })
 export type Draft = z.infer<typeof draft>
 
@@ -56,7 +57,11 @@ export const conversationMethods = {
     input: z.object({ id, after: z.string().optional() }),
     output: conversation.extend({
       messages: z.array(message),
+      /** Always null under the strict policy. */
       draft: draft.nullable(),
+      policy: gatePolicy,
+      /** Why the gate ended it. It then takes no more messages. */
+      ended: failure.optional(),
       ...route.shape,
     }),
   },

@@ -19,6 +19,7 @@ export const httpStatusOf = {
   sync_paused: 409,
   no_model: 409,
   round_limit: 409,
+  abandoned: 409,
   local_only: 409,
   no_wall: 409,
   claims_off: 409,

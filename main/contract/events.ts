@@ -80,6 +80,8 @@ export const croftEvent = z.discriminatedUnion('type', [
     channel: z.enum(['text', 'reasoning']),
     offset: z.int(),
     text: z.string(),
+    /** Set where entries bind the agent, so that the gate may well hold this text back. */
+    isGoverned: z.boolean().optional(),
   }),
   /** Events were missed and cannot be replayed: read everything again. */
   event('stream.reset', {}),

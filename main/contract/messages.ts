@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
+import { ruling } from './findings.ts'
 import { ledger } from './ledger.ts'
 import { timestamp } from './method.ts'
 import { locality } from './providers.ts'
@@ -63,6 +64,8 @@ const toolResultBlock = z.object({
   error: failure.optional(),
   images: z.array(imageBlock).optional(),
   change: change.optional(),
+  /** What the gate made of the call, unless it simply passed. */
+  ruling: ruling.optional(),
 })
 export type ToolResultBlock = z.infer<typeof toolResultBlock>
 
@@ -84,6 +87,22 @@ export type RemarkBlock = z.infer<typeof remarkBlock>
 const claimsBlock = z.object({ type: z.literal('claims'), ledger })
 export type ClaimsBlock = z.infer<typeof claimsBlock>
 
+/**
+ * What the gate did about something that did not pass. `denied`: a person refused an escalated
+ * reply. `cut`: the part of a reply that was written before a stop or a failure.
+ */
+const gateBlock = z.object({
+  type: z.literal('gate'),
+  response: z.enum(['repair', 'reground', 'escalate', 'abandon', 'denied', 'cut']),
+  /** Absent where the words could not be checked. */
+  ruling: ruling.optional(),
+  /** The reply that was held back, and the names of the tools that it would have called. */
+  held: z.object({ text: z.string(), calls: z.array(z.string()) }).optional(),
+  /** Who denied it, and what they told the agent. */
+  denial: z.object({ by: z.string(), note: z.string().optional() }).optional(),
+})
+export type GateBlock = z.infer<typeof gateBlock>
+
 const block = z.discriminatedUnion('type', [
   textBlock,
   reasoningBlock,
@@ -93,6 +112,7 @@ const block = z.discriminatedUnion('type', [
   noticeBlock,
   remarkBlock,
   claimsBlock,
+  gateBlock,
 ])
 export type Block = z.infer<typeof block>
 
@@ -142,5 +162,9 @@ export const message = z.object({
   model: z.object({ providerId: z.string(), name: z.string(), locality }).optional(),
   /** What its turn had used, up to and with this reply. */
   usage: usage.optional(),
+  /** What the gate made of a reply's words. */
+  ruling: ruling.optional(),
+  /** The person who let an escalated reply through. */
+  allowedBy: z.string().optional(),
 })
 export type Message = z.infer<typeof message>

@@ -1,3 +1,4 @@
+export { gateBlockOf } from './corrections.ts'
 export { loadIdentityBundle } from './identity.ts'
 export { createPromptMethods } from './prompt-methods.ts'
 export { type Composer, createComposer, type Prompt } from './prompt.ts'

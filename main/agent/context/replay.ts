@@ -1,13 +1,14 @@
 import { type Message, type ToolCallBlock, type ToolResultBlock } from '../../contract/index.ts'
 import { neverRan, type Outcome, textOf } from '../../guards/pipeline/index.ts'
 import type { ModelMessage, ReplyBlock } from '../../models/index.ts'
+import { withGateResponses } from './corrections.ts'
 
 /**
  * The one projection from the stored conversation to what a provider gets. Whatever is stored,
  * each call has a unique id and its result in the next message.
  */
 export function projectMessages(stored: Message[]): ModelMessage[] {
-  const messages = stored.filter(({ role, queued }) => role !== 'notice' && !queued)
+  const messages = withGateResponses(stored.filter(({ queued }) => !queued))
   const projected: ModelMessage[] = []
   const usedIds = new Set<string>()
   const claimed = new Set<ToolResultBlock>()
@@ -48,7 +49,7 @@ export function unansweredCalls(sinceLastReply: Message[]): ToolCallBlock[] {
 }
 
 export function resultBlock(callId: string, name: string, outcome: Outcome): ToolResultBlock {
-  const { status, summary } = outcome
+  const { status, summary, ruling } = outcome
   const block = {
     type: 'tool_result',
     callId,
@@ -56,6 +57,7 @@ export function resultBlock(callId: string, name: string, outcome: Outcome): Too
     status,
     summary,
     text: textOf(outcome),
+    ...(ruling && ruling.verdict !== 'pass' && { ruling }),
   } as const
   if (outcome.status !== 'ok') return { ...block, error: outcome.error }
 

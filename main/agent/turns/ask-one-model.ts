@@ -52,12 +52,15 @@ export async function askOneModel(
     reportFitting(needs, live, prompt, stored)
     reportRecallFailure(needs, live, prompt, stored)
 
+    live.isWithheld = needs.gate.policyOf(actor.caller) === 'strict'
+    const isGoverned = await hasEntries(needs, actor)
+
     try {
       const completion = await meteredRequest(
         needs,
         errand,
         prompt.request,
-        progressOf(needs, asking),
+        progressOf(needs, asking, isGoverned),
       )
       refuseIfCutUnannounced(needs, asking, prompt, completion)
       if (refusal && window !== null) models.windows.learn(provider, window)
@@ -125,7 +128,15 @@ function reportFitting(
   remark(needs, live.turn.thread, 'fitted', fitting)
 }
 
-function progressOf({ events }: TurnNeeds, { live, retries }: Asking): Progress {
+function hasEntries({ governed }: TurnNeeds, { caller }: Actor): Promise<boolean> {
+  return governed.inForce(caller).then(
+    (canons) => canons.some(({ entries }) => entries.size > 0),
+    // Entries that cannot be read may be there, and the gate reports the cause with its ruling.
+    () => true,
+  )
+}
+
+function progressOf({ events }: TurnNeeds, { live, retries }: Asking, isGoverned: boolean): Progress {
   const { id: conversationId, personId } = live.turn.thread
   return {
     signal: live.signal,
@@ -138,9 +149,10 @@ function progressOf({ events }: TurnNeeds, { live, retries }: Asking): Progress 
         channel,
         offset: draft[channel].length,
         text,
+        ...(isGoverned && { isGoverned }),
       }
       draft[channel] += text
-      events.announce(personId, { type: 'turn.delta', ...delta })
+      if (!live.isWithheld) events.announce(personId, { type: 'turn.delta', ...delta })
     },
     onStrain(strain) {
       live.draft = null

@@ -1,9 +1,11 @@
 import { toCroftError } from '../../base/failures.ts'
-import { type Block, CroftError, type Draft } from '../../contract/index.ts'
-import { neverRan } from '../../guards/pipeline/index.ts'
-import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
-import { createRecaller, resultBlock, unansweredCalls } from '../context/index.ts'
+import { CroftError } from '../../contract/index.ts'
+import type { Thread, Turn } from '../../records/conversations/index.ts'
+import { createRecaller, resultBlock } from '../context/index.ts'
+import { cutShort, keptOfDraft } from './cutting-short.ts'
 import type { Endings } from './endings.ts'
+import { handleEscalations } from './escalations.ts'
+import { endOf, respondToCall } from './gating.ts'
 import { createLoop } from './loop.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 import { createTitles } from './titles.ts'
@@ -43,37 +45,6 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
   let begun = 0
   let isClosed = false
 
-  /** Leaves the record whole: text kept, every call answered, no typed message left in the queue. */
-  function cutShort(
-    { turn, draft, model }: Pick<LiveTurn, 'turn' | 'draft' | 'model'>,
-    notices: NewMessage[],
-    error?: CroftError,
-  ): void {
-    const { thread } = turn
-    const state = error ? 'failed' : 'stopped'
-
-    store.transaction(() => {
-      for (const { id, name } of unansweredCalls(messages.sinceLastReply(thread))) {
-        messages.add(thread, { role: 'tool', blocks: [resultBlock(id, name, neverRan(name))] })
-      }
-      if (draft)
-        messages.add(thread, {
-          role: 'assistant',
-          blocks: blocksOf(draft),
-          cutShort: state,
-          model,
-          usage: needs.meter.ofTurn(turn.id),
-        })
-      for (const notice of notices) messages.add(thread, notice)
-      messages.joinQueued(thread)
-
-      const failure = error?.toJSON()
-      if (failure)
-        messages.add(thread, { role: 'notice', blocks: [{ type: 'notice', error: failure }] })
-      turns.mark(turn, { state, reply: draft?.text, error: failure })
-    })
-  }
-
   /** `action` is the end of a call that a person has just allowed. */
   async function run(live: LiveTurn, action?: Promise<unknown>): Promise<void> {
     try {
@@ -84,8 +55,18 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
       const error = live.signal.aborted ? undefined : toCroftError(cause)
       if (error?.code === 'internal') log.failure('taking a turn', error)
       await pipeline.cancel(live.turn.thread.id)
-      cutShort(live, await endings.noticesFor(live.turn), error)
+      const kept = await keptOfDraft(needs, live, error ? 'failed' : 'stopped')
+      live.draft = null
+      cutShort(needs, live.turn, [...kept, ...(await endings.noticesFor(live.turn))], error)
     }
+  }
+
+  function afterRun(turn: Turn): void {
+    const state = turns.latest(turn.thread)?.state
+    if (state === 'waiting') waitingHere.add(turn.id)
+    else waitingHere.delete(turn.id)
+    if (state === 'done') titles.afterTurn(turn)
+    answerWakes(turn.thread)
   }
 
   function begin(turn: Turn, stop: AbortController, action?: Promise<unknown>): Driving {
@@ -107,10 +88,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
 
     const release = () => {
       active.delete(turn.thread.id)
-      const state = turns.latest(turn.thread)?.state
-      if (state === 'waiting') waitingHere.add(turn.id)
-      if (state === 'done') titles.afterTurn(turn)
-      answerWakes(turn.thread)
+      afterRun(turn)
     }
     run(driving, action)
       .finally(release)
@@ -129,6 +107,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
   function answerWakes(thread: Thread): void {
     if (isClosed || active.has(thread.id)) return
     try {
+      if (endOf(needs, thread)) return
       const state = turns.latest(thread)?.state
       const turn = state === 'running' || state === 'waiting' ? undefined : wakes.take(thread)
       if (turn) drive(turn)
@@ -156,12 +135,19 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
   pipeline.onOutcome(({ conversationId, callId }, name, outcome) => {
     const thread = conversations.byId(conversationId)
     messages.add(thread, { role: 'tool', blocks: [resultBlock(callId, name, outcome)] })
+    if (outcome.ruling) respondToCall(needs, thread, outcome.ruling)
 
     // A person's answer has ended the action that the turn was waiting on, without its running.
     const turn = turns.latest(thread)
     if (turn?.state !== 'waiting' || active.has(thread.id)) return
     turns.mark(turn, { state: 'running' })
     if (outcome.status !== 'interrupted') store.afterCommit(() => drive(turn))
+  })
+
+  handleEscalations(needs, {
+    endings,
+    runOf: (thread) => active.get(thread.id)?.ended,
+    goOn: (turn) => (turns.byId(turn.id)?.state === 'running' ? drive(turn) : afterRun(turn)),
   })
 
   async function idle(): Promise<void> {
@@ -184,7 +170,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
       const error = new CroftError('interrupted', 'Croft stopped before this turn had finished.', {
         remedy: 'Retry, or just go on.',
       })
-      cutShort({ turn, draft: null }, await endings.noticesFor(turn), error)
+      cutShort(needs, turn, await endings.noticesFor(turn), error)
     },
 
     async close() {
@@ -194,9 +180,4 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
       await idle()
     },
   }
-}
-
-function blocksOf({ reasoning, text }: Draft): Block[] {
-  const blocks: Block[] = reasoning ? [{ type: 'reasoning', text: reasoning }] : []
-  return text ? [...blocks, { type: 'text', text }] : blocks
 }

@@ -5,6 +5,8 @@ import type { NewMessage, Thread, Turn } from '../../records/conversations/index
 import { projectMessages } from '../context/index.ts'
 import { createDriver, type Driver } from './driver.ts'
 import { createEndings, type Endings } from './endings.ts'
+import { isEscalated } from './escalations.ts'
+import { endOf } from './gating.ts'
 import type { TurnNeeds } from './needs.ts'
 import { withTitles } from './recalled.ts'
 import { createWakes, type Wake, type Wakes } from './wakes.ts'
@@ -18,7 +20,7 @@ export interface Turns {
   handlers: Handlers<`conversations.${'read' | 'send' | 'wait' | 'stop' | 'retry' | 'delete'}`>
   /**
    * Tells an agent something in a turn of its own, after the one that is open, if any. It is stored
-   * in the caller's transaction.
+   * in the caller's transaction. A conversation that the gate has ended is told nothing.
    */
   wake(thread: Thread, wake: Wake): void
   /** The listener runs in the transaction that begins a turn for some wakes. */
@@ -48,12 +50,14 @@ export function createTurns(needs: TurnNeeds): Turns {
 
   function isGoingOn(turn: Turn): boolean {
     const driving = driver.driving(turn.thread)
-    return driving ? !driving.signal.aborted : driver.isWaitingHere(turn)
+    if (driving) return !driving.signal.aborted
+    return driver.isWaitingHere(turn) && !isEscalated(needs, turn.thread)
   }
 
   /**
    * Calls `next` once the conversation has either a turn that is going on or none. Someone who
    * comes back after a restart and speaks has moved on, so an approval left from before is withdrawn.
+   * So is a reply that waits for their word, at any time.
    */
   async function whenReady(
     thread: Thread,
@@ -66,6 +70,8 @@ export function createTurns(needs: TurnNeeds): Turns {
       else if (turn) await driver.stop(turn)
       else break
     }
+    const ended = endOf(needs, thread)
+    if (ended) throw CroftError.from(ended)
     next(openTurn(thread))
   }
 
@@ -98,6 +104,7 @@ export function createTurns(needs: TurnNeeds): Turns {
     },
 
     wake(thread, wake) {
+      if (endOf(needs, thread)) return
       wakes.enqueue(thread, wake)
       store.afterCommit(() => driver.answerWakes(thread))
     },
@@ -105,12 +112,16 @@ export function createTurns(needs: TurnNeeds): Turns {
     handlers: {
       'conversations.read'({ id, after }, caller) {
         const thread = conversations.find(caller, id)
-        const draft = driver.driving(thread)?.draft ?? null
         const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
+        const policy = needs.gate.policyOf(actor.caller)
+        const live = driver.driving(thread)
+        const draft = live && !live.isWithheld && policy !== 'strict' ? live.draft : null
         return {
           ...conversations.describe(thread),
           messages: messages.of(thread, after).map((message) => withTitles(needs, thread, message)),
           draft: draft && { ...draft },
+          policy,
+          ended: endOf(needs, thread),
           ...needs.router.describe(actor),
         }
       },

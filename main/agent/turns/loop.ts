@@ -1,8 +1,10 @@
-import { CroftError, spokenText } from '../../contract/index.ts'
-import type { NewMessage } from '../../records/conversations/index.ts'
+import { CroftError } from '../../contract/index.ts'
 import { unansweredCalls } from '../context/index.ts'
 import { askModel } from './ask-model.ts'
+import { callsTools, deliver } from './delivery.ts'
 import type { Endings } from './endings.ts'
+import { escalate } from './escalations.ts'
+import { abandonmentOf, holdBack, responseTo, ruleOnReply } from './gating.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 
 const mostToolRounds = 25
@@ -12,12 +14,16 @@ const mostToolRounds = 25
  * person holds nothing in memory, and goes on by being run again.
  */
 export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn) => Promise<void> {
-  const { store, pipeline } = needs
+  const { pipeline } = needs
   const { messages, turns } = needs.conversations
 
   /** Returns false if one of the calls has to wait for a person. */
   async function answerCalls({ turn: { thread }, signal }: LiveTurn): Promise<boolean> {
-    for (const { id: callId, name, input } of unansweredCalls(messages.sinceLastReply(thread))) {
+    // A ruling on one call may answer those behind it, so each is looked up afresh.
+    const nextCall = () => unansweredCalls(messages.sinceLastReply(thread))[0]
+
+    for (let call = nextCall(); call; call = nextCall()) {
+      const { id: callId, name, input } = call
       signal.throwIfAborted()
       const caller = needs.callerOf(thread.personId, thread.agentId)
       const origin = { conversationId: thread.id, callId }
@@ -27,21 +33,23 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
     return true
   }
 
-  /** Returns whether the turn is over. One transaction, so no message can slip in unanswered. */
-  function saveReply({ turn }: LiveTurn, reply: NewMessage, notices: NewMessage[]): boolean {
-    return store.transaction(() => {
-      messages.add(turn.thread, reply)
-      if (callsTools(reply)) {
-        turns.countRound(turn)
-        turn.rounds++
-        return false
-      }
-      if (messages.joinQueued(turn.thread) > 0) return false
+  /** Gets one reply and carries out the gate's verdict on it. Returns whether the run is over. */
+  async function takeReply(live: LiveTurn): Promise<boolean> {
+    const { turn, signal } = live
+    const reply = await askModel(needs, live)
+    const ruled = await ruleOnReply(needs, turn.thread, reply, signal)
+    const response = ruled && responseTo(ruled)
 
-      for (const notice of notices) messages.add(turn.thread, notice)
-      turns.mark(turn, { state: 'done', reply: spokenText(reply.blocks) })
-      return true
-    })
+    if (!ruled || !response) {
+      const notices = callsTools(reply) ? [] : await endings.noticesFor(turn)
+      live.draft = null
+      return deliver(needs, turn, { ...reply, ruling: ruled?.ruling }, notices)
+    }
+
+    live.draft = null
+    if (response === 'escalate') escalate(needs, turn, reply, ruled.ruling)
+    else holdBack(needs, turn.thread, reply, { response, ruling: ruled.ruling })
+    return response === 'escalate'
   }
 
   return async (live) => {
@@ -53,19 +61,14 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
         turns.mark(turn, { state: 'waiting' })
         return
       }
+      const abandonment = abandonmentOf(needs, turn.thread)
+      if (abandonment) throw abandonment
       if (turn.rounds >= mostToolRounds) throw roundLimit()
 
       messages.joinQueued(turn.thread)
-      const reply = await askModel(needs, live)
-      const notices = callsTools(reply) ? [] : await endings.noticesFor(turn)
-      live.draft = null
-      isOver = saveReply(live, reply, notices)
+      isOver = await takeReply(live)
     }
   }
-}
-
-function callsTools({ blocks }: NewMessage): boolean {
-  return blocks.some(({ type }) => type === 'tool_call')
 }
 
 function roundLimit(): CroftError {

@@ -1,9 +1,11 @@
 import type { AgentCaller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import type { Draft, Message, Recalled } from '../../contract/index.ts'
+import type { Gate, Governed } from '../../guards/integrity/index.ts'
 import type { Actor, Pipeline } from '../../guards/pipeline/index.ts'
 import type { Meter, Models, Router } from '../../models/index.ts'
 import type { Conversations, Turn } from '../../records/conversations/index.ts'
+import type { Inbox } from '../../records/inbox/index.ts'
 import type { Composer, CutDetector, Recaller, RecallingNeeds } from '../context/index.ts'
 
 export interface TurnNeeds extends Foundation, RecallingNeeds {
@@ -14,6 +16,9 @@ export interface TurnNeeds extends Foundation, RecallingNeeds {
   router: Router
   meter: Meter
   pipeline: Pipeline
+  gate: Gate
+  governed: Pick<Governed, 'inForce'>
+  inbox: Inbox
   callerOf: (personId: string, agentId: string) => AgentCaller
   actorOf: (caller: AgentCaller) => Actor
   /** Fails unless the agent's key is whole. */
@@ -26,6 +31,8 @@ export interface LiveTurn {
   signal: AbortSignal
   /** The reply being streamed. It is stored when it ends, never token by token. */
   draft: Draft | null
+  /** Whether the draft was begun under the strict policy, and so reaches nobody. */
+  isWithheld?: boolean
   /** The model that was last asked. */
   model?: Message['model']
   /** The ids of the providers that have failed it. They get their next chance in the next turn. */

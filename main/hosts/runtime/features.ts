@@ -85,6 +85,8 @@ export function wireFeatures(foundation: Foundation) {
   const turns = createTurns({
     ...acting,
     pipeline,
+    gate: integrity.gate,
+    governed: integrity.governed,
     requireKey: keys.signerOf,
     wasCutUnannounced: createCutDetector(),
   })

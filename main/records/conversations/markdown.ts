@@ -1,6 +1,7 @@
 import {
   type Block,
   describeFailure,
+  describeResponse,
   type ImageBlock,
   type Ledger,
   type Message,
@@ -24,13 +25,15 @@ export function toMarkdown(
   const sections = [`# ${title}`]
   let speaker: string | undefined
 
-  for (const { role, blocks, at, cutShort, wake } of messages) {
+  for (const { role, blocks, at, cutShort, wake, ruling, allowedBy } of messages) {
     const name = role !== 'user' ? agent : wake ? 'Croft' : person
     if (name !== speaker) sections.push(`## ${name} (${at})`)
     speaker = name
 
     if (wake) sections.push(`> ${wake.title}`, ...claimsIn(wake.ledger))
     else sections.push(...blocks.flatMap((block) => render(block, addressOf)))
+    if (allowedBy) sections.push(`> ${allowedBy} let this reply through.`)
+    for (const { reason } of ruling?.findings ?? []) sections.push(`> Warning: ${reason}`)
     if (cutShort) sections.push('> This reply was cut short.')
   }
   return `${sections.join('\n\n')}\n`
@@ -56,6 +59,8 @@ function render(block: Block, addressOf: AddressOf): string[] {
       return [`> ${describeFailure(block.error)}`]
     case 'remark':
       return [`> ${block.text}`]
+    case 'gate':
+      return [`> ${describeResponse(block)}`]
     case 'claims':
       return claimsIn(block.ledger)
     case 'reasoning':

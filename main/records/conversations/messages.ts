@@ -10,17 +10,17 @@ export interface Thread {
   agentId: string
 }
 
-export type NewMessage = Pick<
-  Message,
-  'role' | 'blocks' | 'cutShort' | 'given' | 'recalled' | 'model' | 'usage' | 'wake'
->
+export type NewMessage = Omit<Message, 'id' | 'at' | 'queued'>
 
 export interface Messages {
   /** In order, the queued ones last. With `after`, only those that follow that message. */
   of(thread: Thread, after?: string): Message[]
   /** The newest reply and all that follows it, leaving out what is queued. */
   sinceLastReply(thread: Thread): Message[]
-  add(thread: Thread, message: NewMessage): void
+  /** The same from the newest message of the person, or the newest wake. */
+  sinceLastHeard(thread: Thread): Message[]
+  /** Returns its id. */
+  add(thread: Thread, message: NewMessage): string
   /** Stores a message that has no place in the order yet. */
   enqueue(thread: Thread, message: NewMessage): void
   /** Gives a person's queued messages their places at the end. Returns how many there were. */
@@ -49,6 +49,7 @@ const nextPosition =
 export function createMessages({ store, events, clock }: Foundation): Messages {
   function insert(thread: Thread, message: NewMessage, queued: boolean, at: string): string {
     const { role, blocks, cutShort, given, recalled, model, usage, wake } = message
+    const { ruling, allowedBy } = message
     const id = newId()
     store.run(
       `INSERT INTO messages (id, conversation_id, position, role, blocks, details, created_at)
@@ -59,7 +60,7 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
         queued: Number(queued),
         role,
         blocks: JSON.stringify(blocks),
-        details: JSON.stringify({ cutShort, given, recalled, model, usage, wake }),
+        details: JSON.stringify({ cutShort, given, recalled, model, usage, wake, ruling, allowedBy }),
         at,
       },
     )
@@ -70,11 +71,13 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
     events.record(thread.personId, { type: 'message.added', conversationId: thread.id, messageId })
   }
 
-  function save(thread: Thread, message: NewMessage, queued: boolean): void {
+  function save(thread: Thread, message: NewMessage, queued: boolean): string {
     const at = clock.now().toISOString()
-    store.transaction(() => {
-      announce(thread, insert(thread, message, queued, at))
+    return store.transaction(() => {
+      const id = insert(thread, message, queued, at)
+      announce(thread, id)
       store.run('UPDATE conversations SET updated_at = ? WHERE id = ?', at, thread.id)
+      return id
     })
   }
 
@@ -90,6 +93,16 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
     const where = 'WHERE conversation_id = ? AND position > ? AND position < ?'
     const sql = `${selectMessages} ${where} ORDER BY position`
     return store.all<MessageRow>(sql, thread.id, after, before).map(toMessage)
+  }
+
+  function sinceLast(thread: Thread, role: Message['role']): Message[] {
+    const last = store.get<{ position: number }>(
+      `SELECT position FROM messages WHERE conversation_id = ? AND role = ? AND position > 0
+       ORDER BY position DESC LIMIT 1`,
+      thread.id,
+      role,
+    )
+    return between(thread, (last?.position ?? 0) - 1)
   }
 
   function queuedIn(thread: Thread): Message[] {
@@ -114,17 +127,11 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
     of: (thread, after) =>
       between(thread, after === undefined ? 0 : positionOf(thread, after)).concat(queuedIn(thread)),
 
-    sinceLastReply(thread) {
-      const reply = store.get<{ position: number }>(
-        `SELECT position FROM messages WHERE conversation_id = ? AND role = 'assistant'
-         ORDER BY position DESC LIMIT 1`,
-        thread.id,
-      )
-      return between(thread, (reply?.position ?? 0) - 1)
-    },
+    sinceLastReply: (thread) => sinceLast(thread, 'assistant'),
+    sinceLastHeard: (thread) => sinceLast(thread, 'user'),
 
     add: (thread, message) => save(thread, message, false),
-    enqueue: (thread, message) => save(thread, message, true),
+    enqueue: (thread, message) => void save(thread, message, true),
 
     joinQueued(thread) {
       const typed = queuedIn(thread).filter(({ wake }) => !wake)
