@@ -37,7 +37,10 @@ export function withGateResponses(stored: Message[]): Message[] {
   return seen
 }
 
-export function gateBlockOf({ role, blocks }: Pick<Message, 'role' | 'blocks'>): GateBlock | undefined {
+export function gateBlockOf({
+  role,
+  blocks,
+}: Pick<Message, 'role' | 'blocks'>): GateBlock | undefined {
   return role === 'notice' ? blocks.find((block) => block.type === 'gate') : undefined
 }
 
@@ -66,7 +69,9 @@ function regrounding(before: Message[]): string[] {
     'This conversation drifted from what has been decided, so your replies and tool results up ' +
       "to here are left out. The person's own messages are all above, and all but the latest " +
       'have had their answer. Go by the approved facts, rejected ideas and rules that you are given.',
-    ...(deeds.length > 0 ? ['These calls have run already. Repeat none that changes something:'] : []),
+    ...(deeds.length > 0
+      ? ['These calls have run already. Repeat none that changes something:']
+      : []),
     ...deeds,
   ]
 }
@@ -88,7 +93,9 @@ function findingLines({ reason, quote, entry, mend }: Finding): string[] {
   const quoted = (text: string, most: number) => JSON.stringify(excerpt(text, most))
   return [
     `- ${reason}`,
-    ...(entry ? [`  ${entryWords[entry.kind]}: ${quoted(entry.text, defaults.entryCharacters)}`] : []),
+    ...(entry
+      ? [`  ${entryWords[entry.kind]}: ${quoted(entry.text, defaults.entryCharacters)}`]
+      : []),
     ...(quote ? [`  You wrote: ${quoted(quote, defaults.quoteCharacters)}`] : []),
     ...(mend ? [`  This would be right: ${quoted(mend, defaults.quoteCharacters)}`] : []),
   ]

@@ -136,7 +136,11 @@ function hasEntries({ governed }: TurnNeeds, { caller }: Actor): Promise<boolean
   )
 }
 
-function progressOf({ events }: TurnNeeds, { live, retries }: Asking, isGoverned: boolean): Progress {
+function progressOf(
+  { events }: TurnNeeds,
+  { live, retries }: Asking,
+  isGoverned: boolean,
+): Progress {
   const { id: conversationId, personId } = live.turn.thread
   return {
     signal: live.signal,

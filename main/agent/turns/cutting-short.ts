@@ -33,7 +33,11 @@ export async function keptOfDraft(
 }
 
 /** Undefined if the gate gave none. The turn has to end all the same, and the words stay unchecked. */
-async function rulingOn(needs: TurnNeeds, thread: Thread, text: string): Promise<Ruling | undefined> {
+async function rulingOn(
+  needs: TurnNeeds,
+  thread: Thread,
+  text: string,
+): Promise<Ruling | undefined> {
   const signal = AbortSignal.timeout(patienceMs)
   try {
     const action = { ...replyAction(needs, thread, text), summary: 'Unfinished reply' }
@@ -48,7 +52,12 @@ async function rulingOn(needs: TurnNeeds, thread: Thread, text: string): Promise
  * Ends a turn early and leaves the record whole: `last` stored, every call answered, no question
  * open, and no typed message left in the queue.
  */
-export function cutShort(needs: TurnNeeds, turn: Turn, last: NewMessage[], cause?: CroftError): void {
+export function cutShort(
+  needs: TurnNeeds,
+  turn: Turn,
+  last: NewMessage[],
+  cause?: CroftError,
+): void {
   const { messages, turns } = needs.conversations
   const { thread } = turn
 

@@ -92,7 +92,10 @@ export function respondToCall(needs: TurnNeeds, thread: Thread, ruling: Ruling):
 }
 
 /** Set from the moment that the verdict is stored, so a stop or a crash cannot undo it. */
-export function abandonmentOf({ conversations }: TurnNeeds, thread: Thread): CroftError | undefined {
+export function abandonmentOf(
+  { conversations }: TurnNeeds,
+  thread: Thread,
+): CroftError | undefined {
   const ruling = conversations.messages
     .sinceLastHeard(thread)
     .flatMap(({ blocks }) => blocks)

@@ -60,7 +60,16 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
         queued: Number(queued),
         role,
         blocks: JSON.stringify(blocks),
-        details: JSON.stringify({ cutShort, given, recalled, model, usage, wake, ruling, allowedBy }),
+        details: JSON.stringify({
+          cutShort,
+          given,
+          recalled,
+          model,
+          usage,
+          wake,
+          ruling,
+          allowedBy,
+        }),
         at,
       },
     )

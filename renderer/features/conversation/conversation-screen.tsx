@@ -14,6 +14,7 @@ import { ConversationMenu } from '../conversation-list/conversation-menu.tsx'
 import { ConversationApprovals } from '../inbox/conversation-approvals.tsx'
 import { Composer } from './composer.tsx'
 import './conversation.css'
+import { EndedNotice } from './ended-notice.tsx'
 import { useTranscript } from './follow-transcript.ts'
 import { agentAndModel, RouteBadge } from './route-badge.tsx'
 import { TranscriptList } from './transcript-list.tsx'
@@ -51,12 +52,16 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
         {transcript && mayAwaitApproval(transcript) && (
           <ConversationApprovals conversationId={id} />
         )}
-        <Composer
-          draftKey={id}
-          agent={agent.name}
-          onSend={(said) => call('conversations.send', { id, ...said })}
-          onStop={transcript && isUnderWay(transcript.state) ? stop : undefined}
-        />
+        {transcript?.ended ? (
+          <EndedNotice />
+        ) : (
+          <Composer
+            draftKey={id}
+            agent={agent.name}
+            onSend={(said) => call('conversations.send', { id, ...said })}
+            onStop={transcript && isUnderWay(transcript.state) ? stop : undefined}
+          />
+        )}
       </div>
     </Screen>
   )

@@ -27,6 +27,7 @@ import { Markdown } from '../markdown/markdown.tsx'
 import { addressOf } from './attachments.ts'
 import { regenerate, retry, sayInstead } from './branching.ts'
 import './message-row.css'
+import { GateNotice, ReplyWarning } from './gate-notices.tsx'
 import { Given } from './given.tsx'
 import { type Part, type Row, textOf } from './rows.ts'
 import { StepCard, stepLine } from './step-card.tsx'
@@ -141,6 +142,7 @@ function Answered({ row, conversationId, agent, canRetry }: RowProps): ReactNode
     <article
       className="answered stack tight"
       aria-label={message.role === 'notice' ? 'Croft' : agent}
+      data-provisional={row.isDraft}
     >
       {row.opensReply && (
         <header className="row">
@@ -151,6 +153,8 @@ function Answered({ row, conversationId, agent, canRetry }: RowProps): ReactNode
       {parts.map((part, index) => (
         <PartView key={index} part={part} onRetry={onRetry} />
       ))}
+      {row.isDraft && <p className="hint">Not checked yet</p>}
+      <ReplyWarning message={message} />
       {message.cutShort && <p className="hint">{cutShortWords[message.cutShort]}</p>}
       {row.closesReply && <ReplyFooter row={row} agent={agent} conversationId={conversationId} />}
     </article>
@@ -179,6 +183,8 @@ function PartView({ part, onRetry }: { part: Part; onRetry?: () => void }): Reac
         </p>
       )
     }
+    case 'gate':
+      return <GateNotice block={part} />
     case 'claims':
       return <UnsupportedClaims ledger={part.ledger} />
     case 'notice':

@@ -6,6 +6,7 @@ import { Chevron, Fold, Verbatim } from '../../ui/fold.tsx'
 import { CauseAndRemedy } from '../../ui/notice.tsx'
 import { looks } from '../activity/looks.tsx'
 import { addressOf } from './attachments.ts'
+import { RulingView } from './gate-notices.tsx'
 import { MemoryChangeActions } from './memory-change.tsx'
 import type { Step } from './rows.ts'
 import './step-card.css'
@@ -24,7 +25,7 @@ export function stepLine({ name, input, result }: Step): string {
   return name === 'soul_vault' ? 'Memory' : name
 }
 
-/** One closed line. It opens itself for a failure, a refusal or a change to memory. */
+/** One closed line. It opens itself for a failure, a refusal, a finding or a change to memory. */
 export function StepCard({ step }: { step: Step }): ReactNode {
   const { status, input, result } = step
   const { mark, word } = looks[status]
@@ -33,7 +34,8 @@ export function StepCard({ step }: { step: Step }): ReactNode {
   const memoryChange = change?.kind === 'file' ? undefined : change
 
   const [chosen, setChosen] = useState<boolean>()
-  const open = chosen ?? (status === 'failed' || status === 'refused' || memoryChange !== undefined)
+  const isNotable = status === 'failed' || status === 'refused' || result?.ruling !== undefined
+  const open = chosen ?? (isNotable || memoryChange !== undefined)
 
   return (
     <div className="step" role="group" aria-label={stepLine(step)} data-status={status}>
@@ -56,6 +58,7 @@ export function StepCard({ step }: { step: Step }): ReactNode {
       {open && (
         <div className="step-body">
           {result ? <Outcome result={result} /> : <p className="hint">It has no result.</p>}
+          {result?.ruling && <RulingView ruling={result.ruling} />}
           <Fold title="Details">
             <Verbatim value={{ tool: step.name, input, result: result?.text }} />
           </Fold>

@@ -70,7 +70,9 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
             conversationId={transcript.id}
             agent={transcript.agent}
             isSought={row.message.id === sought}
-            canRetry={index === rows.length - 1 && transcript.state === 'failed'}
+            canRetry={
+              index === rows.length - 1 && transcript.state === 'failed' && !transcript.ended
+            }
           />
         )}
       />

@@ -3,6 +3,8 @@ import type {
   Conversation,
   CroftEvent,
   Draft,
+  Failure,
+  GatePolicy,
   Message,
   Output,
   Route,
@@ -15,6 +17,8 @@ type Delta = Extract<CroftEvent, { type: 'turn.delta' }>
 export interface Transcript extends Conversation, Route {
   messages: Message[]
   draft: Draft | null
+  policy: GatePolicy
+  ended?: Failure
 }
 
 export function isUnderWay(state: TurnState | null): boolean {

@@ -34,7 +34,7 @@ function endsInNotice({ messages }: Transcript): boolean {
 }
 
 function Words({ transcript }: { transcript: Transcript }): ReactNode {
-  const { id, agent, state, messages } = transcript
+  const { id, agent, state, messages, policy } = transcript
   const last = messages.at(-1)
   const strain = useStrains((strains) => strains[id])
 
@@ -44,6 +44,8 @@ function Words({ transcript }: { transcript: Transcript }): ReactNode {
       <span data-strained>{`Trying again, ${attempt + 1} of ${attempts}: ${error.message}`}</span>
     )
   }
+  if (state === 'running' && policy === 'strict')
+    return `${agent} is working… The reply appears once it has been checked.`
   if (state === 'running') return `${agent} is working…`
   if (state === 'waiting') return `${agent} is waiting for an answer.`
   if (state === 'stopped') return 'Stopped.'

@@ -47,7 +47,10 @@ export function createConversation(
 
   async function showApproval(): Promise<void> {
     const waiting = state === 'waiting' ? await openItems(call) : []
-    const next = waiting.find((item) => item.kind === 'approval' && item.conversationId === id)
+    const next = waiting.find(
+      ({ kind, conversationId }) =>
+        (kind === 'approval' || kind === 'escalation') && conversationId === id,
+    )
     const isNew = next && next.id !== approval?.id
     if (isNew) transcript.aside(describeItem(await call('inbox.read', { id: next.id })))
     approval = next
@@ -120,6 +123,7 @@ export function createConversation(
       state = read.state
       lastShown = read.messages.findLast(({ queued }) => !queued)?.id
       transcript.aside(`Continuing "${read.title}".`)
+      if (read.ended) transcript.failure(read.ended)
       await showApproval()
     },
     async send(text) {

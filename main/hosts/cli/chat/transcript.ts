@@ -2,12 +2,14 @@ import {
   type Block,
   type CroftEvent,
   describeFailure,
+  describeResponse,
   describeRoute,
   type Failure,
   type Ledger,
   type Message,
   type Recalled,
   type Route,
+  type Ruling,
 } from '../../../contract/index.ts'
 import { claimLines, ledgerLines } from '../ledger-lines.ts'
 import { harmless, oneLine } from '../terminal.ts'
@@ -30,6 +32,7 @@ export interface Transcript {
 
 interface Writer {
   write(text: string): unknown
+  isTTY?: boolean
 }
 
 export function createTranscript(words: Writer, asides: Writer): Transcript {
@@ -61,23 +64,27 @@ export function createTranscript(words: Writer, asides: Writer): Transcript {
     lastAside = text
   }
 
-  function showReply({ blocks, cutShort, recalled }: Message): void {
+  function showReply({ blocks, cutShort, recalled, ruling }: Message): void {
     const text = blocks.map((block) => (block.type === 'text' ? block.text : '')).join('')
     // Where deltas were missed, the stored reply makes up the rest.
     if (text.startsWith(streamed)) say(text.slice(streamed.length))
     else if (text.trim() !== streamed.trim()) say(`\n${text}`)
 
     dropDraft()
+    for (const line of findingAsides(ruling)) aside(line)
     if (cutShort === 'length') aside("  ! The reply was cut short at the model's output limit.")
     if (recalled && !blocks.some(({ type }) => type === 'tool_call')) aside(recalledLine(recalled))
   }
 
   return {
-    delta({ draftId, channel, offset, text }) {
+    delta({ draftId, channel, offset, text, isGoverned }) {
+      // A program that reads the words could not take them back, so it waits for the gate.
+      if (isGoverned && !words.isTTY) return
       if (draftId !== streamedDraftId) dropDraft()
       streamedDraftId = draftId
 
       if (channel !== 'text' || offset !== streamed.length) return
+      if (isGoverned && offset === 0) aside('  … Not checked yet:')
       streamed += text
       say(text)
     },
@@ -113,11 +120,29 @@ function asidesOf(block: Block): string[] {
   if (block.type === 'notice') return [failureLine(block.error)]
   if (block.type === 'remark') return [`  … ${oneLine(block.text)}`]
   if (block.type === 'claims') return unsupportedAsides(block.ledger)
+  if (block.type === 'gate') {
+    // An escalation's findings come with its question, and a denial's came before it.
+    const isTold = block.response === 'escalate' || block.response === 'denied'
+    return [
+      `  … ${oneLine(describeResponse(block))}`,
+      ...(isTold ? [] : findingAsides(block.ruling)),
+    ]
+  }
   if (block.type !== 'tool_result') return []
-  if (block.status === 'ok') return [`  · ${oneLine(block.summary)}`]
+  if (block.status === 'ok')
+    return [`  · ${oneLine(block.summary)}`, ...findingAsides(block.ruling)]
 
   const cause = block.error ? `: ${describeFailure(block.error)}` : ''
   return [`  ! ${oneLine(`${block.summary} (${block.status})${cause}`)}`]
+}
+
+function findingAsides(ruling: Ruling | undefined): string[] {
+  if (!ruling || ruling.verdict === 'pass') return []
+
+  const unchecked = ruling.notRun.filter(({ why }) => why !== 'absent')
+  return [...ruling.findings, ...ruling.doubts, ...unchecked].map(
+    ({ reason }) => `  ! ${oneLine(reason)}`,
+  )
 }
 
 function recalledLine(recalled: Recalled[]): string {
