@@ -40,7 +40,16 @@ export function buildIfMissing() {
 }
 
 export function buildIfChanged() {
-  return buildUnless(() => existsSync(buildStamp) && lastChange() < readJson(buildStamp))
+  return buildUnless(isBuildCurrent)
+}
+
+export function isBuildCurrent() {
+  return existsSync(buildStamp) && lastChange() < readJson(buildStamp)
+}
+
+/** Like `build`, but leaves a build that is current as it is. */
+export function buildForTests() {
+  return existsSync(unbuiltMark) ? build() : buildIfChanged()
 }
 
 async function buildUnless(isBuilt) {

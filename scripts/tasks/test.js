@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { build } from '../launcher/prepare.js'
+import { buildForTests } from '../launcher/prepare.js'
 import { runTool } from '../launcher/processes.js'
 import { say } from '../launcher/project.js'
 
@@ -74,7 +74,7 @@ export function testLong() {
 }
 
 async function runSuites(projectsOf, failedSteps) {
-  await build()
+  await buildForTests()
 
   const total = { passed: 0, failed: 0, skipped: 0 }
   const failures = []
