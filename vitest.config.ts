@@ -9,6 +9,7 @@ export default defineConfig({
     // Tests use real processes and real fsync, and a busy machine must not fail them.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
     // Tests often wait for a process or the disk, so there are more workers than cores.
     maxWorkers: availableParallelism() + 1,
     // Loading the runtime costs more than most files' tests, so a worker keeps it from file to file.

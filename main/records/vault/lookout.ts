@@ -1,4 +1,5 @@
 import { toCroftError } from '../../base/failures.ts'
+import { createBreather } from '../../base/slices.ts'
 import type { Access } from './access.ts'
 import { isMarkdown } from './note-ids.ts'
 import type { HeldEdit, OutsideEdits } from './outside-edits.ts'
@@ -25,7 +26,11 @@ export function createLookout(parts: VaultParts, access: Access, edits: OutsideE
 
   /** A turn in the queue for each path, so that writes go on during a long look. */
   async function inspectAll(vault: Vault, paths: Iterable<string>): Promise<void> {
-    for (const path of paths) await access.changing(vault, () => edits.inspect(vault, path))
+    const breathe = createBreather()
+    for (const path of paths) {
+      await access.changing(vault, () => edits.inspect(vault, path))
+      await breathe()
+    }
   }
 
   async function scan(vault: Vault, prefix = ''): Promise<void> {

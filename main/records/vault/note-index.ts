@@ -124,10 +124,13 @@ export function createNoteIndex(store: Store, recall: Recall, entries: EntryInde
     },
 
     setStamp(vault, path, stamp) {
-      store.run(
-        `UPDATE notes SET file_stamp = :stamp
-         WHERE vault_id = :vault AND path = :path AND file_stamp IS NOT :stamp`,
-        { stamp, vault: vault.id, path },
+      // A stamp that is lost only means that the file is read again.
+      store.unsyncedTransaction(() =>
+        store.run(
+          `UPDATE notes SET file_stamp = :stamp
+           WHERE vault_id = :vault AND path = :path AND file_stamp IS NOT :stamp`,
+          { stamp, vault: vault.id, path },
+        ),
       )
     },
 

@@ -1,4 +1,4 @@
-import { type BigIntStats, lstatSync } from 'node:fs'
+import { type BigIntStats, lstatSync, readFileSync } from 'node:fs'
 import { readFile, rmdir, unlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { makeFolder, replaceFile, syncFolder } from '../../base/durable-files.ts'
@@ -14,6 +14,8 @@ export type WorkingFile =
   /** Something that cannot be a note. Its revision matches no blob. */
   | { revision: string; bytes: null; stamp: string; fault: string }
 
+/** Less than this is read in less time than it takes to hand the job to another thread. */
+const smallBytes = 64 * 1024
 const absent = { revision: null, bytes: null, stamp: null }
 
 export async function readWorkingFile(repository: Repository, path: string): Promise<WorkingFile> {
@@ -26,7 +28,8 @@ export async function readWorkingFile(repository: Repository, path: string): Pro
   if (stats.size > limits.noteBytes) return unusable('it is larger than a note may be')
 
   try {
-    const bytes = await readFile(join(repository.folder, path))
+    const file = join(repository.folder, path)
+    const bytes = stats.size < smallBytes ? readFileSync(file) : await readFile(file)
     return { revision: makeObject('blob', bytes).id, bytes, stamp }
   } catch (error) {
     if (isMissing(error)) return absent
