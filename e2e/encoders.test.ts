@@ -35,19 +35,19 @@ test(
     await write('library/one.md', 'Green tea.')
     await write('library/two.md', `Black tea 🍵 茶 ${'and more '.repeat(300)}`)
     await expect(install({ model: 'other' })).rejects.toMatchObject({ code: 'not_found' })
-    expect((await offers()).map(({ installed }) => installed)).toEqual([false, false, false])
+    expect((await offers()).map(({ installed }) => installed)).not.toContain(true)
     expect(hub.requests).toEqual([])
 
-    hub.others = { 'L6-v2/resolve/main/config.json': 403, ...hub.others }
+    hub.others = { 'marco-MiniLM-L6-v2/resolve/main/config.json': 403, ...hub.others }
     const [{ problems }] = await Promise.all([install(), install()])
     expect(problems).toMatchObject([{ message: expect.stringMatching(/reranker .* HTTP 403/) }])
     expect(await call('index.status')).toMatchObject({ embedder: 'E5 small', reranks: false })
 
-    delete hub.others['L6-v2/resolve/main/config.json']
+    delete hub.others['marco-MiniLM-L6-v2/resolve/main/config.json']
     await install({ wait: false })
     expect(await call('index.settle')).toEqual({ left: [] })
     expect(await search()).toMatchObject({ mode: 'hybrid', reranked: true, notices: [] })
-    expect(hub.downloads).toEqual([0, 0])
+    expect(hub.downloads).toEqual([0, 0, 0, 0])
     expect(readdirSync(pathOf())).not.toContain('model.safetensors')
 
     // The process that takes the place of a dead one reads the files again.

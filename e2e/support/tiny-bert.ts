@@ -70,7 +70,7 @@ export function tinyWeights(seed = 1): Buffer {
   return Buffer.concat(parts.map((it) => Buffer.from(it.buffer, it.byteOffset, it.byteLength)))
 }
 
-/** Has a hub serve that model in the place of each of recall's. */
+/** Has a hub serve that model in the place of each of the small ones. */
 export function serveTinyBert(hub: ScriptedHub): void {
   hub.replace(tinyWeights())
   hub.others['config.json'] = JSON.stringify(config)

@@ -5,7 +5,8 @@ import { modelOffer } from './models.ts'
 import { baseUrl, locality } from './providers.ts'
 
 const encoderOffer = modelOffer.omit({ fits: true, providerId: true }).extend({
-  purpose: z.enum(['embedding', 'reranking']),
+  /** The first two serve recall, and the others the gate. */
+  purpose: z.enum(['embedding', 'reranking', 'likeness', 'entailment']),
   /** Whether `models.install` fetches it without being given its name. */
   isDefault: z.boolean(),
   installed: z.boolean(),
@@ -34,19 +35,20 @@ const prefix = z.string().max(500).optional()
 
 export const encoderMethods = {
   'encoders.list': {
-    summary: 'The small models of recall, and your embedding server. Makes no request.',
+    summary:
+      'The small models of recall and the gate, and your embedding server. Makes no request.',
     access: 'person',
     input: nothing,
     output: overview,
   },
   'encoders.cancel': {
-    summary: "Pauses the download of one of recall's models, or of all.",
+    summary: 'Pauses the download of one of the small models, or of all.',
     access: 'owner',
     input: z.object({ model: z.string().optional() }),
     output: overview,
   },
   'encoders.remove': {
-    summary: "Deletes one of recall's models, or what has come of it so far.",
+    summary: 'Deletes one of the small models, or what has come of it so far.',
     access: 'owner',
     input: z.object({ model: z.string() }),
     output: overview,

@@ -55,7 +55,7 @@ export function createCarrier(needs: CarrierNeeds): Carrier<EncoderEntry> {
         await fetchFiles(entry, underWay)
 
         report({ state: 'verifying' })
-        const head = entry.purpose === 'embedding' ? 'mean' : 'classifier'
+        const head = 'prefixes' in entry ? 'mean' : 'classifier'
         const seal = await converter.run('convert', { folder: folderOf(entry), head }, signal)
         await replaceFile(pathOf(entry, files.seal), JSON.stringify(seal))
         await rm(pathOf(entry, files.weights))

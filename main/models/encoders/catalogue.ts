@@ -1,5 +1,6 @@
 import { excerpt } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
+import type { Inference } from './encoders.ts'
 
 interface Described {
   id: string
@@ -18,7 +19,8 @@ interface Described {
 }
 
 export interface EmbedderEntry extends Described {
-  purpose: 'embedding'
+  /** `likeness` compares statements with each other, where `embedding` finds them for questions. */
+  purpose: 'embedding' | 'likeness'
   prefixes: Prefixes
   unrelated: number
 }
@@ -28,10 +30,16 @@ export interface ClassifierEntry extends Described {
   purpose: 'reranking'
 }
 
-export type EncoderEntry = EmbedderEntry | ClassifierEntry
+export interface EntailmentEntry extends Described {
+  purpose: 'entailment'
+  /** In the order of its logits. */
+  labels: (keyof Inference)[]
+}
+
+export type EncoderEntry = EmbedderEntry | ClassifierEntry | EntailmentEntry
 export type Prefixes = Record<'query' | 'passage', string>
 
-/** All are ungated BERT models. Of the embedders that are installed, the last one serves. */
+/** All are ungated BERT or DeBERTa models. Of the embedders that are installed, the last one serves. */
 export const catalogue: [EmbedderEntry, ...EncoderEntry[]] = [
   {
     id: 'e5-small-v2',
@@ -62,9 +70,40 @@ export const catalogue: [EmbedderEntry, ...EncoderEntry[]] = [
     purpose: 'reranking',
   },
   {
+    id: 'all-minilm',
+    title: 'MiniLM for statements',
+    summary:
+      'Notices when an agent speaks of a fact or a rejected idea in other words. For English.',
+    repository: 'sentence-transformers/all-MiniLM-L6-v2',
+    licence: 'Apache-2.0',
+    bytes: 91_335_235,
+    memoryBytes: 100_000_000,
+    isDefault: true,
+    isMultilingual: false,
+    window: 256,
+    purpose: 'likeness',
+    prefixes: { query: '', passage: '' },
+    unrelated: 0.1,
+  },
+  {
+    id: 'deberta-nli',
+    title: 'DeBERTa for contradictions',
+    summary: 'Tells whether what an agent says goes against what you have decided. For English.',
+    repository: 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli',
+    licence: 'MIT',
+    bytes: 377_535_382,
+    memoryBytes: 600_000_000,
+    isDefault: true,
+    isMultilingual: false,
+    window: 128,
+    purpose: 'entailment',
+    labels: ['entailment', 'neutral', 'contradiction'],
+  },
+  {
     id: 'multilingual-minilm',
     title: 'Multilingual MiniLM',
-    summary: 'For a household that writes in other languages. It takes the place of the other two.',
+    summary:
+      'For a household that writes in other languages. It takes the place of the first three.',
     repository: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
     licence: 'Apache-2.0',
     bytes: 479_723_763,
@@ -82,7 +121,7 @@ export function entryNamed(id: string): EncoderEntry {
   const entry = catalogue.find((each) => each.id === id)
   if (entry) return entry
 
-  throw new CroftError('not_found', `No model for recall is called "${excerpt(id, 80)}".`, {
+  throw new CroftError('not_found', `No small model is called "${excerpt(id, 80)}".`, {
     remedy: `Choose one of ${catalogue.map((each) => each.id).join(', ')}.`,
   })
 }

@@ -18,6 +18,16 @@ export interface Reranker {
   score(query: string, passages: string[], signal?: AbortSignal): Promise<number[]>
 }
 
+/** The three sum to 1. */
+export type Inference = Record<'entailment' | 'neutral' | 'contradiction', number>
+export type Statements = [premise: string, hypothesis: string]
+
+export interface Entailer {
+  id: string
+  /** Unless it is urgent, it lets searches and other urgent work go first. */
+  infer(pairs: Statements[], isUrgent: boolean, signal?: AbortSignal): Promise<Inference[]>
+}
+
 /** The small models that read text and write none. None of them runs on the main thread. */
 export interface Encoders extends Lifecycle {
   /** The server that this person chose, else the household's own model if it is installed. */
@@ -25,6 +35,9 @@ export interface Encoders extends Lifecycle {
   /** The household's own model, for words that may not go to a person's server. */
   localEmbedder(): Embedder | undefined
   reranker(): Reranker | undefined
+  /** For the gate, which compares statements. It is always the household's own. */
+  likeness(): Embedder | undefined
+  entailer(): Entailer | undefined
   /** The listener runs when any of those may have changed. */
   onChange(listener: () => void): void
 }

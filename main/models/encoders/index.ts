@@ -45,6 +45,8 @@ export function createEncoders(needs: EncoderNeeds): ManagedEncoders {
     embedderFor: (personId) => servers.embedderFor(personId) ?? local.embedder(),
     localEmbedder: local.embedder,
     reranker: local.reranker,
+    likeness: local.likeness,
+    entailer: local.entailer,
     onChange: (listener) => void listeners.push(listener),
     install: installs.install,
     idle: installs.idle,

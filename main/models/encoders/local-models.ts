@@ -4,9 +4,14 @@ import { toCroftError } from '../../base/failures.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { CroftError } from '../../contract/index.ts'
 import { thisComputer } from '../locality.ts'
-import { catalogue, type EmbedderEntry, type EncoderEntry } from './catalogue.ts'
+import {
+  catalogue,
+  type EmbedderEntry,
+  type EncoderEntry,
+  type EntailmentEntry,
+} from './catalogue.ts'
 import type { EncoderProcess } from './encoder-process.ts'
-import type { Embedder, Reranker } from './encoders.ts'
+import type { Embedder, Entailer, Inference, Reranker } from './encoders.ts'
 import { files, type ModelFolder, readSeal, type Seal, verify } from './model-folder.ts'
 import type { Reading } from './protocol.ts'
 
@@ -15,6 +20,8 @@ export interface LocalModels {
   folderOf(entry: EncoderEntry): ModelFolder
   embedder(): Embedder | undefined
   reranker(): Reranker | undefined
+  likeness(): Embedder | undefined
+  entailer(): Entailer | undefined
   isInstalled(entry: EncoderEntry): boolean
   isInUse(entry: EncoderEntry): boolean
   /** What was last found wrong with its files. */
@@ -27,6 +34,14 @@ export interface LocalModels {
   tidy(): void
 }
 
+interface Serving {
+  entries: EncoderEntry[]
+  embedder?: Embedder
+  reranker?: Reranker
+  likeness?: Embedder
+  entailer?: Entailer
+}
+
 /** Raise it with any change to how a text is cut, tokenised or pooled. */
 const recipe = 1
 
@@ -37,7 +52,7 @@ export function createLocalModels(
 ): LocalModels {
   const seals = new Map<EncoderEntry, Seal>()
   const damage = new Map<EncoderEntry, CroftError>()
-  let serving: { entries: EncoderEntry[]; embedder?: Embedder; reranker?: Reranker }
+  let serving: Serving
 
   const folderOf = ({ id, title }: EncoderEntry) => ({
     title,
@@ -55,16 +70,24 @@ export function createLocalModels(
     }
   }
 
-  function choose(): typeof serving {
+  function choose(): Serving {
     const installed = catalogue.filter((entry) => seals.has(entry))
-    const embedding = installed.findLast((entry) => entry.purpose === 'embedding')
+    const embedders = installed.filter((entry) => 'prefixes' in entry)
+    const embedding = embedders.findLast((entry) => entry.purpose === 'embedding')
     // A reranker that reads only English would spoil the order of results in another language.
     const reranking = installed.findLast(
       (entry) =>
         entry.purpose === 'reranking' && (entry.isMultilingual || !embedding?.isMultilingual),
     )
+    // The multilingual model was made to compare statements, which E5 does badly.
+    const likeness = embedders.findLast(
+      (entry) => entry.purpose === 'likeness' || entry.isMultilingual,
+    )
+    const entailment = installed.findLast((entry) => entry.purpose === 'entailment')
     return {
-      entries: [embedding, reranking].filter((entry) => entry !== undefined),
+      likeness: likeness && embedderOf(likeness),
+      entailer: entailment && entailerOf(entailment),
+      entries: [embedding, reranking, likeness, entailment].filter((entry) => entry !== undefined),
       embedder: embedding && embedderOf(embedding),
       reranker: reranking && rerankerOf(reranking),
     }
@@ -123,6 +146,14 @@ export function createLocalModels(
     }
   }
 
+  function entailerOf(entry: EntailmentEntry): Entailer {
+    return {
+      id: idOf(entry),
+      infer: async (pairs, isUrgent, signal) =>
+        (await read(entry, pairs, isUrgent, signal)).map((logits) => inferenceOf(entry, logits)),
+    }
+  }
+
   function reread(entry: EncoderEntry): void {
     note(entry)
     serving = choose()
@@ -138,6 +169,8 @@ export function createLocalModels(
     reread,
     embedder: () => serving.embedder,
     reranker: () => serving.reranker,
+    likeness: () => serving.likeness,
+    entailer: () => serving.entailer,
     isInstalled: (entry) => seals.has(entry) || damage.has(entry),
     isInUse: (entry) => serving.entries.includes(entry),
     damageOf: (entry) => damage.get(entry),
@@ -158,5 +191,17 @@ export function createLocalModels(
         rmSync(join(folderOf(entry).path, files.weights), { force: true })
       }
     },
+  }
+}
+
+function inferenceOf({ labels }: EntailmentEntry, logits: Float32Array): Inference {
+  const highest = Math.max(...logits)
+  const odds = Array.from(logits, (logit) => Math.exp(logit - highest))
+  const total = odds.reduce((sum, each) => sum + each)
+  const shareOf = (label: keyof Inference) => (odds[labels.indexOf(label)] ?? NaN) / total
+  return {
+    entailment: shareOf('entailment'),
+    neutral: shareOf('neutral'),
+    contradiction: shareOf('contradiction'),
   }
 }

@@ -14,6 +14,8 @@ import type { SearchJobs } from './search.worker.ts'
 import { stillHeld } from './still-held.ts'
 
 export type { VaultsForRecall } from './needs.ts'
+export { closest, doubled, wordsFor, writeSides } from './ranking/sides.ts'
+export { cosine, lengthOf, quantised, signed } from './vectors.ts'
 
 /** The index of notes and past conversations, and the search through it. */
 export interface Recall extends Lifecycle {

@@ -1,6 +1,6 @@
 import protobuf, { type Writer } from 'protobufjs/minimal.js'
 
-type Numbers = Float32Array | Int8Array | Int32Array
+type Numbers = Float32Array | Int8Array | Uint8Array | Int32Array | BigInt64Array
 type Attributes = Record<string, number | number[] | { float: number }>
 
 /** Each value in a graph is known by a name, which these make up and return. */
@@ -18,7 +18,7 @@ export interface Graph {
 /** A message of onnx.proto, as pairs of a field's number and its value. */
 type Message = [number, number | string | Uint8Array | { float: number } | Message][]
 
-const elementType = { float: 1, int8: 3, int32: 6 }
+const elementType = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 }
 const attributeType = { float: 1, integer: 2, integers: 7 }
 const irVersion = 8
 const operatorSets = { '': 17, 'com.microsoft': 1 }
@@ -76,6 +76,8 @@ function each(field: number, values: Message[number][1][]): Message {
 
 function typeOf(numbers: Numbers): number {
   if (numbers instanceof Float32Array) return elementType.float
+  if (numbers instanceof BigInt64Array) return elementType.int64
+  if (numbers instanceof Uint8Array) return elementType.uint8
   return numbers instanceof Int8Array ? elementType.int8 : elementType.int32
 }
 

@@ -23,13 +23,15 @@ export function readWeights(descriptor: number): Weights {
 
   return (name, shape) => {
     // A model with a head keeps its body under the name of its architecture.
-    const tensor = header[name] ?? header[`bert.${name}`]
+    const tensor = header[name] ?? header[`bert.${name}`] ?? header[`deberta.${name}`]
     if (!isObject(tensor)) throw new Error(`its weights lack ${name}`)
-    if (tensor.dtype !== 'F32' || String(tensor.shape) !== String(shape))
-      throw new Error(`${name} is not ${shape.join(' by ')} 32-bit numbers`)
+    const isHalf = tensor.dtype === 'F16'
+    if ((tensor.dtype !== 'F32' && !isHalf) || String(tensor.shape) !== String(shape))
+      throw new Error(`${name} is not ${shape.join(' by ')} floating-point numbers`)
 
     const [start] = tensor.data_offsets as [number, number]
     const count = shape.reduce((product, length) => product * length, 1)
-    return new Float32Array(bytesAt(8 + headerBytes + start, count * 4).buffer)
+    const { buffer } = bytesAt(8 + headerBytes + start, count * (isHalf ? 2 : 4))
+    return isHalf ? new Float32Array(new Float16Array(buffer)) : new Float32Array(buffer)
   }
 }

@@ -1,6 +1,6 @@
 import type { Reader } from '../../../base/store/index.ts'
 import { lengthOf, signed } from '../vectors.ts'
-import { createBest } from './best.ts'
+import { closest, doubled, wordsFor, writeSides } from './sides.ts'
 
 /**
  * A shelf's vectors in memory at one bit a dimension: on which side of their centre each lies.
@@ -19,9 +19,6 @@ interface Row {
 }
 
 const sampleSize = 128
-const bitsPerWord = 32
-/** The ones of three words can be counted in two counts. */
-const wordsAtOnce = 3
 
 /** Gives the sketch of an embedding as it stands now, or undefined if it has no vectors. */
 export function createSketches(reader: Reader): (embedding: number) => Sketch | undefined {
@@ -47,7 +44,7 @@ function startSketch(reader: Reader, embedding: number) {
   if (sample.length === 0) return undefined
 
   const centre = centreOf(sample)
-  const width = Math.ceil(centre.length / (bitsPerWord * wordsAtOnce)) * wordsAtOnce
+  const width = wordsFor(centre.length)
   const serials: number[] = []
   let bits = new Int32Array(width * sample.length)
 
@@ -102,51 +99,4 @@ function centreOf(sample: Int8Array[]): Float32Array {
     vector.forEach((value, index) => (centre[index] = (centre[index] ?? 0) + value * share))
   }
   return centre
-}
-
-function writeSides(
-  vector: Int8Array | Float32Array,
-  length: number,
-  centre: Float32Array,
-  sides: Int32Array,
-): void {
-  for (let index = 0; index < centre.length; index++) {
-    const side = Number((vector[index] ?? 0) > (centre[index] ?? 0) * length)
-    sides[index >> 5] = (sides[index >> 5] ?? 0) | (side << index)
-  }
-}
-
-function closest(sides: Int32Array, bits: Int32Array, size: number, count: number): number[] {
-  const best = createBest(count)
-  for (let index = size - 1; index >= 0; index--) {
-    best.offer(index, -differing(sides, bits, index * sides.length))
-  }
-  return best.items()
-}
-
-/** How many bits differ from those that begin at `start`. */
-function differing(sides: Int32Array, bits: Int32Array, start: number): number {
-  let count = 0
-  for (let word = 0; word < sides.length; word += wordsAtOnce) {
-    const first = (sides[word] ?? 0) ^ (bits[start + word] ?? 0)
-    const second = (sides[word + 1] ?? 0) ^ (bits[start + word + 1] ?? 0)
-    const third = (sides[word + 2] ?? 0) ^ (bits[start + word + 2] ?? 0)
-    const ones = onesByNibble(first ^ second ^ third)
-    const twos = onesByNibble((first & second) | ((first ^ second) & third))
-    const nibbles = (ones + (twos << 1)) | 0
-    const bytes = (nibbles & 0x0f0f0f0f) + ((nibbles >>> 4) & 0x0f0f0f0f)
-    count += Math.imul(bytes, 0x01010101) >>> 24
-  }
-  return count
-}
-
-function onesByNibble(word: number): number {
-  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0
-  return (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333)
-}
-
-function doubled(bits: Int32Array): Int32Array<ArrayBuffer> {
-  const larger = new Int32Array(bits.length * 2)
-  larger.set(bits)
-  return larger
 }
