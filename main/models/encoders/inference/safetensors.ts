@@ -32,6 +32,20 @@ export function readWeights(descriptor: number): Weights {
     const [start] = tensor.data_offsets as [number, number]
     const count = shape.reduce((product, length) => product * length, 1)
     const { buffer } = bytesAt(8 + headerBytes + start, count * (isHalf ? 2 : 4))
-    return isHalf ? new Float32Array(new Float16Array(buffer)) : new Float32Array(buffer)
+    return isHalf ? widened(new Uint16Array(buffer)) : new Float32Array(buffer)
   }
+}
+
+/** A half has a sign, five bits of exponent and ten of fraction. */
+const halves = Float32Array.from({ length: 1 << 16 }, (_, bits) => {
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024]
+  if (exponent === 31) return NaN
+  const size = exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15)
+  return bits >> 15 ? -size : size
+})
+
+function widened(numbers: Uint16Array): Float32Array {
+  const wide = new Float32Array(numbers.length)
+  for (let at = 0; at < wide.length; at++) wide[at] = halves[numbers[at] ?? 0] ?? NaN
+  return wide
 }
