@@ -53,14 +53,14 @@ export async function askOneModel(
     reportRecallFailure(needs, live, prompt, stored)
 
     live.isWithheld = needs.gate.policyOf(actor.caller) === 'strict'
-    const isGoverned = await hasEntries(needs, actor)
+    live.isGoverned = await hasEntries(needs, actor)
 
     try {
       const completion = await meteredRequest(
         needs,
         errand,
         prompt.request,
-        progressOf(needs, asking, isGoverned),
+        progressOf(needs, asking),
       )
       refuseIfCutUnannounced(needs, asking, prompt, completion)
       if (refusal && window !== null) models.windows.learn(provider, window)
@@ -136,11 +136,7 @@ function hasEntries({ governed }: TurnNeeds, { caller }: Actor): Promise<boolean
   )
 }
 
-function progressOf(
-  { events }: TurnNeeds,
-  { live, retries }: Asking,
-  isGoverned: boolean,
-): Progress {
+function progressOf({ events }: TurnNeeds, { live, retries }: Asking): Progress {
   const { id: conversationId, personId } = live.turn.thread
   return {
     signal: live.signal,
@@ -153,7 +149,7 @@ function progressOf(
         channel,
         offset: draft[channel].length,
         text,
-        ...(isGoverned && { isGoverned }),
+        ...(live.isGoverned && { isGoverned: true }),
       }
       draft[channel] += text
       if (!live.isWithheld) events.announce(personId, { type: 'turn.delta', ...delta })

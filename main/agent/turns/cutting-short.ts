@@ -8,7 +8,7 @@ import {
 import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
 import { dropCalls } from './delivery.ts'
 import { withdrawEscalation } from './escalations.ts'
-import { abandonmentOf, gateNotice, letsThrough, replyAction } from './gating.ts'
+import { abandonmentOf, gateNotice, letsThrough, replyAction, worthKeeping } from './gating.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 
 /** Someone who has pressed Stop should not sit through a slow check. */
@@ -17,9 +17,10 @@ const patienceMs = 3000
 /** What is stored of a reply that was being written when its turn was stopped or failed. */
 export async function keptOfDraft(
   needs: TurnNeeds,
-  { turn, draft, model, isWithheld }: LiveTurn,
+  live: LiveTurn,
   how: 'stopped' | 'failed',
 ): Promise<NewMessage[]> {
+  const { turn, draft, model, isWithheld } = live
   if (!draft) return []
   if (isWithheld) return [gateNotice({ response: 'cut' })]
 
@@ -28,7 +29,7 @@ export async function keptOfDraft(
   if (draft.text.trim() === '') return [reply]
 
   const ruling = await rulingOn(needs, turn.thread, draft.text)
-  if (ruling && letsThrough(ruling)) return [{ ...reply, ruling }]
+  if (ruling && letsThrough(ruling)) return [{ ...reply, ruling: worthKeeping(live, ruling) }]
   return [gateNotice({ response: 'cut', ruling, held: { text: draft.text, calls: [] } })]
 }
 

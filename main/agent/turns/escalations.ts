@@ -101,6 +101,9 @@ export function handleEscalations(needs: TurnNeeds, driving: Driving): void {
 
     store.transaction(() => {
       const reply = { ...payload.reply, allowedBy: person.person.name }
+      const auditId = reply.ruling?.auditId
+      if (auditId) needs.gate.decided(auditId, answer === 'allow' ? 'allowed' : 'refused')
+
       if (answer !== 'allow') deny(turn, answered)
       else if (!deliver(needs, turn, reply, notices)) turns.mark(turn, { state: 'running' })
     })

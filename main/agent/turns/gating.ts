@@ -10,7 +10,7 @@ import type { GovernedAction, Tried } from '../../guards/integrity/index.ts'
 import type { NewMessage, Thread } from '../../records/conversations/index.ts'
 import { gateBlockOf } from '../context/index.ts'
 import { dropCalls } from './delivery.ts'
-import type { TurnNeeds } from './needs.ts'
+import type { LiveTurn, TurnNeeds } from './needs.ts'
 
 // The gate's part in a turn. All that it goes by is in the stored messages, so it outlasts a restart.
 
@@ -44,14 +44,24 @@ export async function ruleOnReply(
   return { ruling: await needs.gate.rule(replyAction(needs, thread, text), signal, tried), tried }
 }
 
-/** Each reply may be repaired once, and each message heard may bring one re-grounding. */
+/** What has been tried since the agent's words last went through, or it was last spoken to. */
 function triedIn(sinceLastHeard: Message[]): Tried {
-  const responses = sinceLastHeard.map((message) => gateBlockOf(message)?.response)
-  const passed = sinceLastHeard.findLastIndex(({ ruling }) => ruling !== undefined)
+  const passed = sinceLastHeard.findLastIndex(
+    ({ role, blocks }) => role === 'assistant' && spokenText(blocks).trim() !== '',
+  )
+  const responses = sinceLastHeard.slice(passed + 1).map((each) => gateBlockOf(each)?.response)
   return {
-    repair: responses.includes('repair', passed + 1),
+    repair: responses.includes('repair'),
     reground: responses.includes('reground'),
   }
+}
+
+/** With nothing decided, a pass says nothing. The audit log has it all the same. */
+export function worthKeeping(
+  { isGoverned }: LiveTurn,
+  ruling: Ruling | undefined,
+): Ruling | undefined {
+  return isGoverned || ruling?.verdict !== 'pass' ? ruling : undefined
 }
 
 export function letsThrough({ verdict }: Ruling): boolean {

@@ -4,7 +4,7 @@ import { askModel } from './ask-model.ts'
 import { callsTools, deliver } from './delivery.ts'
 import type { Endings } from './endings.ts'
 import { escalate } from './escalations.ts'
-import { abandonmentOf, holdBack, responseTo, ruleOnReply } from './gating.ts'
+import { abandonmentOf, holdBack, responseTo, ruleOnReply, worthKeeping } from './gating.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 
 const mostToolRounds = 25
@@ -43,7 +43,7 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
     if (!ruled || !response) {
       const notices = callsTools(reply) ? [] : await endings.noticesFor(turn)
       live.draft = null
-      return deliver(needs, turn, { ...reply, ruling: ruled?.ruling }, notices)
+      return deliver(needs, turn, { ...reply, ruling: worthKeeping(live, ruled?.ruling) }, notices)
     }
 
     live.draft = null

@@ -33,6 +33,8 @@ export interface LiveTurn {
   draft: Draft | null
   /** Whether the draft was begun under the strict policy, and so reaches nobody. */
   isWithheld?: boolean
+  /** Whether any entry bound the agent when the model was last asked. */
+  isGoverned?: boolean
   /** The model that was last asked. */
   model?: Message['model']
   /** The ids of the providers that have failed it. They get their next chance in the next turn. */

@@ -2,6 +2,7 @@ import type { Reader } from '../../base/store/index.ts'
 import type { Block, ToolCallBlock, ToolResultBlock } from '../../contract/index.ts'
 import type { Target } from '../../records/vault/index.ts'
 import { erasedMark, type Quotations } from './quotations.ts'
+import { scrubbedGateBlock, scrubbedRuling, withScrubbedRuling } from './ruling-traces.ts'
 
 export interface Place {
   id: string
@@ -45,9 +46,8 @@ export function tracesInConversation(
     const changed = scrubbed.filter(
       (block, at) => JSON.stringify(block) !== JSON.stringify(blocks[at]),
     )
-    const details = quotations.names(row.details)
-      ? withoutReferences(row.details, quotations)
-      : row.details
+    const ruled = withScrubbedRuling(row.details, quotations, isOfKeeper(place, target))
+    const details = quotations.names(ruled) ? withoutReferences(ruled, quotations) : ruled
     if (changed.length === 0 && details === row.details) continue
 
     const calls = changed.flatMap((block) =>
@@ -68,12 +68,16 @@ export function pointsAt(input: unknown, agentId: string, { vault, paths }: Targ
   )
 }
 
+function isOfKeeper({ personId }: Place, { vault }: Target): boolean {
+  return vault.kind !== 'shared' && personId === vault.personId
+}
+
 function scrubberFor(
   place: Place,
   target: Target,
   quotations: Quotations,
 ): (block: Block) => Block {
-  const isKeepers = target.vault.kind !== 'shared' && place.personId === target.vault.personId
+  const isKeepers = isOfKeeper(place, target)
   const callsAboutIt = new Set<string>()
 
   /** Nobody's note gives them a way to blank what other people's tools have read elsewhere. */
@@ -132,7 +136,11 @@ function scrubberFor(
 
   return (block) => {
     if (block.type === 'tool_call') return scrubCall(block)
-    if (block.type === 'tool_result') return scrubResult(block)
+    if (block.type === 'tool_result') {
+      const ruling = block.ruling && scrubbedRuling(block.ruling, quotations, isKeepers)
+      return scrubResult({ ...block, ruling })
+    }
+    if (block.type === 'gate') return scrubbedGateBlock(block, quotations, isKeepers)
     const isCrofts = block.type === 'notice' || block.type === 'remark'
     return isCrofts && quotations.names(JSON.stringify(block)) ? quotations.redacted(block) : block
   }

@@ -3,6 +3,7 @@ import { noteId, type Target } from '../../records/vault/index.ts'
 import { eraseImportedName } from '../imports/index.ts'
 import { pointsAt } from './message-traces.ts'
 import { type Quotations, quotationsOf } from './quotations.ts'
+import { scrubWaitingReplies } from './ruling-traces.ts'
 import type { Traces } from './traces.ts'
 
 /** Takes a note out of every row that Croft, and not a person or an agent, put it in. */
@@ -12,6 +13,7 @@ export function scrubRows(needs: Foundation, target: Target, traces: Traces): vo
 
   store.transaction(() => {
     scrubMessages(needs, traces)
+    scrubWaitingReplies(needs, target, quotations)
     scrubActions(needs, target, quotations)
     for (const path of target.paths) scrubName(needs, target, path)
     if (target.vault.kind !== 'shared') scrubTasks(needs, target, quotations)
