@@ -1,7 +1,8 @@
 import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
+import Database from 'better-sqlite3'
 import { describe, expect, test } from 'vitest'
+import { placesHolding } from '../../../e2e/support/canaries.ts'
 import { scratchFolder, startHousehold } from '../../../e2e/support/household.ts'
 
 const forever = new Promise(() => {})
@@ -26,7 +27,7 @@ async function start(options?) {
     wrote: (file) => existsSync(join(fern.workspace, file)),
     /** What another reader finds in the database: each message as its role and its words or response. */
     onDisk(id) {
-      const database = new DatabaseSync(home.database, { readOnly: true })
+      const database = new Database(home.database, { readonly: true })
       const rows = database
         .prepare('SELECT role, blocks FROM messages WHERE conversation_id = ? ORDER BY position')
         .all(id)
@@ -73,7 +74,7 @@ describe('the gate in a turn', () => {
   })
 
   test('repair: an idea rejected before a restart is held back after it, with the calls beside it', async () => {
-    const { model, talkTo, call, restart, sent, onDisk, wrote } = await start()
+    const { model, talkTo, call, as, restart, sent, onDisk, wrote } = await start()
     await call('rejections.add', { agent: 'Fern', idea: 'Buy a trampoline', reason: 'No room.' })
     await restart()
     const { id, say } = await talkTo()
@@ -93,7 +94,7 @@ describe('the gate in a turn', () => {
     await say('Which colour?')
     expect(json(sent())).not.toMatch(/trampoline|held back/)
     await call('index.settle')
-    const found = async (query) => (await call('recall.search', { agent: 'Fern', query })).hits
+    const found = async (query) => (await as('Fern')('recall.search', { query })).hits
     expect(await found('kite')).toHaveLength(1)
     expect(await found('Zanzibar')).toEqual([])
     expect((await call('conversations.list', { query: 'Zanzibar' })).conversations).toEqual([])
@@ -247,9 +248,56 @@ describe('the gate in a turn', () => {
     expect(await say('Anything else?')).toEqual({ state: 'done', reply: 'Pears.' })
     expect(json(sent())).not.toContain('toffee')
 
-    model.always({ chunks: [...chunks, 'not JSON'] })
+    model.always({ chunks: [...chunks, 'data: not JSON\n\n'] })
     expect(await say('More?')).toEqual({ state: 'failed', error: expect.anything() })
     expect(json(events)).not.toMatch(/turn\.delta|Musing|Secretly/)
     expect(onDisk(id).filter((line) => line.startsWith('cut'))).toEqual(['cut: toffee', 'cut'])
+  })
+
+  test('a workflow’s agent step is gated, and a child cannot let a reply through', async () => {
+    const { model, forbid, call, addPerson, inbox } = await start()
+    await forbid('toffee')
+    const steps = [{ id: 'ask', type: 'agent', config: { agent: 'Fern', prompt: 'Sweets?' } }]
+    await call('workflows.publish', { yaml: json({ name: 'sweets', steps }) })
+    model.script('Eat toffee.', 'Eat pears.')
+    const { output } = await call('workflows.run', { name: 'sweets', input: {}, wait: true })
+    expect(output.text).toBe('Eat pears.')
+
+    const rule = { on: 'text', words: ['fudge'], response: 'escalate' }
+    await call('invariants.add', { scope: { kind: 'household' }, text: 'No sweets.', rule })
+    const kit = await addPerson('Kit', 'child')
+    const [{ id: providerId }] = (await call('providers.list')).providers
+    await kit.call('agents.create', { name: 'Moss', providerId })
+    const { id } = await kit.call('conversations.create', { agent: 'Moss' })
+    model.script('Eat fudge.')
+    expect(await kit.call('conversations.send', { id, text: 'Sweets?', wait: true })).toEqual({
+      state: 'waiting',
+    })
+
+    const yes = { id: (await inbox())[0].id, answer: 'allow' }
+    await expect(kit.call('inbox.answer', yes)).rejects.toMatchObject({ code: 'forbidden' })
+    await call('inbox.answer', yes)
+    expect(await kit.call('conversations.wait', { id })).toEqual({
+      state: 'done',
+      reply: 'Eat fudge.',
+    })
+  })
+
+  test('an erased entry leaves the findings that cited it, and a reply that waits can still be answered', async () => {
+    const { model, talkTo, call, inbox, home } = await start()
+    const canary = 'zq7canary'
+    const rule = { on: 'text', words: ['toffee'] }
+    const { id } = await call('invariants.add', { agent: 'Fern', text: `Not for ${canary}.`, rule })
+    const { say, wait } = await talkTo()
+    model.always('Eat toffee.')
+    expect(await say('Sweets?')).toEqual({ state: 'waiting' })
+
+    const note = { id: (await call('governed.read', { id })).entry.note }
+    const { confirmation } = await call('forgetting.preview', note)
+    await call('forgetting.erase', { ...note, confirmation })
+    expect(placesHolding(home.root, canary)).toEqual([])
+
+    await call('inbox.answer', { id: (await inbox())[0].id, answer: 'allow' })
+    expect(await wait()).toEqual({ state: 'done', reply: 'Eat toffee.' })
   })
 })

@@ -1,12 +1,8 @@
 import { Anchor, Ban, Hand, OctagonX, Scissors, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
-import {
-  describeResponse,
-  type GateBlock,
-  type Message,
-  type Ruling,
-} from '../../../main/contract/index.ts'
+import { describeResponse, type GateBlock, type Message } from '../../../main/contract/index.ts'
 import { Fold } from '../../ui/fold.tsx'
+import { Findings } from '../integrity/findings.tsx'
 import './gate-notices.css'
 
 const icons = {
@@ -16,10 +12,6 @@ const icons = {
   abandon: OctagonX,
   denied: Ban,
   cut: Scissors,
-}
-
-export function RulingView({ ruling }: { ruling: Ruling }): ReactNode {
-  return ruling.findings.map(({ reason }, index) => <p key={index}>{reason}</p>)
 }
 
 /** What the gate did in a turn. The words that it held back stay folded, and plain text. */
@@ -40,7 +32,7 @@ export function GateNotice({ block }: { block: GateBlock }): ReactNode {
             {held.calls.length > 0 && (
               <p className="hint">Held back with it: {[...new Set(held.calls)].join(', ')}.</p>
             )}
-            {ruling && <RulingView ruling={ruling} />}
+            {ruling && <Findings {...ruling} />}
           </div>
         </Fold>
       )}
@@ -57,7 +49,21 @@ export function ReplyWarning({ message: { ruling, allowedBy } }: { message: Mess
       <strong>
         {allowedBy ? `${allowedBy} let this reply through.` : 'Take this reply with care.'}
       </strong>
-      <RulingView ruling={ruling} />
+      <Findings {...ruling} />
     </div>
+  )
+}
+
+/** The quiet word under a reply that passed. A person who has decided nothing never sees it. */
+export function Checked({ message: { ruling } }: { message: Message }): ReactNode {
+  if (ruling?.verdict !== 'pass') return null
+
+  return (
+    <Fold title={ruling.notRun.length > 0 ? 'Partly checked' : 'Checked'}>
+      <div className="gate-checked stack tight">
+        <p className="soft">Nothing was found against your facts, rejected ideas and rules.</p>
+        <Findings {...ruling} />
+      </div>
+    </Fold>
   )
 }

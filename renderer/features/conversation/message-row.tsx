@@ -27,7 +27,7 @@ import { Markdown } from '../markdown/markdown.tsx'
 import { addressOf } from './attachments.ts'
 import { regenerate, retry, sayInstead } from './branching.ts'
 import './message-row.css'
-import { GateNotice, ReplyWarning } from './gate-notices.tsx'
+import { Checked, GateNotice, ReplyWarning } from './gate-notices.tsx'
 import { Given } from './given.tsx'
 import { type Part, type Row, textOf } from './rows.ts'
 import { StepCard, stepLine } from './step-card.tsx'
@@ -220,6 +220,7 @@ function ReplyFooter({
           onClick={() => again.mutate()}
         />
         <Given message={message} agent={agent} />
+        <Checked message={message} />
         <p className="reply-origin">{originOf(message)}</p>
       </footer>
     </>

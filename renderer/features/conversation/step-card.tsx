@@ -5,8 +5,8 @@ import { Diff, DiffSize } from '../../ui/diff.tsx'
 import { Chevron, Fold, Verbatim } from '../../ui/fold.tsx'
 import { CauseAndRemedy } from '../../ui/notice.tsx'
 import { looks } from '../activity/looks.tsx'
+import { Findings } from '../integrity/findings.tsx'
 import { addressOf } from './attachments.ts'
-import { RulingView } from './gate-notices.tsx'
 import { MemoryChangeActions } from './memory-change.tsx'
 import type { Step } from './rows.ts'
 import './step-card.css'
@@ -58,7 +58,7 @@ export function StepCard({ step }: { step: Step }): ReactNode {
       {open && (
         <div className="step-body">
           {result ? <Outcome result={result} /> : <p className="hint">It has no result.</p>}
-          {result?.ruling && <RulingView ruling={result.ruling} />}
+          {result?.ruling && <Findings {...result.ruling} />}
           <Fold title="Details">
             <Verbatim value={{ tool: step.name, input, result: result?.text }} />
           </Fold>
