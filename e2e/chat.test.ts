@@ -109,3 +109,20 @@ test('with no Croft running, chat holds the home itself', async () => {
 
   expect(await chat('Hello\n')).toMatchObject({ status: 0, stdout: 'Here I am.\n', stderr: here })
 })
+
+test('a pipe gets only the words that passed the gate, and an escalation is asked on stderr', async () => {
+  const rule = { on: 'text', words: ['fudge'], response: 'escalate' }
+  const entries = [
+    await served.call('rejections.add', { agent: 'Fern', idea: 'Buy a trampoline' }),
+    await served.call('invariants.add', { agent: 'Fern', text: 'No sweets.', rule }),
+  ]
+  model.script('You should buy a trampoline.', 'Get a kite.', 'Or some fudge.')
+
+  const { stdout, stderr } = await chat('A present?\nOr?\ny\n')
+  for (const { id } of entries) await served.call('facts.retire', { id })
+
+  expect(stdout).toBe('Get a kite.\nOr some fudge.\n')
+  expect(stderr).toMatch(
+    /asked to put it right[^]*A reply from Fern was held back[^]*Or some fudge/,
+  )
+})

@@ -76,7 +76,11 @@ export function handleEscalations(needs: TurnNeeds, driving: Driving): void {
   }
 
   /** A second denial with nothing to go on ends the turn, since a third try would be no better. */
-  function deny(turn: Turn, { payload, person, note }: Answered<Escalated>): void {
+  function deny(
+    turn: Turn,
+    { payload, person, note }: Answered<Escalated>,
+    notices: NewMessage[],
+  ): void {
     const { thread } = turn
     const isAgain = messages
       .sinceLastHeard(thread)
@@ -85,6 +89,7 @@ export function handleEscalations(needs: TurnNeeds, driving: Driving): void {
     messages.add(thread, gateNotice({ response: 'denied', ruling: payload.reply.ruling, denial }))
 
     const goesOn = messages.joinQueued(thread) > 0 || Boolean(note) || !isAgain
+    if (!goesOn) for (const notice of notices) messages.add(thread, notice)
     turns.mark(turn, { state: goesOn ? 'running' : 'stopped' })
   }
 
@@ -93,8 +98,8 @@ export function handleEscalations(needs: TurnNeeds, driving: Driving): void {
     const asked = waitingOn(payload.turnId, revision)
     if (!asked) return
 
-    const isFinal = answer === 'allow' && !callsTools(payload.reply)
-    const notices = isFinal ? await driving.endings.noticesFor(asked) : []
+    const mayEnd = answer !== 'allow' || !callsTools(payload.reply)
+    const notices = mayEnd ? await driving.endings.noticesFor(asked) : []
     while (driving.runOf(asked.thread)) await driving.runOf(asked.thread)
     const turn = waitingOn(payload.turnId, revision)
     if (!turn) return
@@ -104,7 +109,7 @@ export function handleEscalations(needs: TurnNeeds, driving: Driving): void {
       const auditId = reply.ruling?.auditId
       if (auditId) needs.gate.decided(auditId, answer === 'allow' ? 'allowed' : 'refused')
 
-      if (answer !== 'allow') deny(turn, answered)
+      if (answer !== 'allow') deny(turn, answered, notices)
       else if (!deliver(needs, turn, reply, notices)) turns.mark(turn, { state: 'running' })
     })
     driving.goOn(turn)
