@@ -2,7 +2,6 @@ import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 import { longTests } from './e2e/long-tests.ts'
-import { isBuildCurrent } from './scripts/launcher/prepare.js'
 
 export default defineConfig({
   test: {
@@ -15,7 +14,7 @@ export default defineConfig({
     // Loading the runtime costs more than most files' tests, so a worker keeps it from file to file.
     isolate: false,
     unstubEnvs: true,
-    setupFiles: isBuildCurrent() ? ['e2e/support/built-workers.ts'] : [],
+    setupFiles: ['e2e/support/built-workers.ts'],
     env: {
       // No test may touch the keychain of whoever runs it.
       CROFT_KEYCHAIN: 'off',

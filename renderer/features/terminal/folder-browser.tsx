@@ -1,13 +1,9 @@
-import { CornerLeftUp, Folder, History } from 'lucide-react'
-import { type ReactNode, useRef } from 'react'
+import { Folder } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { useAnswer } from '../../client/queries.ts'
-import { failureOf } from '../../client/failures.ts'
-import { TextField } from '../../ui/fields.tsx'
-import { ListItem, moveWithArrows } from '../../ui/list-item.tsx'
-import { Loading } from '../../ui/states.tsx'
-import { useSettled } from '../../ui/use-settled.ts'
 import { Notice } from '../../ui/notice.tsx'
-import './folder-browser.css'
+import { PathBrowser } from '../../ui/path-browser.tsx'
+import { useSettled } from '../../ui/use-settled.ts'
 
 interface FolderBrowserProps {
   /** Empty shows the person's home folder. */
@@ -18,74 +14,23 @@ interface FolderBrowserProps {
   onPath: (path: string) => void
 }
 
-/** A path field with the folders that lie there. A browser's own picker would not tell the path. */
-export function FolderBrowser({
-  path,
-  recent = [],
-  isForAgents = true,
-  onPath,
-}: FolderBrowserProps): ReactNode {
-  const list = useRef<HTMLDivElement>(null)
-  const shown = useSettled(path) || '~'
-  const browsed = useAnswer('terminals.browse', { path: shown }, { once: true, keepPrevious: true })
-  const { data, error } = browsed
-
-  /** The item that was chosen is about to go, and would take the focus with it. */
-  function go(to: string): void {
-    onPath(to)
-    list.current?.focus()
-    list.current?.scrollTo(0, 0)
-  }
-
-  const item = (Icon: typeof Folder, title: string, to: string) => (
-    <ListItem key={to} title={to} onClick={() => go(to)}>
-      <Icon /> <span className="truncate">{title}</span>
-    </ListItem>
-  )
+export function FolderBrowser({ isForAgents = true, ...props }: FolderBrowserProps): ReactNode {
+  const asked = { path: useSettled(props.path) || '~' }
+  const { data, error } = useAnswer('terminals.browse', asked, { once: true, keepPrevious: true })
+  const entries = data?.folders.map((folder) => ({ ...folder, icon: Folder })) ?? []
 
   return (
-    <div className="stack tight">
-      <TextField
-        label="Path"
-        placeholder="Type a path, or choose below"
-        required
-        value={path}
-        onText={onPath}
-      />
-      <div
-        ref={list}
-        className="folder-browser"
-        role="group"
-        aria-label="Folders"
-        tabIndex={-1}
-        onKeyDown={moveWithArrows}
-      >
-        {path === '' && recent.length > 0 && (
-          <>
-            <p className="list-remark caption">Recent</p>
-            {recent.map((to) => item(History, to, to))}
-          </>
-        )}
-        {error && <p className="list-remark">{failureOf(error).message}</p>}
-        {!error && !data && <Loading />}
-        {!error && data && (
-          <div key={data.path}>
-            <p className="list-remark caption truncate">In {data.path}</p>
-            {data.parent !== null && item(CornerLeftUp, 'The folder above', data.parent)}
-            {data.folders.map((folder) => item(Folder, folder.name, folder.path))}
-            {data.leftOut > 0 && (
-              <p className="list-remark">
-                And {data.leftOut.toLocaleString()} more. Type the path.
-              </p>
-            )}
-          </div>
-        )}
-      </div>
-      {isForAgents && path !== '' && !error && data?.refusal && (
+    <PathBrowser
+      {...props}
+      labels={{ field: 'Path', list: 'Folders' }}
+      listing={data && { ...data, folder: data.path, entries }}
+      error={error}
+    >
+      {isForAgents && props.path !== '' && !error && data?.refusal && (
         <Notice tone="attention">
           <p>This folder holds data that is closed to agents. Choose one inside it.</p>
         </Notice>
       )}
-    </div>
+    </PathBrowser>
   )
 }
