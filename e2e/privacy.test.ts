@@ -87,6 +87,7 @@ test("a person's own events reach nobody else", async () => {
   await expect(call('vaults.sync', { vault: things.vault })).rejects.toThrow('has no remote')
   await ben.as(things.agent)('notes.read', { id: things.note })
   await call('agents.update', { agent: things.agent, localOnly: true })
+  await call('gate.setPolicy', { target: { kind: 'agent', name: things.agent }, judge: true })
   await call('folders.remove', { role: things.role })
   await call('tasks.stop', { id: things.task })
   await call('terminals.close', { id: things.tab })

@@ -5,13 +5,15 @@ import { cursor, type Method, nothing, timestamp } from './method.ts'
 
 /** Every number behind drift. Changing one changes how old conversations replay. */
 export const driftScale = {
-  /** Points for each finding, by its validator, and for each doubt. */
-  weights: { memory: 30, rejected: 30, invariant: 30, grounding: 10, doubt: 4 },
+  /** Points for a finding that stops an action, for one that only warns, and for a doubt. */
+  weights: { fault: 30, warning: 6, doubt: 3 },
   /** So that no single reply, even with its repair and its re-ground, ends a calm conversation. */
   mostPerAction: 40,
+  /** So that warnings alone, however many, never bring a conversation near its end. */
+  mostWithoutFault: 6,
   /** What is left of the drift after each further action. */
   kept: 0.9,
-  /** What is left once a re-ground has led to an action with no finding. */
+  /** What is left once a re-ground has led to an action with no fault. */
   keptAfterReground: 0.5,
   reground: 60,
   abandon: 120,
@@ -63,7 +65,7 @@ export const auditEntry = z.object({
   erased: z.boolean(),
   summary: z.string(),
   via: z.string().nullable(),
-  /** The start of the action's words. It is kept only where something was found or doubted. */
+  /** The start of the action's words, where something was found or doubted. Lists leave it out. */
   text: z.string().nullable(),
   findings: z.array(auditFinding),
   doubts: z.array(auditFinding),

@@ -21,6 +21,7 @@ const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeli
 export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'home.changed': ['home.status'],
   'people.changed': [
+    'gate.policies',
     ...allOf('people'),
     ...allOf('access'),
     ...allOf('children'),
@@ -42,13 +43,14 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'models.changed': ['models.list', 'encoders.list', 'index.status'],
   'usage.changed': ['usage.report', 'usage.turns', 'budgets.list', 'routes.read'],
   'agents.changed': [
+    'gate.policies',
     ...allOf('access'),
     'agents.list',
     'vaults.list',
     'budgets.list',
     'routes.read',
   ],
-  'folders.changed': ['folders.list', 'agents.list'],
+  'folders.changed': ['gate.policies', 'folders.list', 'agents.list'],
   'inbox.changed': ['inbox.list', 'notes.read', 'vaults.status', 'sync.status'],
   'actions.changed': allOf('actions'),
   'gate.changed': ['gate.policies', 'gate.falseAlarms'],
@@ -61,7 +63,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'toolServers.changed': allOf('toolServers'),
   'workflows.changed': [...allOf('workflows'), ...allOf('steps'), ...ofClaims],
   'run.changed': [...allOf('runs'), ...allOf('cassettes')],
-  'projects.changed': ['projects.list', ...ofClaims],
+  'projects.changed': ['gate.policies', 'projects.list', ...ofClaims],
   'backups.changed': ['backups.status'],
   'claims.changed': ofClaims,
   'claims.switched': ['claims.status', ...ofClaims],
@@ -69,6 +71,6 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'vault.changed': ['vaults.list', ...ofNotes],
   'sync.changed': ['sync.status'],
   'note.changed': ofNotes,
-  'conversation.changed': ['conversations.list'],
+  'conversation.changed': ['audit.list', 'audit.read', 'gate.falseAlarms', 'conversations.list'],
   'turn.changed': ['conversations.list'],
 }

@@ -49,8 +49,10 @@ export function useAnswer<Name extends MethodName>(
 
 type PagedMethod =
   | 'actions.list'
+  | 'audit.list'
   | 'claims.timeline'
   | 'conversations.list'
+  | 'gate.falseAlarms'
   | 'inbox.list'
   | 'notes.list'
   | 'runs.list'

@@ -9,6 +9,8 @@ export interface Home {
   lock: string
   /** How to reach the process that holds the lock. */
   address: string
+  /** The audit log's newest link. */
+  auditHead: string
   keys: string
   secrets: string
   vaults: string
@@ -44,6 +46,7 @@ export function homeAt(folder: string): Home {
     database: join(root, 'croft.db'),
     lock: join(root, 'lock.db'),
     address: join(root, 'running.json'),
+    auditHead: join(root, 'audit-head.json'),
     keys: join(root, 'keys'),
     secrets: join(root, 'secrets.json'),
     vaults: join(root, 'vaults'),

@@ -11,6 +11,7 @@ import { claimCommands } from './commands/claims.ts'
 import { encoderCommands } from './commands/encoders.ts'
 import { fenceCommands } from './commands/fences.ts'
 import { forgettingCommands } from './commands/forgetting.ts'
+import { gateCommands } from './commands/gate.ts'
 import { call, doctor, init } from './commands/home.ts'
 import { importCommands } from './commands/imports.ts'
 import { inbox } from './commands/inbox.ts'
@@ -64,6 +65,7 @@ const commands = [
   outsideAgentCommands,
   toolServerCommands,
   actionCommands,
+  gateCommands,
   workflowCommands,
   runCommands,
   claimCommands,

@@ -22,6 +22,7 @@ const replacedNames = [
   ...parts,
   'croft.db-wal',
   'croft.db-shm',
+  'audit-head.json',
   'snapshots',
   'wall',
   'croft.log',

@@ -66,7 +66,7 @@ export function createErasures(needs: ForgettingNeeds): Erasures {
     personId: string | null,
   ): Promise<ErasureReport> {
     const { vault, paths, revisions, echoes, since } = target
-    const { messages, ...remains } = traces
+    const { messages, auditEntries: _auditEntries, ...remains } = traces
     return {
       ids: paths.map((path) => noteId(vault.name, path)),
       revisions: revisions.length,

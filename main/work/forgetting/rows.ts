@@ -1,4 +1,5 @@
 import type { Foundation } from '../../base/foundation.ts'
+import { eraseAuditWords } from '../../guards/integrity/index.ts'
 import { noteId, type Target } from '../../records/vault/index.ts'
 import { eraseImportedName } from '../imports/index.ts'
 import { pointsAt } from './message-traces.ts'
@@ -14,6 +15,7 @@ export function scrubRows(needs: Foundation, target: Target, traces: Traces): vo
   store.transaction(() => {
     scrubMessages(needs, traces)
     scrubWaitingReplies(needs, target, quotations)
+    eraseAuditWords(needs, traces.auditEntries)
     scrubActions(needs, target, quotations)
     for (const path of target.paths) scrubName(needs, target, path)
     if (target.vault.kind !== 'shared') scrubTasks(needs, target, quotations)

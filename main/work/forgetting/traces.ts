@@ -1,6 +1,7 @@
 import { openReader, type Reader } from '../../base/store/index.ts'
 import type { Remains } from '../../contract/index.ts'
 import type { Target } from '../../records/vault/index.ts'
+import { auditTraces } from './audit-traces.ts'
 import { type Place, type ScrubbedMessage, tracesInConversation } from './message-traces.ts'
 import { type Quotations, quotationsOf } from './quotations.ts'
 
@@ -13,6 +14,7 @@ export interface TraceRequest {
 
 export interface Traces extends Pick<Remains, 'conversations' | 'runs' | 'shares'> {
   messages: (ScrubbedMessage & { conversationId: string; personId: string })[]
+  auditEntries: number[]
 }
 
 /** Reads every conversation, so it runs in a worker. It changes nothing. */
@@ -22,6 +24,7 @@ export function findTraces({ database, target, personId }: TraceRequest): Traces
     const quotations = quotationsOf(target)
     const traces: Traces = {
       messages: [],
+      auditEntries: auditTraces(reader, target, quotations),
       conversations: [],
       ...copiesOf(reader, personId, quotations),
     }

@@ -12,6 +12,7 @@ import { RunningTasks } from '../activity/background-tasks.tsx'
 import { ReadingNotice } from '../children/reading-notice.tsx'
 import { ConversationMenu } from '../conversation-list/conversation-menu.tsx'
 import { ConversationApprovals } from '../inbox/conversation-approvals.tsx'
+import { DriftGauge } from '../integrity/drift/drift-gauge.tsx'
 import { Composer } from './composer.tsx'
 import './conversation.css'
 import { EndedNotice } from './ended-notice.tsx'
@@ -35,6 +36,7 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
       actions={
         transcript && (
           <>
+            <DriftGauge conversationId={id} />
             <RouteBadge route={transcript} />
             <ConversationMenu conversation={transcript} label="This conversation" />
           </>

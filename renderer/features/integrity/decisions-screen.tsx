@@ -3,6 +3,8 @@ import type { Agent } from '../../../main/contract/index.ts'
 import { type DecisionsSection, openDecisions, usePlace } from '../../shell/navigation.ts'
 import { Screen } from '../../shell/screen.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
+import { AuditTab } from './audit/audit-tab.tsx'
+import { GateTab } from './gate/gate-tab.tsx'
 
 const titles: Record<DecisionsSection, string> = {
   decided: 'Decided',
@@ -24,9 +26,9 @@ export function DecisionsScreen({ agent }: { agent: Agent }): ReactNode {
 
         {section === 'packs' && agent.name}
 
-        {section === 'gate' && agent.name}
+        {section === 'gate' && <GateTab agent={agent} />}
 
-        {section === 'audit' && agent.name}
+        {section === 'audit' && <AuditTab />}
       </Tabs>
     </Screen>
   )

@@ -23,6 +23,10 @@ export const gate = `
     WHEN new.number <= (SELECT max(number) FROM audit_chain)
     BEGIN SELECT raise(ABORT, 'the audit log is append-only'); END;
 
+  -- The newest link that is known to be on the disk.
+  CREATE TABLE audit_synced (number INTEGER NOT NULL) STRICT;
+  INSERT INTO audit_synced VALUES (0);
+
   CREATE TABLE audit_entries (
     number INTEGER PRIMARY KEY, -- that of its link
     person_id TEXT NOT NULL REFERENCES people ON DELETE CASCADE,

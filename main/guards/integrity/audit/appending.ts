@@ -13,20 +13,16 @@ export function headOf({ store }: Pick<Foundation, 'store'>): Head {
   return store.get<Head>(sql) ?? { number: 0, hash: '' }
 }
 
-/**
- * Adds an entry within the caller's transaction. It is numbered after `highest` too, so that a tail
- * that was cut off leaves a gap for good.
- */
+/** Adds an entry within the caller's transaction. */
 export function appendEntry(
   { store, clock }: Pick<Foundation, 'store' | 'clock'>,
   entry: NewEntry,
-  highest = 0,
 ): Head {
   const head = headOf({ store })
   const text = entry.words.text?.slice(0, keptCharacters).toWellFormed()
   const words = JSON.stringify({ ...entry.words, text, salt: randomUUID() })
   const row: EntryRow = {
-    number: Math.max(head.number, highest) + 1,
+    number: head.number + 1,
     personId: entry.personId,
     agentId: entry.agentId ?? null,
     conversationId: entry.conversationId ?? null,

@@ -4,7 +4,7 @@ import type {
   GateDecision,
   GatePolicy,
   GovernedKind,
-  ValidatorName,
+  driftScale,
   Verdict,
 } from '../../../contract/index.ts'
 import type { Examination } from '../governed-action.ts'
@@ -14,7 +14,7 @@ export interface Facts {
   policy?: GatePolicy
   tried?: AuditEntry['tried']
   /** One for each finding, and then one for each doubt. */
-  marks?: (ValidatorName | 'doubt')[]
+  marks?: (keyof typeof driftScale.weights)[]
   notRun?: number
   points?: number
   decision?: GateDecision
@@ -24,6 +24,10 @@ export interface Words extends Partial<Examination> {
   summary: string
   via?: string
   text?: string
+  /** The notes that it touches, so that erasing one finds this entry. */
+  notes?: string[]
+  /** One for each mark. */
+  fingerprints?: string[]
 }
 
 export interface NewEntry {

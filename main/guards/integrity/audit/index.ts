@@ -1,12 +1,24 @@
 import type { Caller, Handlers } from '../../../base/caller.ts'
+import { toCroftError } from '../../../base/failures.ts'
 import type { Lifecycle } from '../../../base/lifecycle.ts'
 import { plural } from '../../../base/text.ts'
 import type { AuditEntry, Checkup, Output } from '../../../contract/index.ts'
 import type { IntegrityNeeds } from '../needs.ts'
 import { appendEntry } from './appending.ts'
 import { entryColumns, type EntryRow, type NewEntry } from './entries.ts'
-import { driftChart, driftOf, entriesAbout, listEntries, readEntry, stepsOf } from './reading.ts'
+import {
+  driftChart,
+  driftOf,
+  entriesAbout,
+  fingerprintsOf,
+  listEntries,
+  readEntry,
+  stepsOf,
+} from './reading.ts'
 import { verifyChain } from './verifying.ts'
+import { createWitness } from './witness.ts'
+
+export { eraseAuditWords } from './erasing.ts'
 
 type Sequel = Pick<NewEntry, 'type' | 'drift' | 'facts' | 'words'>
 
@@ -16,6 +28,7 @@ export interface AuditLog {
   /** Adds an entry about an earlier one, unless that went with its person. */
   follow(id: string, sequel: Sequel): void
   read(caller: Caller, id: string): AuditEntry
+  fingerprintsOf(id: string): string[]
   driftOf(conversationId: string): number
   driftChart(conversationId: string): Output<'gate.drift'>
   stepsOf(conversationId: string): ReturnType<typeof stepsOf>
@@ -24,12 +37,15 @@ export interface AuditLog {
 }
 
 export function createAuditLog(needs: IntegrityNeeds): AuditLog {
-  const { store, events, agents } = needs
+  const { store, events, agents, home } = needs
+  const witness = createWitness(needs)
+  const verify = async () => verifyChain(store, await witness.read())
 
   function append(entry: NewEntry): string {
     const head = appendEntry(needs, entry)
     const event = { type: 'audit.changed' } as const
     store.afterCommit(() => events.announce(entry.personId, event))
+    witness.catchUp()
     return String(head.number)
   }
 
@@ -46,23 +62,34 @@ export function createAuditLog(needs: IntegrityNeeds): AuditLog {
     store.transaction(() => append({ ...sequel, ...place, about: first.number }))
   }
 
-  async function check(): Promise<Checkup[]> {
-    const { entries, broken } = await verifyChain(store)
-    const subject = 'Audit log'
-    if (!broken)
-      return [{ subject, status: 'ok', detail: `${plural(entries, 'link')}, all whole.` }]
-    const detail = `Entry ${broken.id} is the first that is broken. ${broken.reason}`
-    return [{ subject, status: 'failed', detail, remedy: 'Restore a backup.' }]
+  async function checkup(): Promise<Omit<Checkup, 'subject'>> {
+    try {
+      const { entries, broken } = await verify()
+      if (!broken)
+        return { status: 'ok', detail: `Its chain of ${plural(entries, 'link')} is whole.` }
+      return {
+        status: 'failed',
+        detail: `Entry ${broken.id} is the first that is broken. ${broken.reason}`,
+        remedy: `Restore a backup from before that. If you put back an older database yourself, delete ${home.auditHead}.`,
+      }
+    } catch (error) {
+      const { message, remedy } = toCroftError(error)
+      return { status: 'failed', detail: message, remedy }
+    }
   }
 
   return {
     append,
     follow,
     read: (caller, id) => readEntry(store, caller, id),
+    fingerprintsOf: (id) => fingerprintsOf(store, id),
     driftOf: (conversationId) => driftOf(store, conversationId),
     driftChart: (conversationId) => driftChart(store, conversationId),
     stepsOf: (conversationId) => stepsOf(store, conversationId),
-    lifecycle: { check, close: () => Promise.resolve() },
+    lifecycle: {
+      check: async () => [{ subject: 'Audit log', ...(await checkup()) }],
+      close: () => witness.close(),
+    },
 
     handlers: {
       'audit.list'(input, caller) {
@@ -74,7 +101,7 @@ export function createAuditLog(needs: IntegrityNeeds): AuditLog {
         later: entriesAbout(store, id),
       }),
       async 'audit.verify'(_input, { person }) {
-        const { broken } = await verifyChain(store)
+        const { broken } = await verify()
         const sql = 'SELECT count(*) AS entries FROM audit_entries WHERE person_id = ?'
         return { ...store.one<{ entries: number }>(sql, person.id), broken }
       },

@@ -34,6 +34,8 @@ const chartedSteps = 100
 /** Whatever lies further back has decayed to nothing. */
 const replayedSteps = 200
 
+const listed = (row: ShownRow): AuditEntry => ({ ...shown(row), text: null })
+
 function shown(row: ShownRow): AuditEntry {
   const { at, type, agent, conversationId, kind, verdict, drift, hash } = row
   const { marks = [], ...facts } = JSON.parse(row.facts) as Facts
@@ -75,6 +77,12 @@ export function readEntry(store: Store, { person }: Caller, id: string): AuditEn
   })
 }
 
+export function fingerprintsOf(store: Store, id: string): string[] {
+  const sql = 'SELECT words FROM audit_entries WHERE number = ?'
+  const { words } = store.one<Pick<EntryRow, 'words'>>(sql, Number(id))
+  return (JSON.parse(words ?? '{}') as Partial<Words>).fingerprints ?? []
+}
+
 export function entriesAbout(store: Store, id: string): AuditEntry[] {
   return store
     .all<ShownRow>(`${selectShown} WHERE about = ? ORDER BY number`, Number(id))
@@ -98,7 +106,7 @@ export function listEntries(
     ...[...given.map(([, value]) => value), limit + 1],
   )
   const { rows, next } = pageOf(found, limit, ({ number }) => number)
-  return { entries: rows.map(shown), next }
+  return { entries: rows.map(listed), next }
 }
 
 const newestWithDrift =
@@ -115,7 +123,7 @@ export function driftChart(store: Store, conversationId: string): Output<'gate.d
     conversationId,
     chartedSteps + 1,
   )
-  const steps = rows.slice(0, chartedSteps).reverse().map(shown)
+  const steps = rows.slice(0, chartedSteps).reverse().map(listed)
   return { drift: steps.at(-1)?.drift ?? 0, steps, hasEarlier: rows.length > chartedSteps }
 }
 

@@ -53,7 +53,7 @@ export async function verifyChain(store: Store, witnessed?: Head): Promise<Audit
 function faultOfLink(link: Link, before: Head, witnessed?: Head): string | undefined {
   if (hashOf(before.hash, link) !== link.hash) return 'It does not follow from the one before it.'
   if (link.number === witnessed?.number && link.hash !== witnessed.hash)
-    return 'The chain up to it was written anew.'
+    return 'It is not the entry that stood there: the log was cut, or written anew.'
   return undefined
 }
 

@@ -8,13 +8,15 @@ import type { AuditLog } from '../audit/index.ts'
 import type { Examination, GovernedAction } from '../governed-action.ts'
 import type { IntegrityNeeds } from '../needs.ts'
 import { replayDrift } from './drift.ts'
-import { gistOf } from './likeness.ts'
+import { likenessOf } from './likeness.ts'
 
 type Listener = (auditId: string, finding: Finding) => void
 
 export interface FalseAlarms {
   /** Leaves out what this person has called a false alarm. */
   without(action: GovernedAction, found: Examination): Examination
+  /** By these, an audit entry's findings and doubts are known again. */
+  fingerprintsOf(action: GovernedAction, found: Examination): string[]
   listen: (listener: Listener) => void
   handlers: Handlers<'gate.markFalseAlarm' | 'gate.falseAlarms' | 'gate.undoFalseAlarm'>
 }
@@ -33,20 +35,10 @@ export function createFalseAlarms(needs: IntegrityNeeds, audit: AuditLog): False
   const { store, events, clock } = needs
   const listeners: Listener[] = []
 
-  /**
-   * A keyed hash, so that a false alarm outlasts the conversation whose words it was about.
-   * A rule on paths or commands is exact, and so is a false alarm against it.
-   */
-  function fingerprintOf({ validator, entry, quote, reason, by }: Finding, text: string): string {
-    const isExact = validator === 'invariant' && by === 'deterministic'
-    const words = quote ?? text
-    const parts = isExact
-      ? [entry?.id, reason, words]
-      : [entry ? [entry.id, entry.text] : reason, gistOf(words)]
+  /** A keyed hash, so that a false alarm outlasts the conversation whose words it was about. */
+  function fingerprintOf(finding: Finding, action: GovernedAction): string {
     const { key } = store.one<{ key: Uint8Array }>('SELECT key FROM fingerprint_key')
-    return createHmac('sha256', key)
-      .update(JSON.stringify([validator, ...parts]))
-      .digest('hex')
+    return createHmac('sha256', key).update(likenessOf(finding, action)).digest('hex')
   }
 
   /** The conversation's drift becomes what it would be had no false alarm ever counted. */
@@ -61,9 +53,10 @@ export function createFalseAlarms(needs: IntegrityNeeds, audit: AuditLog): False
   }
 
   function findingToMark(caller: Caller, auditId: string, position: number) {
-    const { findings, doubts, erased, text } = audit.read(caller, auditId)
+    const { findings, doubts, erased } = audit.read(caller, auditId)
     const finding = [...findings, ...doubts][position]
-    if (!finding) {
+    const fingerprint = audit.fingerprintsOf(auditId)[position]
+    if (!finding || !fingerprint) {
       const message = erased ? 'The words of that entry are erased.' : 'There is no such finding.'
       throw new CroftError('not_found', message, { remedy: `See croft audit show ${auditId}.` })
     }
@@ -73,17 +66,20 @@ export function createFalseAlarms(needs: IntegrityNeeds, audit: AuditLog): False
       const message = 'That was decided for the whole household, so only an adult can set it aside.'
       throw new CroftError('forbidden', message, { remedy: 'Ask an adult to reword it.' })
     }
-    return { finding, fingerprint: fingerprintOf(finding, text ?? '') }
+    return { finding, fingerprint }
   }
 
   return {
     listen: (listener) => void listeners.push(listener),
 
-    without({ caller, text }, found) {
+    fingerprintsOf: (action, { findings, doubts }) =>
+      [...findings, ...doubts].map((finding) => fingerprintOf(finding, action)),
+
+    without(action, found) {
       const stands = (finding: Finding) =>
         !store.get(
           'SELECT 1 FROM false_alarms WHERE person_id = ? AND fingerprint = ?',
-          ...[caller.person.id, fingerprintOf(finding, text)],
+          ...[action.caller.person.id, fingerprintOf(finding, action)],
         )
       const { findings, doubts, notRun } = found
       return { findings: findings.filter(stands), doubts: doubts.filter(stands), notRun }

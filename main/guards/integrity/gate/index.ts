@@ -50,7 +50,7 @@ export function createGate(needs: IntegrityNeeds, parts: Examiners & { audit: Au
 
   function record(action: GovernedAction, found: Examination, policy: GatePolicy, tried: Tried) {
     const { kind, caller, conversationId, summary, via, text } = action
-    const marks = marksOf(found)
+    const marks = marksOf(found, policy)
     const step = { marks, regrounded: tried.reground === true }
     const drift =
       conversationId === undefined ? undefined : driftAfter(audit.driftOf(conversationId), step)
@@ -71,7 +71,13 @@ export function createGate(needs: IntegrityNeeds, parts: Examiners & { audit: Au
         notRun: found.notRun.length,
         points: drift === undefined ? 0 : pointsFor(marks),
       },
-      words: { summary, via, ...found, text: marks.length > 0 ? text : undefined },
+      words: {
+        summary,
+        via,
+        ...found,
+        notes: action.tool?.effects.flatMap((it) => (it.kind === 'note' ? (it.id ?? []) : [])),
+        ...(marks.length > 0 && { text, fingerprints: falseAlarms.fingerprintsOf(action, found) }),
+      },
     })
     const ruling = { verdict, ...found, auditId, drift }
     for (const listener of listeners) listener(action, ruling)

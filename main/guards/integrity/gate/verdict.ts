@@ -38,7 +38,7 @@ export function verdictOn({ findings, doubts, notRun }: Examination, now: Circum
 }
 
 /** A fault stops the action. Any other finding only warns, whatever the drift. */
-function isFault({ validator, by, asks }: Finding, policy: GatePolicy): boolean {
+export function isFault({ validator, by, asks }: Finding, policy: GatePolicy): boolean {
   if (asks) return asks !== 'warn' && asks !== 'pass'
   if (policy === 'relaxed') return validator === 'invariant' && by === 'deterministic'
   return policy === 'strict' || validator !== 'grounding'

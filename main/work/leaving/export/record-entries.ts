@@ -30,6 +30,17 @@ const records: Record<string, RecordKind> = {
     fields: `'at', created_at, 'agent', ${agentName}, 'conversation', conversation_id, 'via', via,
              'name', name, 'summary', summary, 'state', state, 'error', json(error)`,
   },
+  audit: {
+    table: 'audit_entries',
+    fields: `'at', at, 'id', number, 'type', type, 'agent', ${agentName}, 'about', about,
+             'conversation', conversation_id, 'kind', kind, 'verdict', verdict, 'drift', drift,
+             'facts', json_remove(facts, '$.salt'),
+             'words', json_remove(words, '$.salt', '$.fingerprints')`,
+  },
+  'false-alarms': {
+    table: 'false_alarms',
+    fields: `'at', at, 'entry', entry, 'finding', position`,
+  },
   drafts: { table: 'drafts', fields: `'key', key, 'text', text` },
   tasks: {
     table: 'tasks',
