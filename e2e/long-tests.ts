@@ -13,6 +13,7 @@ export const longBrowserTests = [
   'backups',
   'children',
   'forgetting',
+  'gate',
   'imports',
   'leaving',
   'other-apps',
