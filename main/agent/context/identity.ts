@@ -1,5 +1,6 @@
 import { excerpt } from '../../base/text.ts'
 import { CroftError, type GivenNote } from '../../contract/index.ts'
+import type { Canon, Governed } from '../../guards/integrity/index.ts'
 import { type Actor, offeredTo, type Tool } from '../../guards/pipeline/index.ts'
 import {
   type Door,
@@ -9,12 +10,15 @@ import {
   sharedVault,
 } from '../../records/vault/index.ts'
 import { type Preset, presets } from './builders.ts'
+import { renderDecided } from './decided.ts'
 import { sum, tokensIn, tokensInBytes } from './tokens.ts'
 
 /** The stable part of a prompt. It depends on the notes and the shape asked for, and nothing else. */
 export interface Identity {
-  sections: { kind: 'note' | 'pointers' | 'guidance'; label: string; text: string }[]
+  sections: { kind: 'note' | 'decided' | 'pointers' | 'guidance'; label: string; text: string }[]
   given: GivenNote[]
+  /** The notes of the entries that it spells out. */
+  decided: string[]
 }
 
 export interface IdentityShape {
@@ -24,6 +28,8 @@ export interface IdentityShape {
   tools: Tool[]
   /** The tokens that the identity and the conversation have between them. */
   room: number
+  /** What binds the agent. */
+  canons: Canon[]
 }
 
 const defaults = {
@@ -47,8 +53,10 @@ export async function loadIdentity(
   const carried = [...required]
   const pointed: ServedNote[] = []
   const guidance = shape.tools.flatMap(guidanceSection)
+  const decided = renderDecided(shape.canons, shape.withShared, shape.room)
   let room =
     shape.room * shape.preset.share -
+    tokensIn(decided.text) -
     sum(required, tokensInNote) -
     sum(guidance, ({ text }) => tokensIn(text))
   for (const { note, isCarriable } of optional) {
@@ -67,17 +75,18 @@ export async function loadIdentity(
 
   if (actor.agent.standing === 'steward') sections.push(stewardSection(door, actor))
   sections.push(...guidance)
+  if (decided.text) sections.push({ kind: 'decided', label: 'What is decided', text: decided.text })
 
   const given = [
     ...carried.map(({ id, revision }) => ({ id, revision, as: 'text' as const })),
     ...listed.map(({ id, revision }) => ({ id, revision, as: 'pointer' as const })),
   ]
-  return { sections, given }
+  return { sections, given, decided: decided.shown.map(({ note }) => note) }
 }
 
 /** The identity as one text, for an agent that another program runs. */
 export async function loadIdentityBundle(
-  door: Door,
+  { door, governed }: { door: Door; governed: Pick<Governed, 'inForce'> },
   actor: Actor,
   tools: Tool[],
 ): Promise<{ text: string; notes: GivenNote[] }> {
@@ -87,6 +96,7 @@ export async function loadIdentityBundle(
     withShared: agent.promptBuilder !== 'guest',
     tools: offeredTo(actor, tools).filter(({ overMcp }) => overMcp),
     room: defaults.outsideRoom,
+    canons: await governed.inForce(caller),
   })
 
   const opening = [
@@ -143,7 +153,7 @@ async function noteSection(note: ServedNote) {
   // A note must not be able to end its own section and pose as another.
   const body = (await note.readBody())
     .trim()
-    .replace(/<(?=\/?(note|facts|recalled|passage)\b)/gi, '&lt;')
+    .replace(/<(?=\/?(note|decided|facts|recalled|passage)\b)/gi, '&lt;')
   return { kind: 'note' as const, label: note.id, text: `<note id="${note.id}">\n${body}\n</note>` }
 }
 

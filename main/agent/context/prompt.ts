@@ -5,10 +5,12 @@ import {
   type PromptBuilder,
   type Provider,
 } from '../../contract/index.ts'
+import type { Governed } from '../../guards/integrity/index.ts'
 import { type Actor, offeredTo, parametersOf, type Tool } from '../../guards/pipeline/index.ts'
 import type { ModelMessage, ModelRequest, ToolOffer } from '../../models/index.ts'
 import type { Door } from '../../records/vault/index.ts'
 import { type Builder, builderFor, builders, presets } from './builders.ts'
+import { isOutOfForce } from './decided.ts'
 import { principalFacts, triggerOf } from './facts.ts'
 import { essentialTokens, fitMessages } from './fitting.ts'
 import { type Identity, loadIdentity } from './identity.ts'
@@ -59,6 +61,7 @@ const defaults = {
 export function createComposer(
   door: Door,
   toolsOf: (actor: Actor, conversationId?: string) => Tool[],
+  governed: Pick<Governed, 'inForce'>,
 ): Composer {
   const offers = new WeakMap<Tool, ToolOffer>()
 
@@ -101,6 +104,7 @@ export function createComposer(
       withShared: builder.household,
       tools,
       room: room - defaults.factsTokens,
+      canons: await governed.inForce(actor.caller),
     })
     const text = identity.sections.map((section) => section.text).join('\n\n')
     const facts = principalFacts(actor, {
@@ -114,7 +118,7 @@ export function createComposer(
     const projected = provider.tools ? replayed : withoutCalls(replayed)
     const left = window === null ? Infinity : room - tokensIn(text + facts)
     const spare = Math.min(room * defaults.recalledShare, left - essentialTokens(projected))
-    const recalled = await recallFor(order, identity, spare)
+    const recalled = await recallFor(door, order, identity, spare)
     const fitted = fitMessages(projected, left - tokensIn(recalled.text))
     if (!fitted) throw doesNotFit(order, size)
 
@@ -136,12 +140,14 @@ export function createComposer(
 }
 
 async function recallFor(
+  door: Door,
   { recaller, actor, stored }: PromptOrder,
-  { given }: Identity,
+  { given, decided }: Identity,
   tokens: number,
 ): Promise<Quotation> {
-  const carried = given.filter(({ as }) => as === 'text').map(({ id }) => id)
-  return quote(recaller ? await recaller({ actor, stored, carried }) : { hits: [] }, tokens)
+  const carried = [...given.filter(({ as }) => as === 'text').map(({ id }) => id), ...decided]
+  const found = recaller ? await recaller({ actor, stored, carried }) : { hits: [] }
+  return quote({ ...found, hits: found.hits.filter((hit) => !isOutOfForce(door, hit)) }, tokens)
 }
 
 /** A tool that no toggle governs was given to this agent by name, so only a guest goes without. */

@@ -13,6 +13,10 @@ export function tokensInBytes(bytes: number): number {
   return Math.ceil(bytes / bytesPerToken)
 }
 
+export function bytesInTokens(tokens: number): number {
+  return Math.floor(tokens * bytesPerToken)
+}
+
 export function tokensIn(text: string): number {
   // Many tokenizers take digits one at a time.
   const digits = text.length - text.replace(/\d+/g, '').length

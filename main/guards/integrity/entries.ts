@@ -7,6 +7,9 @@ export interface Entry extends CitedEntry {
   reason?: string
   /** Set on every invariant. */
   rule?: Rule
+  decidedAt?: string
+  /** A household entry that guests are told, and bound by. */
+  forGuests?: boolean
 }
 
 /** The entries in force in one scope. It stays one object while they come and go. */

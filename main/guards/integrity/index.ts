@@ -13,7 +13,13 @@ export { eraseAuditWords } from './audit/index.ts'
 export type { Canon, Entry } from './entries.ts'
 export type { Gate, Tried } from './gate/index.ts'
 export type { GovernedAction } from './governed-action.ts'
-export type { Governed } from './governed/index.ts'
+export {
+  entriesOf,
+  type Governed,
+  type RenderedEntries,
+  renderEntries,
+  type Wish,
+} from './governed/index.ts'
 export type { AskModel } from './needs.ts'
 
 export type Integrity = ReturnType<typeof createIntegrity>

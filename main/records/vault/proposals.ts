@@ -1,6 +1,6 @@
 import type { Caller } from '../../base/caller.ts'
 import { sha256 } from '../../base/ids.ts'
-import { CroftError } from '../../contract/index.ts'
+import { CroftError, entryLimits } from '../../contract/index.ts'
 import type { Access } from './access.ts'
 import { authorOf } from './authors.ts'
 import { revisionOf } from './commit-steps.ts'
@@ -9,7 +9,7 @@ import { noteId } from './note-ids.ts'
 import type { OutsideEdits } from './outside-edits.ts'
 import type { VaultParts } from './parts.ts'
 import type { Vault } from './registry.ts'
-import { reservedFor } from './visibility.ts'
+import { isGoverned, reservedFor } from './visibility.ts'
 import type { Writer } from './writer.ts'
 
 interface Reserved {
@@ -113,7 +113,16 @@ export function createProposals(
 
     // Additions stand side by side. Of two rewrites only one could be accepted, so the newer stays.
     const subject = `${person.id}/${agent?.id ?? ''}/${id}/${appended ? sha256(appended.text) : 'whole'}`
-    const replaces = !appended && inbox.find('proposal', subject) !== undefined
+    const isOpen = inbox.find('proposal', subject) !== undefined
+    const replaces = !appended && isOpen
+    // Every new name under governed/ would be one more card.
+    const open = inbox.subjects('proposal', `${person.id}/${agent?.id ?? ''}/`).length
+    if (isGoverned(reservedPath) && !isOpen && open >= entryLimits.openProposals) {
+      return new CroftError('read_only', `Only ${keepers} change ${id}, so it is unchanged.`, {
+        remedy: `${open} proposals wait already, so no more is made until some are answered.`,
+      })
+    }
+
     inbox.ask({
       kind: 'proposal',
       personId: addressee.id,
@@ -123,7 +132,7 @@ export function createProposals(
       card: {
         title: `${proposer} proposes: ${edit.summary}`,
         reason: isOwn
-          ? 'Only people change standing instructions.'
+          ? `Only people change ${isGoverned(reservedPath) ? 'what is decided' : 'standing instructions'}.`
           : "Other people's agents are given this note, so only adults change it.",
         answers: ['accept', 'discard'],
         agent: isOwn ? proposer : undefined,

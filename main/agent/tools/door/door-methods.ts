@@ -128,7 +128,7 @@ export function planDoorCall<Name extends DoorMethod>(
 }
 
 /** A guest starts with every toggle off, and its memory is all that it has. */
-function togglesFor({ standing }: Agent, toggles: ToolToggle[]): ToolToggle[] | undefined {
+export function togglesFor({ standing }: Agent, toggles: ToolToggle[]): ToolToggle[] | undefined {
   return standing === 'guest' ? undefined : toggles
 }
 

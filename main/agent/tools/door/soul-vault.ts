@@ -8,11 +8,13 @@ import {
   type Parsed,
   type Written,
 } from '../../../contract/index.ts'
+import type { Governed } from '../../../guards/integrity/index.ts'
 import type { ActionOutput, Actor, Plan, Tool } from '../../../guards/pipeline/index.ts'
 import { type Door, noteId } from '../../../records/vault/index.ts'
 import { toolArguments, wholeNumber } from '../arguments.ts'
 import { type DoorMethod, planDoorCall } from './door-methods.ts'
 import { asksToForget } from './forget-requests.ts'
+import { planProposal, proposable } from './proposing.ts'
 import * as reports from './reports.ts'
 
 const actions = [
@@ -30,6 +32,7 @@ const actions = [
   'status',
   'audit',
   'sync',
+  'propose',
 ] as const
 
 const text = z.string().optional()
@@ -48,6 +51,9 @@ const input = toolArguments({
   to: text.describe('Where to move it'),
   revision: text.describe('An earlier revision to read or restore'),
   folder: text.describe('List only this folder'),
+  kind: z.enum(proposable).optional().describe('What to propose; with note, in that entry’s place'),
+  reason: text,
+  binds: text.describe('"household" or a project; me if unset'),
   cursor: text,
   offset: wholeNumber.optional(),
 })
@@ -58,18 +64,21 @@ const listed = { notes: 100, hits: 10, revisions: 20 }
 /** What the person last said in a conversation. */
 type LastSaid = (actor: Actor, conversationId: string) => string
 
-export function createSoulVault(door: Door, lastSaid: LastSaid): Tool<Arguments> {
+export function createSoulVault(door: Door, lastSaid: LastSaid, governed: Pick<Governed, 'propose'>): Tool<Arguments> {
   return {
     name: 'soul_vault',
     description:
       'I reach into my own memory: Markdown notes, kept across conversations. This is the only way ' +
       'to them. I append to remember something. To replace, move or delete a note I read it first ' +
-      'and pass its revision; on a conflict I read it again. Asked to forget, I use forget.',
+      'and pass its revision; on a conflict I read it again. Asked to forget, I use forget. ' +
+      'To make something binding, I propose it.',
     offeredWith: ['Read', 'Write', 'Edit'],
     keptByGuests: true,
     overMcp: true,
     input,
     plan(given, actor, conversationId) {
+      if (given.action === 'propose') return planProposal(governed, given, actor, conversationId)
+
       // Told to forget something, a model may well reach for `delete`.
       const isForgetting =
         given.action === 'delete' &&
@@ -85,7 +94,7 @@ function planners(
   given: Arguments,
   actor: Actor,
   conversationId: string | undefined,
-): Record<Arguments['action'], () => Plan> {
+): Record<Exclude<Arguments['action'], 'propose'>, () => Plan> {
   const named = given.vault?.replace(/^soul:\/\/|\/$/g, '')
   const chosenVault = named === '' ? undefined : named
   const vault = chosenVault ?? actor.agent.vault

@@ -5,6 +5,7 @@ import { unlessMissing } from '../../../base/failures.ts'
 import { agentHomeOf, isWithin } from '../../../base/home/index.ts'
 import { type ClientId, clientId, CroftError } from '../../../contract/index.ts'
 import { realLocation } from '../../../guards/fences/index.ts'
+import type { Governed } from '../../../guards/integrity/index.ts'
 import type { Actor, Pipeline, Tool } from '../../../guards/pipeline/index.ts'
 import type { Program } from '../../../guards/wall/index.ts'
 import type { Tokens } from '../../../records/household/index.ts'
@@ -36,6 +37,7 @@ export interface OutsideAgents {
 
 export interface OutsideAgentNeeds extends ProcessNeeds {
   door: Door
+  governed: Pick<Governed, 'inForce'>
   tokens: Tokens
   pipeline: Pipeline
   toolsOf: (actor: Actor) => Tool[]
@@ -57,7 +59,7 @@ export function createOutsideAgents(needs: OutsideAgentNeeds): OutsideAgents {
       })
     }
 
-    const { text: identity } = await loadIdentityBundle(door, actor, needs.toolsOf(actor))
+    const { text: identity } = await loadIdentityBundle(needs, actor, needs.toolsOf(actor))
     const inside = insideOf(cwd, (each) =>
       walled ? wall.enclose(actor, each) : wall.leaveOpen(actor, each),
     )
@@ -115,7 +117,7 @@ export function createOutsideAgents(needs: OutsideAgentNeeds): OutsideAgents {
         const actor = actorOf(requireAgent(caller))
         return {
           agent: actor.agent.name,
-          ...(await loadIdentityBundle(door, actor, needs.toolsOf(actor))),
+          ...(await loadIdentityBundle(needs, actor, needs.toolsOf(actor))),
         }
       },
 

@@ -12,6 +12,8 @@ import { findEntry } from './places.ts'
 import { createProposals, type Propose } from './proposals.ts'
 
 export type { NewEntry, Revision } from './changes.ts'
+export { entriesOf, type RenderedEntries, renderEntries } from './prompt-text.ts'
+export type { Wish } from './proposals.ts'
 
 /** An entry that has come into force by any route: a method, a proposal, a hand edit, a sync. */
 export interface Arrival {

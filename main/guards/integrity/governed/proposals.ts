@@ -62,10 +62,20 @@ export function createProposals(needs: IntegrityNeeds, changes: Changes): Propos
     return { kind, scope, text, reason, rule, replaces: was.text }
   }
 
+  function refuseIfForgotten(caller: AgentCaller, proposed: ProposedEntry): void {
+    const { text, reason = '', replaces, retires } = proposed
+    const screen = needs.door.screenFor(caller)
+    if (retires || screen?.firstIn(`${text}\n${reason}`, replaces) === undefined) return
+    throw new CroftError('forgotten', 'That would bring back something that a person deleted.', {
+      remedy: 'Nothing was proposed. A person can add it themselves.',
+    })
+  }
+
   return (caller, wish, conversationId) => {
     const { person, agent } = caller
     const proposed = shown(caller, wish)
     requireSay(caller, proposed.scope)
+    refuseIfForgotten(caller, proposed)
 
     // The same wish twice is one card.
     const own = `${prefix}${person.id}/${agent.id}/`
@@ -95,6 +105,8 @@ export function createProposals(needs: IntegrityNeeds, changes: Changes): Propos
         answers: [...answers, 'discard'],
         agent: agent.name,
         conversationId,
+        // By this, an erasure of the entry's note finds the card that quotes it.
+        target: 'id' in wish ? requireEntry(needs, caller, wish.id).note : undefined,
         proposed,
       },
     })
