@@ -4,6 +4,7 @@ import * as backups from './access-rules/backups.ts'
 import * as encoders from './access-rules/encoders.ts'
 import * as forgetting from './access-rules/forgetting.ts'
 import * as gate from './access-rules/gate.ts'
+import * as governed from './access-rules/governed.ts'
 import * as imports from './access-rules/imports.ts'
 import * as links from './access-rules/links.ts'
 import * as recall from './access-rules/recall.ts'
@@ -294,6 +295,7 @@ export const methodRules = {
   ...recall.methods,
   ...links.methods,
   ...forgetting.methods,
+  ...governed.methods,
   ...gate.methods,
   ...imports.methods,
   ...backups.methods,

@@ -25,6 +25,7 @@ export function madeUpThings(word = 'madeup') {
     'claim',
     'check',
     'imported',
+    'entry',
   ]
   return {
     ...Object.fromEntries(ids.map((kind) => [kind, `${word}${kind}`])),
@@ -91,6 +92,7 @@ export async function plantFamily() {
     })
     Object.assign(things, { agent, vault, note, revision })
 
+    things.entry = (await call('facts.add', { agent, text: `Approved ${canary}.` })).id
     await call('people.keepDraft', { key: 'draft', text: canary })
     things.share = (await call('shares.create', { kind: 'note', id: note, to: ['Dot'] })).id
 

@@ -12,7 +12,16 @@ export const promptPreset = z.enum(['standard', 'lean', 'voice'])
 export type PromptPreset = z.infer<typeof promptPreset>
 
 const promptPart = z.object({
-  kind: z.enum(['note', 'decided', 'pointers', 'guidance', 'facts', 'recalled', 'tool', 'conversation']),
+  kind: z.enum([
+    'note',
+    'decided',
+    'pointers',
+    'guidance',
+    'facts',
+    'recalled',
+    'tool',
+    'conversation',
+  ]),
   /** A note's id, a tool's name, or a few words. */
   label: z.string(),
   /** An estimate: each model counts in its own way. */

@@ -13,6 +13,8 @@ const ofNotes: MethodName[] = [
   'vaults.status',
   'vaults.activity',
   'forgetting.list',
+  'governed.list',
+  'governed.read',
 ]
 
 const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeline', 'runs.read']

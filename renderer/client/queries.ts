@@ -53,6 +53,7 @@ type PagedMethod =
   | 'claims.timeline'
   | 'conversations.list'
   | 'gate.falseAlarms'
+  | 'governed.list'
   | 'inbox.list'
   | 'notes.list'
   | 'runs.list'

@@ -8,6 +8,7 @@ import { agents, folders } from './commands/agents.ts'
 import { backupCommands } from './commands/backups.ts'
 import { childCommands } from './commands/children.ts'
 import { claimCommands } from './commands/claims.ts'
+import { decidedCommands } from './commands/decided.ts'
 import { encoderCommands } from './commands/encoders.ts'
 import { fenceCommands } from './commands/fences.ts'
 import { forgettingCommands } from './commands/forgetting.ts'
@@ -73,6 +74,7 @@ const commands = [
   encoderCommands,
   recallCommands,
   forgettingCommands,
+  decidedCommands,
   importCommands,
   backupCommands,
   syncCommands,

@@ -74,7 +74,11 @@ export function wireFeatures(foundation: Foundation) {
     const said = stored.findLast(({ role, queued }) => role === 'user' && !queued)
     return said && !said.wake ? spokenText(said.blocks) : ''
   }
-  const tools = [createSoulVault(door, lastSaid, integrity.governed), ...fileTools.tools, ...shell.tools]
+  const tools = [
+    createSoulVault(door, lastSaid, integrity.governed),
+    ...fileTools.tools,
+    ...shell.tools,
+  ]
   function toolsOf(actor: Actor, conversationId?: string): Tool[] {
     const usual = [...tools, ...workshop.toolsOf(actor), ...toolServers.toolsOf(actor)]
     return conversationId === undefined ? usual : workshop.toolsIn(conversationId, usual)
@@ -91,7 +95,12 @@ export function wireFeatures(foundation: Foundation) {
     wasCutUnannounced: createCutDetector(),
   })
 
-  const outsideAgents = createOutsideAgents({ ...running, governed: integrity.governed, pipeline, toolsOf })
+  const outsideAgents = createOutsideAgents({
+    ...running,
+    governed: integrity.governed,
+    pipeline,
+    toolsOf,
+  })
   const terminals = createTerminals({
     ...running,
     outsideAgents,

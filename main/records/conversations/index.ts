@@ -140,7 +140,14 @@ export function createConversations(
         change(thread, 'UPDATE conversations SET title = ? WHERE id = ? AND title IS NULL', title)
     },
 
-    remove: (thread) => change(thread, 'DELETE FROM conversations WHERE id = ?'),
+    remove: (thread) =>
+      store.transaction(() => {
+        // The database takes the conversation's cards out of the inbox.
+        const cards =
+          "SELECT 1 FROM inbox_items WHERE state = 'open' AND card ->> 'conversationId' = ?"
+        if (store.get(cards, thread.id)) events.record(thread.personId, { type: 'inbox.changed' })
+        change(thread, 'DELETE FROM conversations WHERE id = ?')
+      }),
 
     handlers: {
       'conversations.create': ({ agent }, caller) =>

@@ -23,6 +23,7 @@ import { Fold } from '../../ui/fold.tsx'
 import { Avatar, Time } from '../../ui/marks.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { UnsupportedClaims, WakeNotice } from '../claims/transcript-notices.tsx'
+import { DecideMenu } from '../integrity/decided/selection-offers.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
 import { addressOf } from './attachments.ts'
 import { regenerate, retry, sayInstead } from './branching.ts'
@@ -64,7 +65,7 @@ export function MessageRow(props: RowProps): ReactNode {
   const Ordinary = message.role === 'user' ? Said : Answered
 
   return (
-    <div className="column" data-sought={props.isSought}>
+    <div className="column" data-sought={props.isSought} data-message={message.id}>
       {message.wake ? (
         <WakeNotice message={message} wake={message.wake} agent={props.agent} />
       ) : (
@@ -105,6 +106,7 @@ function Said({ row: { message }, conversationId }: RowProps): ReactNode {
             onClick={() => setEditing(true)}
           />
         )}
+        <DecideMenu messageId={message.id} text={text} />
       </div>
       {editing && <EditDialog {...{ conversationId, message }} onClose={() => setEditing(false)} />}
     </article>
@@ -219,6 +221,7 @@ function ReplyFooter({
           busy={again.isPending}
           onClick={() => again.mutate()}
         />
+        <DecideMenu messageId={message.id} text={text} />
         <Given message={message} agent={agent} />
         <Checked message={message} />
         <p className="reply-origin">{originOf(message)}</p>

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import { useSpot } from '../../shell/navigation.ts'
 import { IconButton } from '../../ui/button.tsx'
+import { SelectionOffers } from '../integrity/decided/selection-offers.tsx'
 import { MessageRow } from './message-row.tsx'
 import { rowsOf } from './rows.ts'
 import './transcript-list.css'
@@ -76,6 +77,7 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
           />
         )}
       />
+      <SelectionOffers conversationId={transcript.id} agent={transcript.agent} />
       {!following && (
         <div className="transcript-to-end">
           <IconButton look="plain" icon={ArrowDown} label="Go to the end" onClick={toEnd} />

@@ -6,6 +6,7 @@ import { Button } from '../../ui/button.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { useDraft } from '../claims/drafts.ts'
+import { ProposalEditor } from '../integrity/decided/proposal.tsx'
 import { ConflictEditor } from '../sync/conflict.tsx'
 import { GrantMenu } from './grant-menu.tsx'
 import { PasscodeFields, useVouching } from './vouching.tsx'
@@ -68,7 +69,12 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
           onText={isTodo ? todoNote.set : setDenialNote}
         />
       )}
-      {isEditing && <ConflictEditor item={item} onClose={() => setEditing(false)} />}
+      {isEditing && item.proposed && (
+        <ProposalEditor id={id} proposed={item.proposed} onClose={() => setEditing(false)} />
+      )}
+      {isEditing && !item.proposed && (
+        <ConflictEditor item={item} onClose={() => setEditing(false)} />
+      )}
       <ErrorNotice error={answering.error} />
       <div className="row">
         {answers.map((answer, index) => (

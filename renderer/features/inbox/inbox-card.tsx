@@ -17,6 +17,7 @@ import { Fold, Verbatim } from '../../ui/fold.tsx'
 import { Time } from '../../ui/marks.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { RunLink } from '../claims/evidence-view.tsx'
+import { Proposed } from '../integrity/decided/proposal.tsx'
 import { ConflictTexts } from '../sync/conflict.tsx'
 import { Answers } from './answers.tsx'
 import './inbox-card.css'
@@ -72,10 +73,11 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
         <div>
           <h2>{item.title}</h2>
           {!item.claim && <p className="hint">{item.reason}</p>}
-          {item.target && (
+          {item.target && !item.proposed && (
             <code className="soft">{item.command ? `in ${item.target}` : item.target}</code>
           )}
         </div>
+        {item.proposed && <Proposed proposed={item.proposed} />}
         {item.kind === 'todo' && <TodoFacts item={item} />}
         {item.command && <Command text={item.command} />}
         {item.text && <Command text={item.text} />}

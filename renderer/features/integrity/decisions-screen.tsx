@@ -5,6 +5,7 @@ import { Screen } from '../../shell/screen.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { AuditTab } from './audit/audit-tab.tsx'
 import { GateTab } from './gate/gate-tab.tsx'
+import { DecidedTab } from './decided/decided-tab.tsx'
 
 const titles: Record<DecisionsSection, string> = {
   decided: 'Decided',
@@ -20,7 +21,7 @@ export function DecisionsScreen({ agent }: { agent: Agent }): ReactNode {
   return (
     <Screen title="Decisions">
       <Tabs label="Decisions" titles={titles} chosen={section} onChoose={openDecisions}>
-        {section === 'decided' && agent.name}
+        {section === 'decided' && <DecidedTab agent={agent} />}
 
         {section === 'contradictions' && agent.name}
 

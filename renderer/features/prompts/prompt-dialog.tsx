@@ -13,6 +13,7 @@ type View = Output<'prompts.view'>
 const kindTitles: Record<PromptPart['kind'], string> = {
   note: 'Notes',
   pointers: 'Pointers to other notes',
+  decided: 'Facts, rejected ideas and rules',
   guidance: 'Rules for its tools',
   facts: 'Facts',
   recalled: 'Recalled',

@@ -64,7 +64,11 @@ const listed = { notes: 100, hits: 10, revisions: 20 }
 /** What the person last said in a conversation. */
 type LastSaid = (actor: Actor, conversationId: string) => string
 
-export function createSoulVault(door: Door, lastSaid: LastSaid, governed: Pick<Governed, 'propose'>): Tool<Arguments> {
+export function createSoulVault(
+  door: Door,
+  lastSaid: LastSaid,
+  governed: Pick<Governed, 'propose'>,
+): Tool<Arguments> {
   return {
     name: 'soul_vault',
     description:

@@ -48,7 +48,7 @@ const clients: Record<ClientId, OutsideClient> = { 'claude-code': claudeCode, co
 const installLine = ({ npmPackage }: OutsideClient) => `npm install --global ${npmPackage}`
 
 export function createOutsideAgents(needs: OutsideAgentNeeds): OutsideAgents {
-  const { home, wall, door, agents, tokens, pipeline, actorOf } = needs
+  const { home, wall, agents, tokens, pipeline, actorOf } = needs
 
   async function programFor(actor: Actor, { cwd, walled, ...order }: ClientOrder) {
     const client = clients[order.client]

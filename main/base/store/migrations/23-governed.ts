@@ -20,4 +20,10 @@ export const governed = `
   CREATE TRIGGER governed_entry_removed AFTER DELETE ON governed_entries BEGIN
     UPDATE governed_counts SET changes = changes + 1, removals = removals + 1;
   END;
+
+  -- A proposal that was made in a conversation quotes it.
+  CREATE TRIGGER proposals_go_with_their_conversation AFTER DELETE ON conversations BEGIN
+    UPDATE inbox_items SET state = 'withdrawn', card = NULL, payload = NULL
+    WHERE kind = 'proposal' AND state = 'open' AND card ->> 'conversationId' = old.id;
+  END;
 `

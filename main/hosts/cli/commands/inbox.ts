@@ -3,6 +3,7 @@ import { allPages, type Call } from '../connected.ts'
 import { group, option, readable } from '../define.ts'
 import { withAnswers } from '../questions.ts'
 import { table } from '../terminal.ts'
+import { proposalLines } from './decided.ts'
 
 type Answering = Omit<Input<'inbox.answer'>, 'adult'> & { adult?: string }
 
@@ -33,7 +34,7 @@ export const inbox = group('inbox', 'See and answer what waits for you', [
     summary: 'Give one of the answers that inbox list shows',
     options: [
       option('--note <text>', 'tell the agent why, or say what you saw'),
-      option('--text <text>', "with edit: the note's whole text"),
+      option('--text <text>', 'with edit: the whole text of the note or the entry'),
       option('--grant <id>', 'with allow: one of the wider yeses that inbox show lists'),
       option(
         '--adult <name>',
@@ -71,7 +72,15 @@ export function describeItem(item: Output<'inbox.read'>): string {
     needsAdult &&
     person === undefined &&
     `Adults see this too. One of them can allow it: croft inbox answer ${id} allow --adult NAME`
-  return [titleOf(item), reason, target, ...todoLines(item), detail, forAdults]
+  return [
+    titleOf(item),
+    reason,
+    target,
+    ...todoLines(item),
+    ...(item.proposed ? proposalLines(item.proposed) : []),
+    detail,
+    forAdults,
+  ]
     .filter(Boolean)
     .join('\n')
 }
