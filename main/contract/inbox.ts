@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { contradiction } from './contradictions.ts'
 import { failure } from './errors.ts'
 import { ruling } from './findings.ts'
 import { proposedEntry } from './governed.ts'
@@ -10,6 +11,7 @@ import { subject, version } from './subjects.ts'
  * `proposal`: an agent's change to a note that only people may change. `todo`: an external check.
  * `conflict`: two machines changed one note. `rewrite`: a remote's history was rewritten.
  * `escalation`: a reply or an action that the gate held back. It takes `allow` or `deny`.
+ * `contradiction`: two statements that cannot both be true. Its `edit` takes the new one, reworded.
  */
 const inboxKind = z.enum([
   'approval',
@@ -19,6 +21,7 @@ const inboxKind = z.enum([
   'conflict',
   'rewrite',
   'escalation',
+  'contradiction',
 ])
 export type InboxKind = z.infer<typeof inboxKind>
 
@@ -35,6 +38,10 @@ const inboxAnswer = z.enum([
   'edit',
   'adopt',
   'merge',
+  'keep_old',
+  'take_new',
+  'both_true',
+  'false_alarm',
 ])
 export type InboxAnswer = z.infer<typeof inboxAnswer>
 
@@ -75,6 +82,8 @@ const inboxItem = z.object({
   text: z.string().optional(),
   /** For an escalation: what the gate found. */
   ruling: ruling.optional(),
+  /** For a contradiction: both statements, with their sources. */
+  contradiction: contradiction.optional(),
   /** For a conflict, from `inbox.read`: both whole texts. Null stands for no note. */
   texts: z.object({ mine: z.string().nullable(), theirs: z.string().nullable() }).optional(),
   /** Set where `inbox.list` shortened the diff; `inbox.read` has all of it. */

@@ -73,6 +73,12 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'vault.changed': ['vaults.list', ...ofNotes],
   'sync.changed': ['sync.status'],
   'note.changed': ofNotes,
-  'conversation.changed': ['audit.list', 'audit.read', 'gate.falseAlarms', 'conversations.list'],
+  'conversation.changed': [
+    'inbox.list',
+    'audit.list',
+    'audit.read',
+    'gate.falseAlarms',
+    'conversations.list',
+  ],
   'turn.changed': ['conversations.list'],
 }

@@ -1,5 +1,7 @@
 import type { Lifecycle } from '../../base/lifecycle.ts'
+import type { LeftOver } from '../../contract/index.ts'
 import { createAuditLog } from './audit/index.ts'
+import { createContradictions } from './contradictions/index.ts'
 import { createGate } from './gate/index.ts'
 import { createGoverned } from './governed/index.ts'
 import { createMeaning } from './meaning/index.ts'
@@ -29,20 +31,34 @@ export type Integrity = ReturnType<typeof createIntegrity>
 export function createIntegrity(needs: IntegrityNeeds) {
   const governed = createGoverned(needs)
   const meaning = createMeaning(needs)
+  const memory = createMemoryValidator(meaning)
+  const contradictions = createContradictions(needs, { governed, meaning, memory })
   const validators = [
-    createMemoryValidator(meaning),
+    contradictions.validator,
     createRejectedValidator(meaning),
     createGroundingValidator(needs),
     createInvariantValidator(needs),
   ]
   const audit = createAuditLog(needs)
   const gate = createGate(needs, { governed, validators, audit })
-  const lifecycles: Lifecycle[] = [governed.lifecycle, audit.lifecycle]
+  contradictions.follow(gate)
+  const lifecycles: Lifecycle[] = [
+    meaning.lifecycle,
+    contradictions.lifecycle,
+    governed.lifecycle,
+    audit.lifecycle,
+  ]
 
   return {
     governed,
     gate,
     lifecycles,
+    /** Waits for the entries' vectors, and for their comparison. Gives what is left undone. */
+    async settle(): Promise<LeftOver[]> {
+      const failure = await meaning.settle()
+      await contradictions.settle()
+      return failure ? [{ id: 'governed entries', why: failure.message }] : []
+    },
     handlers: { ...governed.handlers, ...gate.handlers, ...audit.handlers },
   }
 }

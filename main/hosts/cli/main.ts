@@ -15,6 +15,7 @@ import { forgettingCommands } from './commands/forgetting.ts'
 import { gateCommands } from './commands/gate.ts'
 import { call, doctor, init } from './commands/home.ts'
 import { importCommands } from './commands/imports.ts'
+import { contradictions } from './commands/contradictions.ts'
 import { inbox } from './commands/inbox.ts'
 import { leavingCommands } from './commands/leaving.ts'
 import { models } from './commands/models.ts'
@@ -54,7 +55,7 @@ const program = new Command('croft')
   .exitOverride()
 
 const commands = [
-  [init, serve, open, chat, notes, agents, vaults, inbox, folders],
+  [init, serve, open, chat, notes, agents, vaults, inbox, contradictions, folders],
   [models, providers, usage, budgets],
   peopleCommands,
   sharingCommands,

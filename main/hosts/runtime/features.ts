@@ -158,6 +158,10 @@ export function wireFeatures(foundation: Foundation) {
     ...records.conversations.handlers,
     ...turns.handlers,
     ...records.recall.handlers,
+    async 'index.settle'(input, caller) {
+      const { left } = await records.recall.handlers['index.settle'](input, caller)
+      return { left: [...left, ...(await integrity.settle())] }
+    },
     ...door.handlers,
     ...guardedDoorHandlers(door, pipeline),
     ...records.inbox.handlers,

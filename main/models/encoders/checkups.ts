@@ -15,7 +15,7 @@ export async function checkEncoders(local: LocalModels, probe: EncoderProcess): 
   const engine = probe
     .run('probe', null)
     .then((version) => `Runs on ONNX Runtime ${version}.`, toCroftError)
-    .then((finding) => checkup("Recall's engine", finding))
+    .then((finding) => checkup("The small models' engine", finding))
     .finally(probe.close)
   return Promise.all([...models, engine])
 }

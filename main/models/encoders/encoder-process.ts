@@ -119,7 +119,7 @@ export function createEncoderProcess(environment: NodeJS.ProcessEnv, waits: Wait
 const closing = () => new CroftError('interrupted', 'Croft is closing.')
 
 function crashed(how: string): CroftError {
-  return new CroftError('model_crashed', `The process that runs recall's models ${how}.`, {
+  return new CroftError('model_crashed', `The process that runs the small models ${how}.`, {
     remedy: 'Try again. If it keeps happening, close other programs, or run croft doctor.',
   })
 }

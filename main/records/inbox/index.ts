@@ -147,7 +147,9 @@ export function createInbox(foundation: InboxNeeds): Inbox {
   function reopen(row: ItemRow): void {
     store.transaction(() => {
       const unanswered = 'answer = NULL, note = NULL, grant_offer = NULL, answered_by = NULL'
-      store.run(`UPDATE inbox_items SET ${unanswered} WHERE id = ?`, row.id)
+      // The text of an edit that failed must not ride along with the next answer.
+      const unedited = "payload = json_remove(payload, '$.answerText')"
+      store.run(`UPDATE inbox_items SET ${unanswered}, ${unedited} WHERE id = ?`, row.id)
       // Ignored where a newer question has taken the subject meanwhile.
       const sql = "UPDATE OR IGNORE inbox_items SET state = 'open' WHERE id = ?"
       if (store.run(sql, row.id) === 0) closeItem(foundation, row, 'withdrawn')

@@ -88,6 +88,7 @@ function scrubName({ store, events }: Foundation, { vault }: Target, path: strin
     `DELETE FROM inbox_items
      WHERE (kind != 'approval' AND subject = :subject)
         OR (kind = 'proposal' AND instr(subject, '/' || :id || '/'))
+        OR (kind = 'contradiction' AND :id IN (SELECT value FROM json_each(payload, '$.notes')))
         OR (kind != 'approval' AND card ->> 'target' = :id)
      RETURNING person_id AS personId`,
     { subject: `${vault.id}/${path}`, id },

@@ -7,6 +7,7 @@ import { TextField } from '../../ui/fields.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { useDraft } from '../claims/drafts.ts'
 import { ProposalEditor } from '../integrity/decided/proposal.tsx'
+import { RewordDialog } from '../integrity/contradictions/statements.tsx'
 import { ConflictEditor } from '../sync/conflict.tsx'
 import { GrantMenu } from './grant-menu.tsx'
 import { PasscodeFields, useVouching } from './vouching.tsx'
@@ -24,7 +25,14 @@ const verbs: Record<InboxAnswer, string> = {
   edit: 'Edit…',
   adopt: 'Adopt the new history',
   merge: 'Merge',
+  keep_old: 'Keep the old',
+  take_new: 'Take the new',
+  both_true: 'Both are true',
+  false_alarm: 'This was a false alarm',
 }
+
+/** No answer to these is the expected one. */
+const evenHanded: InboxItem['kind'][] = ['todo', 'conflict', 'contradiction']
 
 interface Choice {
   answer: InboxAnswer
@@ -72,16 +80,18 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
       {isEditing && item.proposed && (
         <ProposalEditor id={id} proposed={item.proposed} onClose={() => setEditing(false)} />
       )}
-      {isEditing && !item.proposed && (
+      {isEditing && item.contradiction && (
+        <RewordDialog item={item} onClose={() => setEditing(false)} />
+      )}
+      {isEditing && item.kind === 'conflict' && (
         <ConflictEditor item={item} onClose={() => setEditing(false)} />
       )}
       <ErrorNotice error={answering.error} />
-      <div className="row">
+      <div className="row wrap">
         {answers.map((answer, index) => (
           <Button
             key={answer}
-            // Neither answer to a to-do or a conflict is the expected one.
-            look={index === 0 && !isTodo && item.kind !== 'conflict' ? 'primary' : 'plain'}
+            look={index === 0 && !evenHanded.includes(item.kind) ? 'primary' : 'plain'}
             disabled={answer === 'allow' && !canSayYes}
             busy={answering.isPending && answering.variables.answer === answer}
             onClick={() => (answer === 'edit' ? setEditing(true) : answering.mutate({ answer }))}

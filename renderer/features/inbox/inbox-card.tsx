@@ -5,6 +5,7 @@ import {
   History,
   Lightbulb,
   ListChecks,
+  Scale,
   ShieldAlert,
 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
@@ -18,6 +19,7 @@ import { Time } from '../../ui/marks.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { RunLink } from '../claims/evidence-view.tsx'
 import { Proposed } from '../integrity/decided/proposal.tsx'
+import { Statements } from '../integrity/contradictions/statements.tsx'
 import { ConflictTexts } from '../sync/conflict.tsx'
 import { Answers } from './answers.tsx'
 import './inbox-card.css'
@@ -33,6 +35,7 @@ const kinds = {
     icon: Lightbulb,
     says: (agent?: string) => (agent ? `${agent} proposes a change` : 'A proposed change'),
   },
+  contradiction: { icon: Scale, says: () => 'Which is true?' },
   held_edit: { icon: FilePenLine, says: () => 'Changed outside Croft' },
   conflict: { icon: GitMerge, says: () => 'Two computers disagree' },
   rewrite: { icon: History, says: () => 'Sync is paused' },
@@ -79,6 +82,7 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
         </div>
         {item.proposed && <Proposed proposed={item.proposed} />}
         {item.kind === 'todo' && <TodoFacts item={item} />}
+        {item.contradiction && <Statements {...item.contradiction} />}
         {item.command && <Command text={item.command} />}
         {item.text && <Command text={item.text} />}
         {item.kind === 'conflict' ? (

@@ -4,6 +4,7 @@ import { type DecisionsSection, openDecisions, usePlace } from '../../shell/navi
 import { Screen } from '../../shell/screen.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { AuditTab } from './audit/audit-tab.tsx'
+import { ContradictionsTab } from './contradictions/contradictions-tab.tsx'
 import { GateTab } from './gate/gate-tab.tsx'
 import { DecidedTab } from './decided/decided-tab.tsx'
 
@@ -23,7 +24,7 @@ export function DecisionsScreen({ agent }: { agent: Agent }): ReactNode {
       <Tabs label="Decisions" titles={titles} chosen={section} onChoose={openDecisions}>
         {section === 'decided' && <DecidedTab agent={agent} />}
 
-        {section === 'contradictions' && agent.name}
+        {section === 'contradictions' && <ContradictionsTab />}
 
         {section === 'packs' && agent.name}
 

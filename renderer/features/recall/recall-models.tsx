@@ -12,6 +12,13 @@ import { Loaded } from '../../ui/states.tsx'
 import { DownloadProgress } from '../models/download-progress.tsx'
 import { useMe } from '../people/use-people.ts'
 
+const goesOn: Record<EncoderOffer['purpose'], string> = {
+  embedding: 'search goes on',
+  reranking: 'search goes on',
+  likeness: 'agents are checked less thoroughly',
+  entailment: 'agents are checked less thoroughly',
+}
+
 function useInstall(model?: string) {
   return useAction(async () => {
     await call('models.install', { role: 'embedding', model })
@@ -39,7 +46,7 @@ export function RecallModels(): ReactNode {
     </Button>
   )
   const hint = isOwner
-    ? 'They come from Hugging Face, and your words stay here.'
+    ? 'They search by meaning, and check agents against what you have decided. They come from Hugging Face, and your words stay here.'
     : 'They serve the whole household. Its owner can download and remove them.'
 
   return (
@@ -102,7 +109,10 @@ function OfferRow({ offer, isOwner }: { offer: EncoderOffer; isOwner: boolean })
           action={() => call('encoders.remove', { model: id })}
           onClose={() => setRemoving(false)}
         >
-          <p>Its files are deleted, and search goes on without it. Notes and conversations stay.</p>
+          <p>
+            Its files are deleted, and {goesOn[offer.purpose]} without it. Notes and conversations
+            stay.
+          </p>
         </ActionDialog>
       )}
     </li>

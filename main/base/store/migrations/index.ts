@@ -21,6 +21,7 @@ import { sync } from './20-sync.ts'
 import { links } from './21-links.ts'
 import { gate } from './22-gate.ts'
 import { governed } from './23-governed.ts'
+import { meaning } from './24-meaning.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -50,4 +51,5 @@ export const migrations: string[] = [
   links,
   gate,
   governed,
+  meaning,
 ]

@@ -34,6 +34,8 @@ export interface Governed extends Changes {
   propose: Propose
   /** The listener must be quick, and put off any real work. Its failure is logged. */
   onArrival(listener: (arrival: Arrival) => void): void
+  /** As a listener would hear of that entry now. Undefined unless it is in force. */
+  arrivalOf(id: string): Promise<Arrival | undefined>
   handlers: GovernedHandlers
   lifecycle: Lifecycle
 }
@@ -98,6 +100,12 @@ export function createGoverned(needs: IntegrityNeeds): Governed {
     find: (caller, id) => findEntry(needs, caller, id)?.entry,
     list: (person, query) => listEntries(needs, person, query),
     onArrival: (listener) => void listeners.push(listener),
+
+    async arrivalOf(id) {
+      await canons.catchUp()
+      const row = door.entries.find(id)
+      return row?.entry?.status === 'in_force' ? arrivalOf(row, row.entry) : undefined
+    },
 
     // From the index alone, so a vault whose folder has gone missing still binds.
     async inForce(caller) {

@@ -1,11 +1,13 @@
+import type { Lifecycle } from '../../../base/lifecycle.ts'
 import { createBreather } from '../../../base/slices.ts'
 import type { EntryKind } from '../../../contract/index.ts'
-import type { Inference, Statements } from '../../../models/index.ts'
-import { quantised, signed } from '../../../records/recall/index.ts'
-import { type Canon, type Entry, keptInStep } from '../entries.ts'
+import type { Embedder, Inference, Statements } from '../../../models/index.ts'
+import type { Canon } from '../entries.ts'
 import type { IntegrityNeeds } from '../needs.ts'
-import { createNeighbours, type Near, type Neighbours } from './neighbours.ts'
+import { createEntryVectors, type EntryVectors } from './entry-vectors.ts'
+import type { Near } from './neighbours.ts'
 import { createRecent } from './recent.ts'
+import { createShelves, type Shelves } from './shelves.ts'
 
 export type { Inference, Near }
 
@@ -26,67 +28,79 @@ export interface Meaning {
   infer(pairs: Statements[], signal: AbortSignal): Promise<Inference[] | undefined>
 }
 
-function startShelf() {
-  const kinds = new Map<EntryKind, Neighbours>()
-  const missing = new Set<Entry>()
-  return {
-    kinds,
-    missing,
-    add: (entry: Entry) => void missing.add(entry),
-    remove(entry: Entry) {
-      if (!missing.delete(entry)) kinds.get(entry.kind)?.remove(entry)
-    },
-  }
+/** `patient` lets others go first. To `none`, the models are as if they were not installed. */
+export type ModelUse = 'patient' | 'none'
+
+export interface ManagedMeaning extends Meaning, Pick<EntryVectors, 'settle'> {
+  /** For work that nobody waits for: it holds for every call that carries the signal it returns. */
+  inBackground(use: ModelUse, signal: AbortSignal): AbortSignal
+  lifecycle: Lifecycle
 }
 
-export function createMeaning({ encoders }: Pick<IntegrityNeeds, 'encoders'>): Meaning {
+export function createMeaning(needs: IntegrityNeeds): ManagedMeaning {
+  const { encoders } = needs
+  const entryVectors = createEntryVectors(needs)
   const vectors = createRecent<Float32Array>()
   const inferences = createRecent<Inference>()
-  const shelfOf = keptInStep(startShelf)
+  const uses = new WeakMap<AbortSignal, ModelUse>()
+  let kept: { model: string; shelves: Shelves } | undefined
 
-  const embed: Meaning['embed'] = async (texts, signal) => {
-    const model = encoders.likeness()
-    return model && vectors(model.id, texts, signal, (fresh) => model.embed(fresh, 'query', signal))
+  const embedderFor = (signal: AbortSignal) =>
+    uses.get(signal) === 'none' ? undefined : encoders.likeness()
+
+  function embed(model: Embedder, texts: string[], signal: AbortSignal) {
+    // These models read both roles alike, so the role says only who goes first.
+    const role = uses.has(signal) ? 'passage' : 'query'
+    return vectors(model.id, texts, signal, (fresh) => model.embed(fresh, role, signal))
+  }
+
+  function shelvesOf(model: Embedder): Shelves {
+    if (kept?.model !== model.id)
+      kept = { model: model.id, shelves: createShelves(entryVectors, model) }
+    return kept.shelves
   }
 
   return {
-    embed,
+    async embed(texts, signal) {
+      const model = embedderFor(signal)
+      return model && embed(model, texts, signal)
+    },
+
     async infer(pairs, signal) {
       const model = encoders.entailer()
-      return (
-        model && inferences(model.id, pairs, signal, (fresh) => model.infer(fresh, true, signal))
-      )
+      if (!model || uses.get(signal) === 'none') return undefined
+      const isUrgent = !uses.has(signal)
+      return inferences(model.id, pairs, signal, (fresh) => model.infer(fresh, isUrgent, signal))
     },
-    async nearest(sentences, { canons, kinds, count }, signal) {
-      const shelves = canons.map(shelfOf)
-      const queries = await embed(sentences, signal)
-      if (!queries) return undefined
-      for (const shelf of shelves) {
-        const due = [...shelf.missing].filter(({ kind }) => kinds.includes(kind))
-        const made =
-          (await embed(
-            due.map(({ text }) => text),
-            signal,
-          )) ?? []
-        made.forEach((vector, index) => {
-          const entry = due[index]
-          if (!entry || !shelf.missing.delete(entry)) return
-          const neighbours = shelf.kinds.get(entry.kind) ?? createNeighbours(vector.length)
-          shelf.kinds.set(entry.kind, neighbours)
-          neighbours.add(entry, signed(quantised(vector)))
-        })
-      }
-      const searched = shelves.flatMap((shelf) =>
-        kinds.flatMap((kind) => shelf.kinds.get(kind) ?? []),
-      )
+
+    async nearest(sentences, sought, signal) {
+      const model = embedderFor(signal)
+      if (!model) return undefined
+      const searched = await shelvesOf(model)(sought, signal)
+      if (searched.length === 0) return sentences.map(() => [])
+
+      const queries = await embed(model, sentences, signal)
       const breathe = createBreather()
       const found: Near[][] = []
       for (const query of queries) {
-        const near = searched.flatMap((each) => each.around(query, count))
-        found.push(near.sort((one, other) => other.cosine - one.cosine).slice(0, count))
+        const near = searched.flatMap((each) => each.around(query, sought.count))
+        found.push(near.sort((one, other) => other.cosine - one.cosine).slice(0, sought.count))
         await breathe()
       }
       return found
+    },
+
+    inBackground(use, signal) {
+      const own = AbortSignal.any([signal])
+      uses.set(own, use)
+      return own
+    },
+
+    settle: () => entryVectors.settle(),
+    lifecycle: {
+      startUpkeep: entryVectors.nudge,
+      idle: entryVectors.idle,
+      close: entryVectors.close,
     },
   }
 }

@@ -19,7 +19,7 @@ type Overview = Output<'encoders.list'>
 type ServerOptions = Omit<Input<'encoders.useServer'>, 'providerId'> & { provider?: string }
 
 export const encoderCommands: Definition[] = [
-  group('encoders', 'Manage the small models that search by meaning', [
+  group('encoders', 'Manage the small models that search and check by meaning', [
     readable({
       usage: 'list',
       summary: 'List the models on offer, and your embedding server',
@@ -77,6 +77,7 @@ async function install(call: Call, connection: Connection, named?: string): Prom
   // The runtime names the cause.
   if (chosen.length === 0) await call('models.install', { role: 'embedding', model: named })
 
+  const failures: unknown[] = []
   const interrupted = once(process, 'SIGINT').then(() => true)
   for (const { id: model, title, bytes, licence, repository, installed } of chosen) {
     const facts = `${describeBytes(bytes)}, ${licence}, from ${repository}`
@@ -87,12 +88,21 @@ async function install(call: Call, connection: Connection, named?: string): Prom
       if (event.type === 'models.progress' && event.download.model === model)
         line.show(event.download)
     })
-    const ended = call('models.install', { role: 'embedding', model, wait: true }).then(() => false)
+    const ended = call('models.install', { role: 'embedding', model, wait: true }).then(
+      () => false,
+      (error: unknown) => {
+        failures.push(error)
+        return false
+      },
+    )
     if (await Promise.race([ended, interrupted]).finally(line.end)) {
       process.exitCode = 130
       return call('encoders.cancel', { model })
     }
   }
+  // One that does not come keeps no other away. Where some did come, the list names each failure.
+  if (failures.length === chosen.length) throw failures[0]
+  if (failures.length > 0) process.exitCode = 1
   return call('encoders.list', {})
 }
 

@@ -1,9 +1,15 @@
-import type { InboxItem, Input, Output } from '../../../contract/index.ts'
+import {
+  describeOrigin,
+  type InboxItem,
+  type Input,
+  type Output,
+  type Statement,
+} from '../../../contract/index.ts'
 import { allPages, type Call } from '../connected.ts'
 import { group, option, readable } from '../define.ts'
 import { withAnswers } from '../questions.ts'
-import { table } from '../terminal.ts'
 import { proposalLines } from './decided.ts'
+import { oneLine, table } from '../terminal.ts'
 
 type Answering = Omit<Input<'inbox.answer'>, 'adult'> & { adult?: string }
 
@@ -78,6 +84,7 @@ export function describeItem(item: Output<'inbox.read'>): string {
     target,
     ...todoLines(item),
     ...(item.proposed ? proposalLines(item.proposed) : []),
+    ...statementLines(item),
     detail,
     forAdults,
   ]
@@ -89,4 +96,15 @@ function todoLines({ claim, runId, observed }: InboxItem): string[] {
   if (!claim) return []
   const facts = { Claim: claim.text, Run: runId, Input: observed?.input, Output: observed?.output }
   return Object.entries(facts).flatMap(([label, text]) => (text ? `${label}: ${text}` : []))
+}
+
+function statementLines({ contradiction }: InboxItem): string[] {
+  const linesOf = (label: string, statement: Statement) => {
+    const { text, at, note, conversationId } = statement
+    const places = [note, conversationId && `conversation ${conversationId}`]
+    const source = [describeOrigin(statement), at?.slice(0, 10), ...places].filter(Boolean)
+    return [`${label}: ${oneLine(text)}`, `     ${source.join(', ')}`]
+  }
+  if (!contradiction) return []
+  return [...linesOf('Old', contradiction.old), ...linesOf('New', contradiction.new)]
 }

@@ -20,7 +20,7 @@ export async function loadRuntime(): Promise<typeof Runtime> {
   } catch (error) {
     const where = `${process.platform} ${process.arch}`
     const why = excerpt(messageOf(error).replace(/\nRequire stack:.*/s, ''), 200).replace(/\.$/, '')
-    const message = `onnxruntime-node, which runs recall's models, does not load on ${where}: ${why}.`
+    const message = `onnxruntime-node, which runs the small models, does not load on ${where}: ${why}.`
     throw new CroftError('model_crashed', message, {
       remedy: 'Search goes on by keywords. To search by meaning, choose an embedding server.',
     })

@@ -1,16 +1,23 @@
 import { createBreather } from '../../../../base/slices.ts'
-import { keptInStep } from '../../entries.ts'
-import type { Validator } from '../../governed-action.ts'
+import { type Canon, keptInStep } from '../../entries.ts'
+import type { Examination, Validator } from '../../governed-action.ts'
 import type { Meaning } from '../../meaning/index.ts'
 import { assertionsIn } from './assertions.ts'
 import { createFactIndex } from './fact-index.ts'
 import { findingOf, type Suspicion, weigh } from './suspicions.ts'
 
-export function createMemoryValidator(_meaning: Meaning): Validator {
+/** With `entryId`, the text is that entry's own, and is compared with every entry but itself. */
+type Examined = { text: string; entryId?: string }
+
+export interface MemoryValidator extends Validator {
+  examine(examined: Examined, canons: Canon[], signal: AbortSignal): Promise<Examination>
+}
+
+export function createMemoryValidator(_meaning: Meaning): MemoryValidator {
   const indexOf = keptInStep(createFactIndex)
   return {
     name: 'memory',
-    async examine({ text }, canons) {
+    async examine({ text, entryId }, canons) {
       const breathe = createBreather()
       const indexes = canons.map(indexOf)
       for (const index of indexes) await index.catchUp(breathe)
@@ -21,7 +28,9 @@ export function createMemoryValidator(_meaning: Meaning): Validator {
           all.push(
             ...weigh(
               said,
-              indexes.flatMap((index) => [...index.candidatesFor(said)]),
+              indexes
+                .flatMap((index) => [...index.candidatesFor(said)])
+                .filter(({ entry }) => entry.id !== entryId),
             ).suspected,
           )
         }
