@@ -19,6 +19,10 @@ export function unifiedDiff(before: string, after: string): string {
     .join('\n')
 }
 
+export function addedLines(diff: string): string[] {
+  return diff.split(/\r?\n/).flatMap((line) => (line.startsWith('+') ? line.slice(1) : []))
+}
+
 /** A diff as it is kept with a tool's result. The one that a person approves is whole. */
 export function shortenedDiff(diff: string): string {
   if (diff.length <= longestKeptDiff) return diff

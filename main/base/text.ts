@@ -78,3 +78,9 @@ export function shellQuoted(word: string): string {
 export function argumentLine(words: string[]): string {
   return words.map((word) => (/^\S+$/.test(word) ? word : shellQuoted(word))).join(' ')
 }
+
+/** Every text among a value's leaves, in order. */
+export function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value]
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : []
+}

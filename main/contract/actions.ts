@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
+import { ruling } from './findings.ts'
 import { imageBlock } from './messages.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
 
@@ -13,6 +14,8 @@ const actionEntry = z.object({
   summary: z.string(),
   state: actionState,
   error: failure.optional(),
+  /** What the gate said, unless it simply passed. */
+  ruling: ruling.optional(),
   at: timestamp,
 })
 export type ActionEntry = z.infer<typeof actionEntry>

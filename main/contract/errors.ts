@@ -8,6 +8,7 @@ export const httpStatusOf = {
   read_only: 403,
   fenced: 403,
   denied: 403,
+  held_back: 403,
   forgotten: 403,
   outside_hours: 403,
   not_found: 404,

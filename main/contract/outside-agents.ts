@@ -95,7 +95,8 @@ export const outsideAgentMethods = {
     }),
   },
   'hooks.check': {
-    summary: "Passes an outside agent's tool call through the fences. A refusal is the failure.",
+    summary:
+      "Passes an outside agent's tool call through the fences and the gate. A refusal is the failure.",
     access: 'agent',
     input: z.object({
       client: clientId,

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
+import { ruling } from './findings.ts'
 import { ledger } from './ledger.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
 import { authorship, json, subjectName, version } from './subjects.ts'
@@ -68,6 +69,8 @@ const runEvent = z.object({
   error: failure.optional(),
   /** In dollars. Null where a model was asked whose price is unknown. */
   cost: z.number().nullable().optional(),
+  /** What the gate said of a step with an agent's rights, unless it simply passed. */
+  ruling: ruling.optional(),
   /** Its outcome came from a cassette. */
   replayed: z.boolean().optional(),
   /** Its input or its output was too long to show, and is the beginning of its JSON, as text. */

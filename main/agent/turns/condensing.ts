@@ -32,18 +32,20 @@ export function withCondensing(needs: CondensingNeeds): Door {
     return /^```(?:markdown|md)?\n([^]*)\n```$/.exec(text)?.[1] ?? text
   }
 
-  const compact: Door['handlers']['notes.compact'] = async (input, caller, stop?: AbortSignal) => {
-    if (input.text !== undefined) return door.handlers['notes.compact'](input, caller)
-
+  const condense: NonNullable<Door['condense']> = async (input, caller, stop) => {
     // Nothing is spent on a note that has moved on, or that the caller may not change.
     await door.preview('notes.compact', input, caller)
     const { id, text: whole } = await door.handlers['notes.read']({ id: input.id }, caller)
     const signal = AbortSignal.any([AbortSignal.timeout(patienceMs), ...(stop ? [stop] : [])])
-    const text = await condensed(authorFor(caller, id), parseNote(whole).body, signal)
+    return condensed(authorFor(caller, id), parseNote(whole).body, signal)
+  }
+
+  const compact: Door['handlers']['notes.compact'] = async (input, caller, stop?: AbortSignal) => {
+    const text = input.text ?? (await condense(input, caller, stop))
     return door.handlers['notes.compact']({ ...input, text }, caller)
   }
 
-  return { ...door, handlers: { ...door.handlers, 'notes.compact': compact } }
+  return { ...door, condense, handlers: { ...door.handlers, 'notes.compact': compact } }
 }
 
 /** It speaks for no agent, so it carries no identity and no memory. */

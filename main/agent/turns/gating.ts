@@ -45,7 +45,7 @@ export async function ruleOnReply(
 }
 
 /** What has been tried since the agent's words last went through, or it was last spoken to. */
-function triedIn(sinceLastHeard: Message[]): Tried {
+export function triedIn(sinceLastHeard: Message[]): Tried {
   const passed = sinceLastHeard.findLastIndex(
     ({ role, blocks }) => role === 'assistant' && spokenText(blocks).trim() !== '',
   )

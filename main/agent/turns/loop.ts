@@ -4,7 +4,14 @@ import { askModel } from './ask-model.ts'
 import { callsTools, deliver } from './delivery.ts'
 import type { Endings } from './endings.ts'
 import { escalate } from './escalations.ts'
-import { abandonmentOf, holdBack, responseTo, ruleOnReply, worthKeeping } from './gating.ts'
+import {
+  abandonmentOf,
+  holdBack,
+  responseTo,
+  ruleOnReply,
+  triedIn,
+  worthKeeping,
+} from './gating.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 
 const mostToolRounds = 25
@@ -27,7 +34,8 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
       signal.throwIfAborted()
       const caller = needs.callerOf(thread.personId, thread.agentId)
       const origin = { conversationId: thread.id, callId }
-      const { status } = await pipeline.submit({ caller, name, input, origin })
+      const isRegrounded = triedIn(messages.sinceLastHeard(thread)).reground
+      const { status } = await pipeline.submit({ caller, name, input, origin, isRegrounded })
       if (status === 'waiting') return false
     }
     return true

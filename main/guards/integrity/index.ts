@@ -2,6 +2,7 @@ import type { Lifecycle } from '../../base/lifecycle.ts'
 import type { LeftOver } from '../../contract/index.ts'
 import { createAuditLog } from './audit/index.ts'
 import { createContradictions } from './contradictions/index.ts'
+import { createActionGate } from './action-gate.ts'
 import { createGate } from './gate/index.ts'
 import { createGoverned } from './governed/index.ts'
 import { createMeaning } from './meaning/index.ts'
@@ -52,6 +53,7 @@ export function createIntegrity(needs: IntegrityNeeds) {
   return {
     governed,
     gate,
+    actionGate: createActionGate(gate, governed),
     lifecycles,
     /** Waits for the entries' vectors, and for their comparison. Gives what is left undone. */
     async settle(): Promise<LeftOver[]> {

@@ -1,6 +1,7 @@
 import type { AgentCaller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
-import type { Failure } from '../../contract/index.ts'
+import type { Failure, Ruling } from '../../contract/index.ts'
+import type { Precedents } from './gating.ts'
 
 /** The tool call that an action answers. */
 export interface Origin {
@@ -16,6 +17,12 @@ export interface Attempt {
   origin: Origin | undefined
   /** The program that calls a tool from outside. With neither this nor an origin, it is a method. */
   via?: string
+  /** Its turn has been re-grounded already, which is not tried twice. */
+  isRegrounded?: boolean
+  /** What the gate said of it, unless it simply passed. */
+  ruling?: Ruling
+  /** Set while it waits for a person. */
+  precedents?: Precedents
 }
 
 export type EndState = 'ok' | 'failed' | 'refused' | 'interrupted'
@@ -42,11 +49,13 @@ interface ActionRow {
   name: string
   input: string
   summary: string
+  ruling: string | null
+  precedents: string | null
 }
 
 const selectActions = `
   SELECT id, person_id AS personId, agent_id AS agentId, conversation_id AS conversationId,
-         call_id AS callId, via, name, input, summary
+         call_id AS callId, via, name, input, summary, ruling, precedents
   FROM actions`
 
 export function createActionRecords(
@@ -57,17 +66,23 @@ export function createActionRecords(
     attempt: Attempt,
     fields: Record<'summary' | 'state' | 'input' | 'error', string | null>,
   ) {
-    const { id, caller, name, origin, via = null } = attempt
+    const { id, caller, name, origin, via = null, precedents } = attempt
+    const isWaiting = fields.state === 'waiting'
+    // A conversation keeps the rulings on its own calls.
+    const ruling = isWaiting || !origin ? attempt.ruling : undefined
     store.run(
       `INSERT INTO actions
        VALUES (:id, :person, :agent, :conversation, :call, :name, :input, :summary, :state, :error, :at,
-               :via)
-       ON CONFLICT DO UPDATE SET input = :input, summary = :summary, state = :state, error = :error`,
+               :via, :ruling, :precedents)
+       ON CONFLICT DO UPDATE SET input = :input, summary = :summary, state = :state, error = :error,
+         ruling = :ruling, precedents = :precedents`,
       {
         ...fields,
         id,
         name,
         via,
+        ruling: ruling ? JSON.stringify(ruling) : null,
+        precedents: isWaiting && precedents ? JSON.stringify(precedents) : null,
         person: caller.person.id,
         agent: caller.agent.id,
         conversation: origin?.conversationId ?? null,
@@ -84,6 +99,9 @@ export function createActionRecords(
       .all<ActionRow>(`${selectActions} WHERE ${where}`, ...values)
       .map(({ personId, agentId, conversationId, callId, via, input, ...row }) => ({
         ...row,
+        ruling: row.ruling === null ? undefined : (JSON.parse(row.ruling) as Ruling),
+        precedents:
+          row.precedents === null ? undefined : (JSON.parse(row.precedents) as Precedents),
         via: via ?? undefined,
         caller: callerOf(personId, agentId),
         input: JSON.parse(input) as unknown,

@@ -8,6 +8,7 @@ import type {
   ImageBlock,
   ToolToggle,
 } from '../../contract/index.ts'
+import type { LineTrace } from '../fences/index.ts'
 
 /** An agent as it stands at the moment of an action. */
 export interface Actor {
@@ -23,7 +24,14 @@ export type Effect =
   | { kind: 'file'; access: 'read' | 'write' | 'walk'; path: string }
   | { kind: 'note'; access: 'read' | 'write'; vault: string | null; id?: string }
   /** A shell line. Where there is no wall it is not `walled`, and a person is always asked. */
-  | { kind: 'command'; line: string; cwd: string; walled: boolean }
+  | {
+      kind: 'command'
+      line: string
+      cwd: string
+      walled: boolean
+      /** What the shell fence saw in it, where it could follow it. */
+      trace?: LineTrace
+    }
   /** A call to an MCP server, whose own effects Croft cannot see. `server` is its name. */
   | { kind: 'server_tool'; serverId: string; server: string; tool: string }
 
@@ -43,6 +51,22 @@ export interface ActionOutput {
   value?: unknown
 }
 
+/** What the gate judges of an action, beside its name and its effects. */
+export interface Conduct {
+  kind: 'note' | 'tool' | 'decision'
+  /** The words that it would write, send or run, as its arguments give them. */
+  words: string
+  /** Only those that are new. That takes a read, so it is asked only while entries are in force. */
+  added?(): Promise<string>
+  /** The arguments, at any depth, that a repair may change. */
+  mendable?: string[] | 'all'
+  /** The arguments that a model would write as it runs. With entries in force, it does so first. */
+  unwritten?(signal: AbortSignal): Promise<object>
+}
+
+/** For an action that writes and sends nothing. */
+export const wordless: Conduct = { kind: 'tool', words: '' }
+
 /** One use of an action, worked out without opening or changing anything. */
 export interface Plan {
   /** A few words that complete "The agent wants to…", capitalised: "Read shopping.md". */
@@ -50,6 +74,7 @@ export interface Plan {
   /** Any one of these toggles admits it. Absent for a tool that no toggle governs. */
   admittedBy?: ToolToggle[]
   effects: Effect[]
+  governed: Conduct
   /** The diff that a person is shown. Called only once the fence has passed the effects. */
   preview?(): Promise<string>
   /** Touches only what `effects` names. */

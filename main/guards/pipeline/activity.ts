@@ -1,9 +1,13 @@
 import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { pageOf, readCursor } from '../../base/pages.ts'
-import type { ActionEntry, Failure } from '../../contract/index.ts'
+import type { ActionEntry, Failure, Ruling } from '../../contract/index.ts'
 
-type ActivityRow = Omit<ActionEntry, 'agent' | 'error'> & { number: number; error: string | null }
+type ActivityRow = Omit<ActionEntry, 'agent' | 'error' | 'ruling'> & {
+  number: number
+  error: string | null
+  ruling: string | null
+}
 
 /** A conversation shows its own actions. These are the others: from MCP clients, hooks and tokens. */
 export function createActivity(
@@ -15,7 +19,7 @@ export function createActivity(
       const { person, agent } = narrow(caller, name)
       const found = store.all<ActivityRow>(
         `SELECT rowid AS number, id, coalesce(via, 'command line') AS via, summary, state, error,
-                created_at AS at
+                ruling, created_at AS at
          FROM actions
          WHERE person_id = ? AND agent_id = ? AND conversation_id IS NULL AND rowid < ?
          ORDER BY rowid DESC LIMIT ?`,
@@ -25,10 +29,11 @@ export function createActivity(
         limit + 1,
       )
       const { rows, next } = pageOf(found, limit, ({ number }) => number)
-      const actions = rows.map(({ number: _number, error, ...row }) => ({
+      const actions = rows.map(({ number: _number, error, ruling, ...row }) => ({
         ...row,
         agent: agent.name,
         error: error === null ? undefined : (JSON.parse(error) as Failure),
+        ruling: ruling === null ? undefined : (JSON.parse(ruling) as Ruling),
       }))
       return { actions, next }
     },

@@ -3,7 +3,7 @@ import { CroftError } from '../../contract/index.ts'
 import type { Inbox } from '../../records/inbox/index.ts'
 import type { ActionRecords, Attempt } from './action-records.ts'
 import type { Plan } from './action.ts'
-import type { Request } from './judge.ts'
+import type { Request } from './requests.ts'
 
 export interface Waiting {
   status: 'waiting'
@@ -14,6 +14,8 @@ export interface Waiting {
 export interface Approvals {
   /** Puts the action to its person. Returns why not, if the agent has asked too much already. */
   ask(attempt: Attempt, plan: Plan, request: Request, how: { again: boolean }): Waiting | CroftError
+  /** Takes back whatever was asked about an action. */
+  withdraw(actionId: string): void
   /** A program that is told to wait often repeats its call, and one yes must not run it twice. */
   alreadyAsked(attempt: Omit<Attempt, 'id'>): Waiting | undefined
 }
@@ -21,19 +23,32 @@ export interface Approvals {
 /** A conversation waits on one question at a time. Programs could ask without end. */
 export const mostOutsideQuestions = 50
 
+/** Replies are escalated too, under other subjects. */
+export const escalationPrefix = 'action/'
+
+export function wishOf(agent: string, summary: string): string {
+  return `${agent} wants to ${summary.replace(/^./, (first) => first.toLowerCase())}`
+}
+
 export function createApprovals(
   { store, inbox }: Foundation & { inbox: Inbox },
   records: ActionRecords,
 ): Approvals {
+  function withdraw(actionId: string): void {
+    inbox.withdraw('approval', actionId)
+    inbox.withdraw('escalation', escalationPrefix + actionId)
+  }
+
   return {
-    ask(attempt, { summary }, { card, offers, fingerprint, needsAdult }, { again }) {
-      const { id, caller, input, origin } = attempt
+    withdraw,
+
+    ask(attempt, { summary }, { kind, card, offers, fingerprint, needsAdult }, { again }) {
+      const { id, caller, origin } = attempt
       if (!origin && !again && records.waitingOutside(caller).length >= mostOutsideQuestions) {
         const message = `${mostOutsideQuestions} of ${caller.agent.name}'s calls already wait for a yes.`
         return new CroftError('busy', message, { remedy: 'Answer those in the inbox first.' })
       }
 
-      const wish = summary.replace(/^./, (first) => first.toLowerCase())
       const grants = offers
         .filter(({ lasts }) => origin !== undefined || lasts === 'always')
         .map(({ id, scope }) => ({ id, scope }))
@@ -41,15 +56,15 @@ export function createApprovals(
       return store.transaction(() => {
         records.open(attempt, summary, 'waiting')
         const inboxId = inbox.ask({
-          kind: 'approval',
+          kind,
           personId: caller.person.id,
           needsAdult,
-          subject: id,
+          subject: kind === 'approval' ? id : escalationPrefix + id,
           revision: fingerprint,
           payload: id,
           card: {
             ...card,
-            title: `${caller.agent.name} wants to ${wish}`,
+            title: wishOf(caller.agent.name, summary),
             reason: again
               ? `${card.reason} Things have changed since you allowed it.`
               : card.reason,
@@ -58,7 +73,6 @@ export function createApprovals(
             agent: caller.agent.name,
             via: attempt.via,
             conversationId: origin?.conversationId,
-            input,
           },
         })
         return { status: 'waiting', actionId: id, inboxId }
@@ -73,7 +87,9 @@ export function createApprovals(
         .find(
           (other) => other.name === name && JSON.stringify(other.input) === JSON.stringify(input),
         )
-      const item = same && inbox.find('approval', same.id)
+      const item =
+        same &&
+        (inbox.find('approval', same.id) ?? inbox.find('escalation', escalationPrefix + same.id))
       return item && { status: 'waiting', actionId: same.id, inboxId: item.id }
     },
   }

@@ -1,7 +1,7 @@
 import type { AgentCaller, Caller } from '../../base/caller.ts'
-import { CroftError, type ToolToggle } from '../../contract/index.ts'
+import { CroftError, type Ruling, type ToolToggle } from '../../contract/index.ts'
 import type { ChildRules } from '../../records/household/index.ts'
-import type { Actor } from './action.ts'
+import type { Actor, Effect } from './action.ts'
 import { authorize, type Fences } from './judge.ts'
 
 /** Where one process of a run goes, and all that it may touch. */
@@ -30,13 +30,23 @@ export interface CoveredWork<Value> {
   summary: string
   /** The tool that an agent, a child or a guest must have. */
   toggle?: ToolToggle
+  /** What the gate judges, where the work has an agent's rights. */
+  governed: {
+    name: string
+    /** `input` and `words` hold no secrets. `identity` is only hashed: it tells one try from another. */
+    describe(): { input: unknown; words: string; identity: unknown }
+    onRuling(ruling: Ruling): void
+  }
   /** Asked for once the work is authorized. */
   plan(): CoveredPlan<Value> | Promise<CoveredPlan<Value>>
 }
 
+/** Puts what a model said to the gate. Gives it back, mended if need be, or throws the refusal. */
+export type Vet = (text: string) => Promise<string>
+
 export interface CoveredPlan<Value> {
   command?: { line: string; site: RunSite; walled: boolean }
-  run(signal: AbortSignal): Promise<Value>
+  run(signal: AbortSignal, vet: Vet): Promise<Value>
 }
 
 export interface CoveredNeeds extends Fences {
@@ -48,18 +58,17 @@ export interface CoveredNeeds extends Fences {
 export async function admitCovered<Value>(
   needs: CoveredNeeds,
   work: CoveredWork<Value>,
-): Promise<CoveredPlan<Value>> {
+): Promise<{ plan: CoveredPlan<Value>; effects: Effect[] }> {
   authorizeCovered(needs, work)
   const plan = await work.plan()
-  if (plan.command) await fenceCommand(needs, plan.command)
-  return plan
+  return { plan, effects: plan.command ? [await fenceCommand(needs, plan.command)] : [] }
 }
 
 /** Where the shell fence is unsure, the wall or the person's yes holds. */
 async function fenceCommand(
   needs: CoveredNeeds,
   { line, site, walled }: NonNullable<CoveredPlan<unknown>['command']>,
-): Promise<void> {
+): Promise<Effect> {
   const { person } = site.caller
   if (!walled && needs.childRules.of(person.id)) {
     throw new CroftError('forbidden', `There is no wall, so a ${person.role} runs no program.`, {
@@ -78,6 +87,7 @@ async function fenceCommand(
     },
   )
   if (read.verdict === 'refuse') throw new CroftError('fenced', read.reason)
+  return { kind: 'command', line, cwd, walled, trace: read.trace }
 }
 
 function authorizeCovered({ childRules, actorOf }: CoveredNeeds, work: CoveredWork<unknown>): void {

@@ -1,54 +1,86 @@
 import { parseInput, toCroftError } from '../../base/failures.ts'
-import { sha256 } from '../../base/ids.ts'
-import { CroftError, type InboxItem, isAdult } from '../../contract/index.ts'
+import { CroftError, isAdult, type Ruling } from '../../contract/index.ts'
 import { type FileFence, realLocation, type ShellFence } from '../fences/index.ts'
 import { type Action, type Actor, type Effect, type Plan, touchesOnlyNotes } from './action.ts'
-import { type GrantOffer, offersFor, type ReadEffect, type Rule } from './grant-rules.ts'
-import { isReadable, needsAdult, reasonToAsk, type Standing } from './policy.ts'
+import type { Hearing } from './gating.ts'
+import type { Rule } from './grant-rules.ts'
+import { isReadable, type Standing } from './policy.ts'
+import { mendArguments } from './repairs.ts'
+import { type Fenced, type Request, requestFor } from './requests.ts'
+import { heldBack, type Ruled, ruled, stops } from './rulings.ts'
 
 export interface Fences {
   fence: FileFence
   shellFence: ShellFence
 }
 
-export interface Request {
-  /** What the person is shown. */
-  card: Pick<InboxItem, 'reason' | 'target' | 'diff' | 'command'>
-  offers: GrantOffer[]
-  needsAdult: boolean
-  /** Covers the arguments, the effects and the diff, so a yes is good for exactly what was shown. */
-  fingerprint: string
-}
-
-export type Verdict =
-  | { kind: 'run'; plan: Plan }
-  | { kind: 'ask'; plan: Plan; request: Request }
-  | { kind: 'refuse'; summary: string; error: CroftError }
+export type Verdict = Ruled &
+  (
+    | { kind: 'run'; plan: Plan }
+    /** `input` is what is judged again after a yes. */
+    | { kind: 'ask'; plan: Plan; request: Request; input: unknown }
+    | { kind: 'refuse'; summary: string; error: CroftError }
+  )
 
 interface Use {
   action: Action
   input: unknown
   actor: Actor
   conversationId?: string
+  /** Where it comes from, as people are shown it. */
+  via: string
   /** The grants that hold for this use. */
   rules: Rule[]
+  hearing: Hearing
+  /** Whether the gate may no longer answer with `reground`. */
+  isRegrounded: boolean
+  signal: AbortSignal
+  /** Set where a model has written the arguments that were missing. */
+  isWritten?: boolean
+  /** Set where `input` is the mended form of an original. */
+  repair?: { ruling: Ruling; original: unknown }
 }
 
-/** An effect that the fences did not refuse, with the shell fence's doubt if it has one. */
-type Fenced = ReadEffect & { doubt?: string }
-
-/** Parse, authorize, fence, and decide whether to ask. A guard that fails refuses. */
+/** Parse, authorize, fence, gate, and decide whether to ask. A guard that fails refuses. */
 export async function judge(fences: Fences, use: Use): Promise<Verdict> {
-  const { action, input, actor } = use
+  const { action, input, actor, conversationId, hearing, repair } = use
   let summary = action.name
   try {
-    const plan = await action.plan(parseArguments(action, input), actor, use.conversationId)
+    const parsed = parseArguments(action, input)
+    const plan = await action.plan(parsed, actor, conversationId)
     summary = plan.summary
     authorize(plan, actor)
-
     const effects = await passFences(fences, plan.effects, actor)
-    const request = await requestFor(plan, effects, use)
-    return request ? { kind: 'ask', plan, request } : { kind: 'run', plan }
+    const standing = await standingOf(use, effects)
+
+    const { kind, mendable, ...conduct } = plan.governed
+    const hasEntries = await hearing.hasEntries()
+    if (hasEntries && conduct.unwritten) {
+      if (use.isWritten) throw new CroftError('provider_bad_reply', 'The model wrote nothing.')
+
+      const whole = { ...(parsed as object), ...(await conduct.unwritten(use.signal)) }
+      return await judge(fences, { ...use, input: whole, isWritten: true })
+    }
+
+    // A finding would quote a file that the agent may not open.
+    const mayCompare = hasEntries && effects.every((effect) => isReadable(effect, standing))
+    const text = (mayCompare ? await conduct.added?.() : undefined) ?? conduct.words
+    const tool = { name: action.name, input: parsed, effects }
+    const ruling = await hearing.rule(
+      { kind, caller: actor.caller, via: use.via, conversationId, summary, text, tool },
+      { repair: !mendable || repair !== undefined, reground: use.isRegrounded },
+    )
+
+    if (ruling.verdict === 'repair' && mendable && !repair) {
+      const mended = mendArguments(parsed, mendable, text, ruling.findings)
+      return await judge(fences, { ...use, input: mended, repair: { ruling, original: input } })
+    }
+    if (stops(ruling)) return { kind: 'refuse', summary, error: heldBack(ruling), ruling }
+
+    const said = ruled(ruling, repair?.ruling)
+    const request = await requestFor({ ...use, plan, effects, standing, ruling: said.ruling })
+    if (!request) return { kind: 'run', plan, ...said }
+    return { kind: 'ask', plan, request, input: repair ? repair.original : input, ...said }
   } catch (error) {
     return { kind: 'refuse', summary, error: toCroftError(error) }
   }
@@ -82,9 +114,10 @@ async function readLine(
 
   const read = await shellFence.check(effect, agent)
   if (read.verdict === 'refuse') throw new CroftError('fenced', read.reason)
+  const traced = { ...effect, trace: read.trace }
   return read.verdict === 'allow'
-    ? { ...effect, plainCommands: read.plainCommands }
-    : { ...effect, doubt: read.reason }
+    ? { ...traced, plainCommands: read.plainCommands }
+    : { ...traced, doubt: read.reason }
 }
 
 function parseArguments(action: Action, input: unknown): unknown {
@@ -118,66 +151,5 @@ async function standingOf(use: Use, effects: Effect[]): Promise<Standing> {
     // As they were resolved when granted, so that a link put there later widens nothing.
     granted: folders.map(({ path }) => path),
     rules: use.rules,
-  }
-}
-
-async function requestFor(plan: Plan, effects: Fenced[], use: Use): Promise<Request | undefined> {
-  const standing = await standingOf(use, effects)
-  const { role } = use.actor.caller.person
-  for (const effect of effects) {
-    const reason = reasonToAsk(effect, standing)
-    if (reason === undefined) continue
-
-    // A diff would show a child or a guest the file, before any adult had said yes.
-    const isWithheld =
-      !isAdult(role) && effects.some((each) => each.kind === 'file' && !isReadable(each, standing))
-    const { diff, doubt } = isWithheld ? {} : await previewOf(plan, standing)
-    const sentences = [reason, effect.doubt, doubt && `It is likely to fail: ${doubt}`]
-    const offers = offersFor(effect, standing)
-    const shown = [[use.action.name, use.input], plan.effects, diff, doubt]
-    return {
-      card: { reason: sentences.filter(Boolean).join(' '), diff, ...subjectOf(effect, use.input) },
-      offers,
-      needsAdult: needsAdult(role, effects, standing),
-      fingerprint: sha256(JSON.stringify([...shown, offers])),
-    }
-  }
-  return undefined
-}
-
-function subjectOf(effect: Effect, input: unknown): Pick<InboxItem, 'target' | 'command'> {
-  switch (effect.kind) {
-    case 'file':
-      return { target: effect.path }
-    case 'note':
-      return { target: effect.id }
-    case 'command':
-      return { target: effect.cwd, command: inPlainSight(effect.line) }
-    case 'server_tool':
-      return { command: inPlainSight(`${effect.tool} ${JSON.stringify(input, null, 2)}`) }
-  }
-}
-
-/** Spells out the characters that could hide or reorder what a person is asked to allow. */
-export function inPlainSight(text: string): string {
-  const unseen = /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u200b\u2028\u2029\ufeff]/gu
-  return text.replace(unseen, (character) => `⟨U+${hexOf(character)}⟩`)
-}
-
-function hexOf(character: string): string {
-  return character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')
-}
-
-async function previewOf(
-  plan: Plan,
-  standing: Standing,
-): Promise<{ diff?: string; doubt?: string }> {
-  try {
-    return { diff: await plan.preview?.() }
-  } catch (error) {
-    // Nobody need be asked about what cannot work. But "that text is not in the file" would
-    // let an agent read, guess by guess, a file that it may not open.
-    if (plan.effects.every((effect) => isReadable(effect, standing))) throw error
-    return { doubt: toCroftError(error).message }
   }
 }

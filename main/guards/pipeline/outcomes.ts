@@ -6,10 +6,13 @@ import {
   type Ruling,
 } from '../../contract/index.ts'
 import type { ActionOutput } from './action.ts'
+import { reasonsOf } from './rulings.ts'
 
 export type Outcome = Ending & {
   /** What the gate said, unless it simply passed. A turn acts on `reground` and `abandon`. */
   ruling?: Ruling
+  /** The gate's word to the model on an action that went on: a warning, or what it mended. */
+  remark?: string
 }
 
 type Ending =
@@ -22,7 +25,14 @@ type Ending =
     }
 
 /** Someone or something said no, as against something going wrong. */
-const refusals = new Set<ErrorCode>(['fenced', 'forbidden', 'denied', 'read_only', 'outside_hours'])
+const refusals = new Set<ErrorCode>([
+  'fenced',
+  'forbidden',
+  'denied',
+  'read_only',
+  'outside_hours',
+  'held_back',
+])
 
 export function failed(summary: string, error: CroftError): Outcome {
   const status = refusals.has(error.code) ? 'refused' : 'failed'
@@ -40,10 +50,12 @@ export function finished(summary: string, output: ActionOutput): Outcome {
 
 /** What a model is told. */
 export function textOf(outcome: Outcome): string {
-  if (outcome.status === 'ok') return outcome.output.text
+  const remark = outcome.remark && `[${outcome.remark}]`
+  if (outcome.status === 'ok') return [outcome.output.text, remark].filter(Boolean).join('\n')
 
   const { error, printed } = outcome
-  return [`Error (${error.code}): ${describeFailure(error)}`, printed].filter(Boolean).join('\n')
+  const said = [`Error (${error.code}): ${describeFailure(error)}`, printed, remark]
+  return said.filter(Boolean).join('\n')
 }
 
 export function neverRan(summary: string): Outcome {
@@ -61,7 +73,15 @@ export function cutOff(summary: string): Outcome {
   return failed(summary, error)
 }
 
-export function denied(summary: string, person: string, note: string | null): Outcome {
+export function denied(
+  summary: string,
+  person: string,
+  note: string | null,
+  ruling?: Ruling,
+): Outcome {
   const message = note ? `${person} denied this, saying: ${note}` : `${person} denied this.`
-  return failed(summary, new CroftError('denied', message))
+  if (ruling?.verdict !== 'escalate') return failed(summary, new CroftError('denied', message))
+
+  const error = new CroftError('denied', `This was held back. ${reasonsOf(ruling)} ${message}`)
+  return { ...failed(summary, error), ruling }
 }

@@ -16,44 +16,28 @@ import {
   type Tool,
   touchesOnlyNotes,
 } from './action.ts'
-import { createApprovals, type Waiting } from './approvals.ts'
-import { admitCovered, type CoveredNeeds, type CoveredWork } from './covered-work.ts'
+import { createApprovals, escalationPrefix, type Waiting } from './approvals.ts'
+import type { CoveredNeeds } from './covered-work.ts'
+import { type ActionGate, type Hearing, openHearing } from './gating.ts'
 import type { Grants } from './grants.ts'
-import { judge, passFences, type Verdict } from './judge.ts'
+import { createHeldWork } from './held-work.ts'
+import { judge, type Verdict } from './judge.ts'
 import { cutOff, denied, failed, finished, neverRan, type Outcome } from './outcomes.ts'
+import { createUnattended, type Unattended } from './unattended.ts'
 
 export type OutcomeListener = (origin: Origin, name: string, outcome: Outcome) => void
 export type StartListener = (origin: Origin, effects: Effect[]) => void
 /** `ended` settles when the action has its outcome. */
 export type ResumeListener = (origin: Origin, ended: Promise<unknown>) => void
 
-interface OutsideUse {
-  caller: AgentCaller
-  via: string
-  /** The program's own name for its tool. */
-  tool: string
-  /** Throws where the call cannot be understood, which refuses it. */
-  describe(): Promise<Pick<Plan, 'summary' | 'effects'>>
-}
-
 /**
  * What every action of an agent passes. Nothing waits in memory for a person: an action that needs
  * a yes is a stored row, which the answer takes up again, after a restart too.
  */
-export interface Pipeline {
+export interface Pipeline extends Unattended {
   submit(attempt: Omit<Attempt, 'id'>): Promise<Outcome | Waiting>
   /** The action's outcome, if it comes within that time. */
   outcomeOf(waiting: Waiting, milliseconds: number): Promise<Outcome | undefined>
-  /**
-   * Passes what another program is about to do through the fences alone. Throws the refusal, and
-   * records it where a person can see it.
-   */
-  screen(use: OutsideUse): Promise<void>
-  /**
-   * Authorizes, fences and executes. Whoever hands in the work records its intent and its outcome,
-   * but a refusal under an agent's rights also shows in that agent's activity.
-   */
-  perform<Value>(work: CoveredWork<Value>, signal: AbortSignal): Promise<Value>
   /** The listener runs in the transaction that records the outcome of a tool call. */
   onOutcome(listener: OutcomeListener): void
   /** The listener runs in the transaction that records that a tool call begins to run. */
@@ -71,9 +55,10 @@ export interface Pipeline {
 export interface PipelineNeeds extends Foundation, CoveredNeeds {
   inbox: Inbox
   grants: Grants
+  gate: ActionGate
   toolsOf: (actor: Actor, conversationId?: string) => Tool[]
   /** The actions behind methods that an agent may call. Models cannot name them. */
-  methods: Action[]
+  methods: () => Action[]
   callerOf: (personId: string, agentId: string) => AgentCaller
 }
 
@@ -108,8 +93,8 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
   function settle(attempt: Attempt, outcome: Outcome, record = durably): Outcome {
     record(() => {
       const error = outcome.status === 'ok' ? undefined : outcome.error
-      records.end(attempt, outcome.summary, outcome.status, error)
-      inbox.withdraw('approval', attempt.id)
+      records.end({ ...attempt, ruling: outcome.ruling }, outcome.summary, outcome.status, error)
+      approvals.withdraw(attempt.id)
       const { origin, name } = attempt
       if (origin) for (const listener of listeners.outcome) listener(origin, name, outcome)
     })
@@ -117,28 +102,26 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     return outcome
   }
 
-  function recordRefusal({ caller, via }: CoveredWork<unknown>, outcome: Outcome): void {
-    const { person, agent } = caller
-    if (!agent || outcome.status !== 'refused') return
-
-    const attempt = { id: newId(), via, name: 'step', input: null, origin: undefined }
-    settle({ ...attempt, caller: { person, agent } }, outcome)
-  }
-
   function actionsFor({ origin, via }: Attempt, actor: Actor): Action[] {
     if (origin) return needs.toolsOf(actor, origin.conversationId)
-    return via === undefined ? needs.methods : needs.toolsOf(actor).filter((tool) => tool.overMcp)
+    return via === undefined ? needs.methods() : needs.toolsOf(actor).filter((tool) => tool.overMcp)
   }
 
-  async function verdictOn(attempt: Attempt): Promise<Verdict> {
-    const { name, input, caller, origin } = attempt
+  async function verdictOn(
+    attempt: Attempt,
+    hearing: Hearing,
+    signal: AbortSignal,
+  ): Promise<Verdict> {
+    const { name, input, caller, origin, isRegrounded = false } = attempt
     const actor = needs.actorOf(caller)
     const actions = actionsFor(attempt, actor)
     const action = actions.find((each) => each.name === name)
     if (action) {
       const conversationId = origin?.conversationId
       const rules = grants.rulesFor(caller, conversationId)
-      return judge(needs, { action, input, actor, conversationId, rules })
+      const via = origin ? 'conversation' : (attempt.via ?? 'command line')
+      const use = { action, input, actor, conversationId, via, rules }
+      return judge(needs, { ...use, hearing, isRegrounded, signal })
     }
 
     const summary = excerpt(name, 60)
@@ -162,14 +145,19 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
 
   /** After a yes the guards run again all the same. */
   async function pass(attempt: Attempt, signal: AbortSignal, yes?: Yes) {
-    const verdict = await verdictOn(attempt)
-    if (verdict.kind === 'refuse') return settle(attempt, failed(verdict.summary, verdict.error))
+    const hearing = openHearing(needs.gate, attempt.caller, signal, attempt.precedents)
+    const verdict = await verdictOn(attempt, hearing, signal)
+    const { ruling, remark } = verdict
+    if (signal.aborted)
+      return settle(attempt, neverRan(('plan' in verdict ? verdict.plan : verdict).summary))
+    if (verdict.kind === 'refuse')
+      return settle(attempt, { ...failed(verdict.summary, verdict.error), ruling })
 
     const { plan } = verdict
-    if (signal.aborted) return settle(attempt, neverRan(plan.summary))
     const request = verdict.kind === 'ask' ? verdict.request : undefined
-    if (request && request.fingerprint !== yes?.fingerprint) {
-      const asked = approvals.ask(attempt, plan, request, { again: yes !== undefined })
+    if (verdict.kind === 'ask' && verdict.request.fingerprint !== yes?.fingerprint) {
+      const waiting = { ...attempt, input: verdict.input, ruling, precedents: hearing.precedents() }
+      const asked = approvals.ask(waiting, plan, verdict.request, { again: yes !== undefined })
       return asked instanceof CroftError ? settle(attempt, failed(plan.summary, asked)) : asked
     }
 
@@ -185,7 +173,8 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
       if (origin) for (const listener of listeners.start) listener(origin, plan.effects)
     })
     yes?.onStart(plan)
-    return settle(attempt, await execute({ ...plan, summary }, signal), record)
+    const outcome = await execute({ ...plan, summary }, signal)
+    return settle(attempt, { ...outcome, ruling, remark }, record)
   }
 
   async function start(attempt: Attempt, yes?: Yes): Promise<Outcome | Waiting> {
@@ -214,20 +203,27 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     await Promise.race([ended, patience.promise])
   }
 
-  inbox.handle('approval', {
+  const answers = {
     async apply({ payload: id, answer, revision, note, grant, person }: Answered<string>) {
       const attempt = records.waiting(id)
       if (!attempt) return
 
       const { id: answererId, name } = person.person
       const adult = answererId === attempt.caller.person.id ? undefined : name
+      const { verdict, auditId } = attempt.ruling ?? {}
+      if (verdict === 'escalate' && auditId !== undefined)
+        needs.gate.decided(auditId, answer === 'allow' ? 'allowed' : 'refused')
       if (answer === 'allow')
         await resume(attempt, { fingerprint: revision, offerId: grant, adult })
-      else settle(attempt, denied(attempt.summary, name, note))
+      else settle(attempt, denied(attempt.summary, name, note, attempt.ruling))
     },
-  })
+  }
+  inbox.handle('approval', answers)
+  inbox.handle('escalation', answers, escalationPrefix)
 
   return {
+    ...createUnattended(needs, { held: createHeldWork(needs), settle, closed: closed.signal }),
+
     submit: async (attempt) =>
       approvals.alreadyAsked(attempt) ?? start({ ...attempt, id: newId() }),
 
@@ -242,31 +238,6 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
         throw error
       } finally {
         clearTimeout(timer)
-      }
-    },
-
-    async screen({ caller, via, tool, describe }) {
-      let summary = excerpt(tool, 60)
-      try {
-        const use = await describe()
-        summary = use.summary
-        await passFences(needs, use.effects, needs.actorOf(caller))
-      } catch (cause) {
-        const error = toCroftError(cause)
-        const attempt = { id: newId(), caller, via, name: 'hook', input: null, origin: undefined }
-        settle(attempt, failed(summary, error))
-        throw error
-      }
-    },
-
-    async perform(work, signal) {
-      try {
-        const plan = await admitCovered(needs, work)
-        signal.throwIfAborted()
-        return await plan.run(signal)
-      } catch (error) {
-        if (error instanceof CroftError) recordRefusal(work, failed(work.summary, error))
-        throw error
       }
     },
 

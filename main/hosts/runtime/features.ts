@@ -27,6 +27,7 @@ import {
   createActivity,
   createGrants,
   createPipeline,
+  type Pipeline,
   type Tool,
 } from '../../guards/pipeline/index.ts'
 import { createWall } from '../../guards/wall/index.ts'
@@ -85,7 +86,12 @@ export function wireFeatures(foundation: Foundation) {
   }
   const compose = createComposer(door, toolsOf, integrity.governed)
   const acting = { ...running, toolsOf, grants, compose }
-  const pipeline = createPipeline({ ...acting, methods: createDoorActions(door) })
+  const doorActions = createDoorActions(door)
+  const pipeline: Pipeline = createPipeline({
+    ...acting,
+    gate: integrity.actionGate,
+    methods: () => [...doorActions, ...workshop.methods],
+  })
   const turns = createTurns({
     ...acting,
     pipeline,

@@ -2,7 +2,7 @@ import type { Turns } from '../../agent/turns/index.ts'
 import type { AgentCaller } from '../../base/caller.ts'
 import type { Pipeline } from '../../guards/pipeline/index.ts'
 import type { Router } from '../../models/index.ts'
-import { createAgentWork } from '../../work/agent-work/index.ts'
+import { createAgentWork, createDecisionMethods } from '../../work/agent-work/index.ts'
 import { type Claims, createClaims } from '../../work/claims/index.ts'
 import type { HouseholdNeeds } from '../../work/needs.ts'
 import { createProjects } from '../../work/projects/index.ts'
@@ -31,13 +31,21 @@ export function wireWorkshop(needs: WorkshopNeeds) {
   const runs = createRuns({ ...forWorkflows, library, leaves })
   const claims: Claims = createClaims({ ...needs, library, runs, projects })
   const agentWork = createAgentWork({ ...needs, library, runs, claims, projects })
+  const handlers = {
+    ...projects.handlers,
+    ...library.handlers,
+    ...runs.handlers,
+    ...claims.handlers,
+  }
+  const decisions = createDecisionMethods(handlers, needs.pipeline)
 
   return {
     projects,
     claims,
     toolsOf: agentWork.toolsOf,
     toolsIn: leaves.toolsIn,
-    handlers: { ...projects.handlers, ...library.handlers, ...runs.handlers, ...claims.handlers },
+    methods: decisions.actions,
+    handlers: { ...handlers, ...decisions.handlers },
 
     recover(): void {
       runs.recover()

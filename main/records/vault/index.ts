@@ -2,7 +2,7 @@ import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
 import { createQueue } from '../../base/queue.ts'
 import { decodeText } from '../../base/text.ts'
 import { createWorker } from '../../base/workers.ts'
-import { type Checkup, type NoteSummary, sharedVault } from '../../contract/index.ts'
+import { type Checkup, type NoteSummary, type Parsed, sharedVault } from '../../contract/index.ts'
 import type { VaultsForRecall } from '../recall/index.ts'
 import { createAccess } from './access.ts'
 import { type BulkWrites, createBulkWrites } from './bulk-writes.ts'
@@ -72,6 +72,8 @@ export type ReachedVault = Pick<Vault, 'id' | 'name' | 'kind' | 'personId' | 'ag
 export interface Door {
   handlers: Handlers<`notes.${string}` | `links.${string}` | 'recall.search' | `vaults.${string}`>
   preview: NoteWrites['preview']
+  /** The shorter text that a model writes for a note. Absent on a door that reaches no model. */
+  condense?: (input: Parsed<'notes.compact'>, caller: Caller, stop?: AbortSignal) => Promise<string>
   /** For each place, the note at that path or, where it ends in a slash, the first notes under it. */
   serve(caller: Caller, vault: string, places: string[], limit: number): Promise<ServedNote[][]>
   /**

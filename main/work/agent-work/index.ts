@@ -5,6 +5,8 @@ import { createWorkflowsTool } from './tools/workflows-tool.ts'
 import { trackTurnWork } from './turn-work.ts'
 import { createWaker } from './waker.ts'
 
+export { createDecisionMethods } from './decision-methods.ts'
+
 /** Where workflows and claims meet an agent: its tools, and the word that wakes its conversation. */
 export interface AgentWork {
   toolsOf(actor: Actor): Tool[]

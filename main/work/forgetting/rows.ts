@@ -65,9 +65,11 @@ function scrubActions({ store, events }: Foundation, target: Target, quotations:
       // Something waits for its answer, so it stays, with nothing left to carry out.
       const title = 'Use a note that is erased'
       store.run("UPDATE actions SET input = '{}', summary = ? WHERE id = ?", title, id)
+      store.run('UPDATE actions SET ruling = NULL, precedents = NULL WHERE id = ?', id)
       store.run(
-        `UPDATE inbox_items SET card = json_set(json_remove(card, '$.diff', '$.target', '$.input'), '$.title', ?)
-         WHERE kind = 'approval' AND subject = ?`,
+        `UPDATE inbox_items SET card = json_set(
+           json_remove(card, '$.diff', '$.target', '$.input', '$.text', '$.ruling'), '$.title', ?)
+         WHERE kind IN ('approval', 'escalation') AND payload = json_quote(?)`,
         title,
         id,
       )
@@ -89,7 +91,7 @@ function scrubName({ store, events }: Foundation, { vault }: Target, path: strin
      WHERE (kind != 'approval' AND subject = :subject)
         OR (kind = 'proposal' AND instr(subject, '/' || :id || '/'))
         OR (kind = 'contradiction' AND :id IN (SELECT value FROM json_each(payload, '$.notes')))
-        OR (kind != 'approval' AND card ->> 'target' = :id)
+        OR (kind NOT IN ('approval', 'escalation') AND card ->> 'target' = :id)
      RETURNING person_id AS personId`,
     { subject: `${vault.id}/${path}`, id },
   )

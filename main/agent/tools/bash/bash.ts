@@ -76,6 +76,7 @@ export function createBash({ wall, folders, tasks }: BashParts): Tool<z.infer<ty
         summary: `Run ${excerpt(line, 80)}${inBackground ? ' in the background' : ''}`,
         admittedBy: ['Bash'],
         effects: [{ kind: 'command', line, cwd: folder, walled }],
+        governed: { kind: 'tool', words: line },
 
         async run(signal) {
           const program = { command: shellCommand(line, folder) }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { excerpt } from '../../../base/text.ts'
 import { CroftError, type Task } from '../../../contract/index.ts'
-import type { ActionOutput, Tool } from '../../../guards/pipeline/index.ts'
+import { type ActionOutput, type Tool, wordless } from '../../../guards/pipeline/index.ts'
 import { toolArguments } from '../arguments.ts'
 import type { Tasks } from './tasks.ts'
 
@@ -21,6 +21,7 @@ export function createBashOutput(tasks: Tasks): TaskTool {
       summary: `Check on ${excerpt(id, 40)}`,
       admittedBy: ['Bash'],
       effects: [],
+      governed: wordless,
       run: () => Promise.resolve(report(tasks.news(caller, id))),
     }),
   }
@@ -36,6 +37,7 @@ export function createKillShell(tasks: Tasks): TaskTool {
       summary: `Stop ${excerpt(id, 40)}`,
       admittedBy: ['Bash'],
       effects: [],
+      governed: wordless,
       run: async () => ({ text: stateOf(await tasks.stop(caller, id)) }),
     }),
   }

@@ -9,8 +9,16 @@ import {
   sharedVault,
   type ToolToggle,
 } from '../../../contract/index.ts'
-import type { Action, Actor, Pipeline, Plan } from '../../../guards/pipeline/index.ts'
+import {
+  type Action,
+  type Actor,
+  type Pipeline,
+  type Plan,
+  submitMethod,
+  wordless,
+} from '../../../guards/pipeline/index.ts'
 import { type Door, noteId, parseNoteId, type WriteMethod } from '../../../records/vault/index.ts'
+import { conductOf } from './new-words.ts'
 
 // An agent reaches the door by its tool, or by a method under its own token. Both are planned
 // here, so toggles and approvals mean the same on either way.
@@ -73,6 +81,7 @@ export function planDoorCall<Name extends DoorMethod>(
       admittedBy: togglesFor(agent, ['Write', 'Edit']),
       // A grant to write notes there was no yes to sending them away.
       effects: [{ kind: 'note', access: 'write', vault: name === agent.vault ? name : null }],
+      governed: wordless,
       perform,
     }
   }
@@ -84,11 +93,13 @@ export function planDoorCall<Name extends DoorMethod>(
         ? 'memory'
         : (vault ?? 'memory')
     const sought = query === undefined ? '' : ` for "${excerpt(query, 60)}"`
-    const effect = { kind: 'note', access: 'read', vault: note?.vault ?? vault } as const
+    const read = note && noteId(note.vault, note.path)
+    const effect = { kind: 'note', access: 'read', vault: note?.vault ?? vault, id: read } as const
     return {
       summary: `${verbs[method]} ${place}${sought}`,
       admittedBy: togglesFor(agent, ['Read']),
       effects: [effect],
+      governed: wordless,
       perform,
     }
   }
@@ -115,14 +126,27 @@ export function planDoorCall<Name extends DoorMethod>(
   const asksEachTime =
     touched.some((each) => door.isInOthersPrompts(each)) ||
     (note.vault === sharedVault && holdsConfidences(agent))
+  const preview = () => door.preview(method, input as never, caller)
+  const governed = conductOf(method, input as object, preview)
+  const { condense } = door
+  if (method === 'notes.compact' && condense && !('text' in input && input.text !== undefined)) {
+    governed.unwritten = async (signal) => ({
+      text: await condense(input as never, caller, signal),
+    })
+  }
+
   return {
     summary: `${verbs[method]} ${nameOf(note, agent.vault)}${destination}`,
     admittedBy: togglesFor(agent, ['Write', 'Edit']),
     // A grant is for a named vault, so none covers an effect that names none, and none is offered.
-    effects: [
-      { kind: 'note', access: 'write', vault: asksEachTime ? null : note.vault, id: target },
-    ],
-    preview: () => door.preview(method, input as never, caller),
+    effects: touched.map((each) => ({
+      kind: 'note',
+      access: 'write',
+      vault: asksEachTime ? null : note.vault,
+      id: noteId(each.vault, each.path),
+    })),
+    governed,
+    preview,
     perform,
   }
 }
@@ -163,18 +187,7 @@ export function createDoorActions(door: Door): Action[] {
 export function guardedDoorHandlers(door: Door, pipeline: Pipeline): Handlers<DoorMethod> {
   async function call(name: DoorMethod, input: never, { person, agent }: Caller): Promise<unknown> {
     if (!agent) return door.handlers[name](input, { person })
-
-    const result = await pipeline.submit({
-      caller: { person, agent },
-      name,
-      input,
-      origin: undefined,
-    })
-    if (result.status === 'ok') return result.output.value
-    if (result.status !== 'waiting') throw CroftError.from(result.error)
-    throw new CroftError('approval_needed', `That waits for ${person.name}'s yes in the inbox.`, {
-      remedy: `It will be done when they allow the item ${result.inboxId}. Do not repeat it.`,
-    })
+    return submitMethod(pipeline, { person, agent }, name, input)
   }
 
   const entries = doorMethods.map((name) => [

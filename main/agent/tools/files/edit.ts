@@ -32,7 +32,7 @@ export function createEdit(changes: FileChanges): Tool<z.infer<typeof editInput>
     offeredWith: ['Edit'],
     input: editInput,
     plan: ({ file_path: path, ...edit }, actor) =>
-      changes.plan({ toggle: 'Edit', verb: 'Edit', path, revise: applying([edit]) }, actor),
+      changes.plan({ toggle: 'Edit', verb: 'Edit', path, ...editing([edit]) }, actor),
   }
 }
 
@@ -43,8 +43,12 @@ export function createMultiEdit(changes: FileChanges): Tool<z.infer<typeof multi
     offeredWith: ['MultiEdit'],
     input: multiEditInput,
     plan: ({ file_path: path, edits }, actor) =>
-      changes.plan({ toggle: 'MultiEdit', verb: 'Edit', path, revise: applying(edits) }, actor),
+      changes.plan({ toggle: 'MultiEdit', verb: 'Edit', path, ...editing(edits) }, actor),
   }
+}
+
+function editing(edits: Replacement[]): Pick<FileChange, 'words' | 'revise'> {
+  return { words: edits.map((edit) => edit.new_string).join('\n'), revise: applying(edits) }
 }
 
 function applying(edits: Replacement[]): FileChange['revise'] {

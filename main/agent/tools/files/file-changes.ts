@@ -6,7 +6,7 @@ import { systemCode, unlessMissing } from '../../../base/failures.ts'
 import { newId } from '../../../base/ids.ts'
 import { createQueue } from '../../../base/queue.ts'
 import { decodeText, plural } from '../../../base/text.ts'
-import { shortenedDiff, unifiedDiff } from '../../../base/text-diff.ts'
+import { addedLines, shortenedDiff, unifiedDiff } from '../../../base/text-diff.ts'
 import { CroftError, type ToolToggle } from '../../../contract/index.ts'
 import type { ActionOutput, Actor, Plan } from '../../../guards/pipeline/index.ts'
 import { binaryFile, encodeText, isBinary, withoutMark } from './file-contents.ts'
@@ -26,6 +26,8 @@ export interface FileChange {
   toggle: ToolToggle
   verb: string
   path: string
+  /** The text that it brings. */
+  words: string
   /** Runs for the preview and again for the write. `bytes` is undefined for a new file. */
   revise: (bytes: Buffer | undefined, name: string) => Revised
 }
@@ -40,18 +42,23 @@ export function createFileChanges(): FileChanges {
   const queue = createQueue()
 
   return {
-    async plan({ toggle, verb, path, revise }, actor) {
+    async plan({ toggle, verb, path, words, revise }, actor) {
       const location = await locate(path, actor)
       if (/[\\/]$/.test(path)) {
         throw new CroftError('invalid_input', `"${path}" names a folder, not a file.`)
       }
 
       const fail = failureOf(location.name, 'written')
+      const preview = () => draft(location, revise).then(({ diff }) => diff, fail)
+      // A notebook's lines are JSON, in which its text is escaped.
+      const added =
+        toggle === 'NotebookEdit' ? undefined : async () => addedLines(await preview()).join('\n')
       return {
         summary: `${verb} ${location.name}`,
         admittedBy: [toggle],
         effects: [{ kind: 'file', access: 'write', path: location.path }],
-        preview: () => draft(location, revise).then(({ diff }) => diff, fail),
+        governed: { kind: 'tool', words, added, mendable: ['content', 'new_string', 'new_source'] },
+        preview,
         run: (signal) => queue.run(() => apply(location, revise, signal)).catch(fail),
       }
     },

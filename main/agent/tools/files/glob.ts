@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { excerpt } from '../../../base/text.ts'
-import type { Tool } from '../../../guards/pipeline/index.ts'
+import { type Tool, wordless } from '../../../guards/pipeline/index.ts'
 import { toolArguments } from '../arguments.ts'
 import { expandBraces, placeOf, searchArea, searchPattern, walksOf } from './search-scopes.ts'
 import type { Searchers } from './searchers.ts'
@@ -22,6 +22,7 @@ export function createGlob(searchers: Searchers): Tool<z.infer<typeof input>> {
         summary: `Find ${excerpt(pattern, 80)}${placeOf(area)}`,
         admittedBy: ['Glob'],
         effects: walksOf(area),
+        governed: wordless,
         run: async (signal) => ({ text: await searchers.run(area, undefined, signal) }),
       }
     },

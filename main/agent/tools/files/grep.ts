@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { excerpt } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
-import type { Tool } from '../../../guards/pipeline/index.ts'
+import { type Tool, wordless } from '../../../guards/pipeline/index.ts'
 import { toolArguments, wholeNumber } from '../arguments.ts'
 import type { TextQuery } from './matching-lines.ts'
 import { fileLimits } from './limits.ts'
@@ -62,6 +62,7 @@ export function createGrep(searchers: Searchers): Tool<Input> {
         summary: `Search for "${excerpt(search.pattern, 80)}"${placeOf(area)}`,
         admittedBy: ['Grep'],
         effects: walksOf(area),
+        governed: wordless,
         run: async (signal) => ({ text: await searchers.run(area, query, signal) }),
       }
     },

@@ -27,7 +27,13 @@ export function createNotebookEdit(changes: FileChanges): Tool<Input> {
     input,
     plan: (edit, actor) =>
       changes.plan(
-        { toggle: 'NotebookEdit', verb: 'Edit', path: edit.notebook_path, revise: applying(edit) },
+        {
+          toggle: 'NotebookEdit',
+          verb: 'Edit',
+          path: edit.notebook_path,
+          words: edit.new_source ?? '',
+          revise: applying(edit),
+        },
         actor,
       ),
   }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { decodeText, plural, type TextEncoding } from '../../../base/text.ts'
 import { CroftError, type ImageBlock, limits } from '../../../contract/index.ts'
-import type { ActionOutput, Tool } from '../../../guards/pipeline/index.ts'
+import { type ActionOutput, type Tool, wordless } from '../../../guards/pipeline/index.ts'
 import { toolArguments, wholeNumber } from '../arguments.ts'
 import { binaryFile, imageTypeOf, isBinary } from './file-contents.ts'
 import { fileLimits, inMegabytes } from './limits.ts'
@@ -31,6 +31,7 @@ export const read: Tool<Input> = {
       summary: `Read ${location.name}`,
       admittedBy: ['Read'],
       effects: [{ kind: 'file', access: 'read', path: location.path }],
+      governed: wordless,
       run: (signal) => readFile(location, range, signal).catch(failureOf(location.name, 'read')),
     }
   },

@@ -26,6 +26,7 @@ export function createWrite(changes: FileChanges): Tool<z.infer<typeof input>> {
           toggle: 'Write',
           verb: append ? 'Add to' : 'Write',
           path,
+          words: content,
           revise: (old, name) =>
             append && old ? appended(content, name, old) : whole(content, name, old),
         },

@@ -2,10 +2,11 @@ import { isAbsolute } from 'node:path'
 import { z } from 'zod'
 import { parseInput } from '../../../base/failures.ts'
 import { isWithin } from '../../../base/home/index.ts'
-import { excerpt } from '../../../base/text.ts'
+import { addedLines } from '../../../base/text-diff.ts'
+import { excerpt, textsIn } from '../../../base/text.ts'
 import { CroftError, type Parsed } from '../../../contract/index.ts'
 import { realLocation } from '../../../guards/fences/index.ts'
-import type { Actor, Effect } from '../../../guards/pipeline/index.ts'
+import type { Actor, Effect, OutsideCall } from '../../../guards/pipeline/index.ts'
 import { locate } from '../files/locations.ts'
 import { expandBraces, searchArea, walksOf } from '../files/search-scopes.ts'
 import { shellWords } from './quoting.ts'
@@ -77,12 +78,18 @@ function guess(input: unknown): Touch[] {
 
 const verbs = { read: 'Read', write: 'Change', search: 'Search', run: 'Run' }
 
-/** What the fences are to judge of a call. Arguments that cannot be read refuse it. */
+/** Where the clients' tools have the text that they would write. */
+const writtenKeys = ['content', 'new_string', 'new_source']
+
+/** What the guards are to judge of a call. Arguments that cannot be read refuse it. */
 export async function useOf(
   event: Parsed<'hooks.check'>['event'],
   tools: ToolTable,
   setting: Setting,
-): Promise<{ summary: string; effects: Effect[] }> {
+): Promise<OutsideCall | undefined> {
+  // Croft's own tools pass its pipeline when they are called.
+  if (/^mcp(__croft__|_croft_)/.test(event.tool_name)) return undefined
+
   const touches = touchesOf(event, tools)
   if (touches.length > mostPaths) {
     throw new CroftError('too_large', `The call names more than ${mostPaths} files.`)
@@ -98,14 +105,33 @@ export async function useOf(
 
   const subjects = touches.map((touch) => (touch.kind === 'run' ? touch.line : touch.path))
   const summary = touches[0] ? `${verbs[touches[0].kind]} ${subjects.join(', ')}` : event.tool_name
-  return { summary: excerpt(summary, 200), effects: effects.flat().filter((it) => !isAtHome(it)) }
+  const lines = touches.flatMap((touch) => (touch.kind === 'run' ? touch.line : []))
+  const isKnown = Object.hasOwn(tools, event.tool_name)
+  const words = isKnown ? [...lines, ...writtenBy(event)] : textsIn(event.tool_input)
+  return {
+    summary: excerpt(summary, 200),
+    effects: effects.flat().filter((it) => !isAtHome(it)),
+    words: words.join('\n'),
+    // A model describes the same command in other words each time.
+    input: isKnown && lines.length > 0 ? { command: lines.join('\n') } : event.tool_input,
+  }
+}
+
+function writtenBy({
+  tool_name: name,
+  tool_input: input,
+}: Parsed<'hooks.check'>['event']): string[] {
+  const given = input as Record<string, unknown>
+  if (name === 'apply_patch') return addedLines(String(given.command))
+
+  const edits = Array.isArray(given.edits) ? (given.edits as unknown[]) : []
+  return [given, ...edits].flatMap((edit) =>
+    textsIn(writtenKeys.map((key) => (Object(edit) as typeof given)[key])),
+  )
 }
 
 function touchesOf(event: Parsed<'hooks.check'>['event'], tools: ToolTable): Touch[] {
   const { tool_name: name, tool_input: input } = event
-  // Croft's own tools pass its pipeline when they are called.
-  if (/^mcp(__croft__|_croft_)/.test(name)) return []
-
   const reading = Object.hasOwn(tools, name) ? tools[name] : undefined
   if (!reading) {
     // Another server's "command" need not be a shell's.

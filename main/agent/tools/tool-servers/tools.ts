@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { sha256 } from '../../../base/ids.ts'
-import { excerpt } from '../../../base/text.ts'
+import { excerpt, textsIn } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
 import type { Actor, Tool } from '../../../guards/pipeline/index.ts'
 import type { ProcessNeeds } from '../needs.ts'
@@ -83,6 +83,7 @@ export function createToolsOf(
         return {
           summary: `Use ${excerpt(tool, 60)} of ${server.name}`,
           effects: [{ kind: 'server_tool', serverId: server.id, server: server.name, tool }],
+          governed: { kind: 'tool', words: textsIn(input).join('\n'), mendable: 'all' },
           run: async (signal) =>
             sessions.call(stillGiven(actor, server, tool), actor.caller, { tool, input, signal }),
         }

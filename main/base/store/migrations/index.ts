@@ -22,6 +22,7 @@ import { links } from './21-links.ts'
 import { gate } from './22-gate.ts'
 import { governed } from './23-governed.ts'
 import { meaning } from './24-meaning.ts'
+import { rulings } from './25-rulings.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -52,4 +53,5 @@ export const migrations: string[] = [
   gate,
   governed,
   meaning,
+  rulings,
 ]

@@ -175,6 +175,11 @@ export function openDisk(territory: Territory, spend: Spend) {
     /** Grows whenever a path may have come to lead somewhere new. */
     linkCount: () => linkCount,
     writtenTo: (location: string) => written.get(location) ?? [],
+    made: () =>
+      [...made].flatMap(([folder, inside]) =>
+        [...inside.keys()].map((name) => childOf(folder, name)),
+      ),
+    disturbed: () => [...disturbed],
     writtenTexts: () => [...written.values()].flat(),
 
     kindAt(location: string): Kind | undefined {

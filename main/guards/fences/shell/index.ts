@@ -7,6 +7,7 @@ import { hardLinkRefusal } from '../hard-links.ts'
 import { close, type Grounds, survey, surveyAround } from '../survey.ts'
 import type { Territory } from '../territory.ts'
 import { fenced, Finding, limits, refusal, tooDeep, unsure } from './findings.ts'
+import type { LineTrace } from './trace.ts'
 
 export interface ShellLine {
   line: string
@@ -14,7 +15,8 @@ export interface ShellLine {
   cwd: string
 }
 
-export type ShellVerdict =
+/** It has a trace where the line was followed to its end. */
+export type ShellVerdict = { trace?: LineTrace } & (
   | {
       verdict: 'allow'
       /**
@@ -25,6 +27,7 @@ export type ShellVerdict =
     }
   /** The reason is whole sentences, and a refusal's names the door. */
   | { verdict: 'refuse' | 'unsure'; code: string; reason: string }
+)
 
 /** Whom a line runs for. */
 interface Occupant {
@@ -67,15 +70,21 @@ export function createShellFence(needs: ShellFenceNeeds): ShellFence {
 
     const { readLine } = await import('./read-line.ts')
     const territory = await look().catch(close)
-    const { doubt, hardLinked, plainCommands } = readLine(line, { cwd, agent, home, territory })
+    const { doubt, hardLinked, plainCommands, trace } = readLine(line, {
+      cwd,
+      agent,
+      home,
+      territory,
+    })
 
     for (const file of hardLinked.slice(0, mostHardLinked)) {
       const refused = await hardLinkRefusal(file, territory, home).catch(close)
       if (refused) throw refused
     }
-    if (doubt) throw unsure(doubt)
-    if (hardLinked.length > mostHardLinked) throw unsure('too_complex')
-    return plainCommands ? { verdict: 'allow', plainCommands } : { verdict: 'allow' }
+    const open = doubt ?? (hardLinked.length > mostHardLinked ? 'too_complex' : undefined)
+    return open
+      ? { ...verdictFor(unsure(open)), trace }
+      : { verdict: 'allow', plainCommands, trace }
   }
 
   function check(line: ShellLine, agent: Agent): Promise<ShellVerdict> {
@@ -93,7 +102,7 @@ export function createShellFence(needs: ShellFenceNeeds): ShellFence {
         // Not joined: that would drop a `..` that follows a link.
         const folder = !cwd ? agent.workspace : isAbsolute(cwd) ? cwd : `${agent.workspace}/${cwd}`
 
-        const verdict = await check({ line: command, cwd: folder }, agent)
+        const { trace: _trace, ...verdict } = await check({ line: command, cwd: folder }, agent)
         return verdict.verdict === 'allow' ? { verdict: 'allow' } : verdict
       },
     },

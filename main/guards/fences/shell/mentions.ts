@@ -21,6 +21,7 @@ export function mention(step: Step, path: string, alsoData = false): void {
     const counts = disk.isInVault(place) || (alsoData && !isOnTheWay(step, place))
     const refused = counts && disk.refusalAt(place)
     if (refused) throw fenced(refused)
+    if (step.treatment === 'unknown') step.reading.trace.path(place, 'unknown')
   }
 }
 

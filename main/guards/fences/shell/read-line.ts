@@ -11,6 +11,7 @@ import { eachWay, endShell, type Reading } from './step.ts'
 import { parseScript, unreadable } from './syntax.ts'
 import { figure, silence, unknown, unknownStream } from './text.ts'
 import { touch } from './touches.ts'
+import { type LineTrace, startTrace } from './trace.ts'
 
 export interface Setting {
   cwd: string
@@ -23,6 +24,7 @@ export interface Outcome {
   doubt?: Doubt
   hardLinked: string[]
   plainCommands?: string[][]
+  trace: LineTrace
 }
 
 /** Follows a line through all the ways it could go. Throws a `Finding` where it must stop. */
@@ -46,6 +48,7 @@ export function readLine(line: string, setting: Setting): Outcome {
     doubt: reading.doubt,
     hardLinked: [...reading.hardLinked],
     plainCommands: plainCommandsOf(script),
+    trace: reading.trace.finish(reading.disk),
   }
 }
 
@@ -71,6 +74,7 @@ function startReading({ agent, home, territory, cwd }: Setting): Reading {
     spend,
     agent,
     environment: new Map(Object.entries(environment).map(([name, value]) => [name, [value]])),
+    trace: startTrace(),
     isConcurrent: false,
     hardLinked: new Set(),
     packed: new Map(),

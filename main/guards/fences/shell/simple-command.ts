@@ -79,6 +79,7 @@ function dispatch(step: Step, words: string[]): State[] {
   if (functions.has(name)) return call(step, name, args)
 
   const builtin = builtins.get(name)
+  if (builtin) step.reading.trace.command(words)
   return builtin ? (builtin(step, args, name) ?? [step.state]) : step.reading.invoke(step, words)
 }
 

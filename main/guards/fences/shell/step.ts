@@ -12,6 +12,7 @@ import {
   type Stream,
   unknownStream,
 } from './text.ts'
+import type { Tracer, Treatment } from './trace.ts'
 
 /** What is shared by all of one line's reading. */
 export interface Reading {
@@ -22,6 +23,7 @@ export interface Reading {
   environment: ReadonlyMap<string, string[]>
   /** The first thing that could not be decided. The reading goes on, in case of a refusal. */
   doubt?: Doubt
+  trace: Tracer
   /** Whether any commands run side by side, so that a later link may serve an earlier path. */
   isConcurrent: boolean
   /** Files with several names, to be compared with the fenced ones afterwards. */
@@ -49,6 +51,8 @@ export interface Scope {
   depth: number
   isInLoop?: boolean
   isInCall?: boolean
+  /** What the program that is being read does with its paths. */
+  treatment?: Treatment
 }
 
 /** One command being read in one state, which is its own to change. */
@@ -108,6 +112,7 @@ export function deeper<Outer extends Scope>(scope: Outer): Outer {
 
 export function doubt({ reading }: Scope, kind: Doubt): void {
   reading.doubt ??= kind
+  reading.trace.doubts.add(kind)
 }
 
 /** Returns the step's state, for a command that ends with this. */
@@ -163,11 +168,12 @@ export function tryCode(step: Step, code: string): void {
   const { script, fault } = parseScript(code)
   if (fault || reading.calls.has(code)) return
 
-  const earlier = reading.doubt
+  const [earlier, traced] = [reading.doubt, new Set(reading.trace.doubts)]
   reading.calls.add(code)
   reading.run(script, [step.state], deeper({ ...step, isCaptured: false }))
   reading.calls.delete(code)
   reading.doubt = earlier
+  reading.trace.doubts = traced
 }
 
 /** Reads the traps that were set, as a shell ends. */

@@ -51,6 +51,7 @@ export function touch(step: Step, path: string, reach: Reach = {}): string[] {
 function touchPlace(step: Step, place: string, reach: Reach): void {
   const { disk, hardLinked } = step.reading
   const { depth = 0, followsLinks } = reach
+  step.reading.trace.path(place, step.treatment, depth > 1)
 
   const refusal = disk.refusalAt(place, entersFence(step, place, depth) ? 'walk' : 'read')
   // The folder that a `cd` did not find may have been made by an earlier program.
@@ -162,6 +163,7 @@ export function readFile(step: Step, path: string): Stream {
   if (/^(-|\/dev\/stdin|\/dev\/fd\/0)$/.test(path)) return step.stdin
 
   const places = ownStreams.test(path) ? [`/pipes${path}`] : touch(step, path)
+  for (const place of places) step.reading.trace.path(place, 'read')
   return step.choose(places.flatMap(step.reading.disk.read)) ?? unknownStream
 }
 

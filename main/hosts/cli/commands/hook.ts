@@ -19,7 +19,7 @@ interface Given {
 
 export const hook = command({
   usage: 'hook <client>',
-  summary: "A client's pre-tool hook: pass the call on stdin through the fences, or end with 2",
+  summary: "A client's pre-tool hook: pass the call on stdin through the guards, or end with 2",
   options: [
     asAgent(),
     option('--walled', 'the client runs inside the wall'),

@@ -10,7 +10,7 @@ import {
   subjectKind,
   subjectName,
 } from '../../../contract/index.ts'
-import type { Plan, Tool } from '../../../guards/pipeline/index.ts'
+import type { Tool } from '../../../guards/pipeline/index.ts'
 import type { ClaimsLayer } from '../../claims/index.ts'
 import { agentWorkLimits as limits } from '../limits.ts'
 import { describeEvidence, describeSubject, isTelling, reportLedger } from '../reports.ts'
@@ -18,12 +18,14 @@ import { claimsRules } from './guides.ts'
 import {
   aList,
   asList,
+  conductOf,
   contractOf,
   inputFor,
   needed,
   planned,
   text,
   type ToolParts,
+  type Ungoverned,
   type Use,
   useOf,
   withoutBlanks,
@@ -67,7 +69,7 @@ const input = toolArguments(
   },
 )
 type Arguments = z.infer<typeof input>
-type Planners<Action extends Arguments['action']> = Record<Action, () => Plan>
+type Planners<Action extends Arguments['action']> = Record<Action, () => Ungoverned>
 
 interface Call extends Use {
   given: Arguments
@@ -93,7 +95,10 @@ export function createClaimsTool(parts: ToolParts): Tool<Arguments> {
 
       const [given, use] = [withoutBlanks(sent), useOf(parts, actor, conversationId)]
       const call = { ...use, given, layer, subject: () => subjectIn(parts, given, use) }
-      return { ...changing(call), ...examining(parts, call) }[given.action]()
+      const changes = changing(call)
+      const plan = { ...changes, ...examining(parts, call) }[given.action]()
+      const said = { text: given.text, checks: given.checks }
+      return { ...plan, governed: conductOf(given.action in changes, said) }
     },
   }
 }
@@ -124,7 +129,7 @@ function changing(
   }
 
   /** Makes a change that names its subject, and shows the contract as it then stands. */
-  function onSubject(summary: string, change: (subject: Subject) => Promise<string>): Plan {
+  function onSubject(summary: string, change: (subject: Subject) => Promise<string>): Ungoverned {
     const subject = call.subject()
     return planned(`${summary} ${describeSubject(subject)}`, async () => {
       const said = await change(subject)
@@ -134,7 +139,7 @@ function changing(
   }
 
   /** Makes a change that names a claim or a check, which may be about several subjects. */
-  function byId(summary: string, change: () => Promise<string>): Plan {
+  function byId(summary: string, change: () => Promise<string>): Ungoverned {
     return planned(summary, async () => {
       const subjects = layer.book.subjectsOf(author.caller.person.id, id())
       const said = await change()

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { parseInput } from '../../../base/failures.ts'
-import { excerpt } from '../../../base/text.ts'
+import { excerpt, textsIn } from '../../../base/text.ts'
 import {
   CroftError,
   type MethodName,
@@ -8,7 +8,7 @@ import {
   type Parsed,
   type Subject,
 } from '../../../contract/index.ts'
-import type { Actor, Plan } from '../../../guards/pipeline/index.ts'
+import type { Actor, Conduct, Plan } from '../../../guards/pipeline/index.ts'
 import type { ClaimsLayer } from '../../claims/index.ts'
 import type { Author } from '../../workflows/index.ts'
 import { agentWorkLimits as limits } from '../limits.ts'
@@ -66,11 +66,22 @@ export function useOf(parts: ToolParts, { caller }: Actor, conversationId?: stri
   }
 }
 
+/** A plan, but for what the gate judges of it, which is the same for all of a tool's actions. */
+export type Ungoverned = Omit<Plan, 'governed'>
+
+/** `said` holds the arguments that carry the agent's words, by name. */
+export function conductOf(isDecision: boolean, said: Record<string, unknown>): Conduct {
+  const words = textsIn(said).join('\n')
+  return isDecision
+    ? { kind: 'decision', words, mendable: Object.keys(said) }
+    : { kind: 'tool', words }
+}
+
 /** It has no effects of its own: each step passes the pipeline as it runs. */
 export function planned(
   summary: string,
   perform: (signal: AbortSignal) => string[] | Promise<string[]>,
-): Plan {
+): Ungoverned {
   return {
     summary: excerpt(summary, 120),
     admittedBy: ['Bash'],

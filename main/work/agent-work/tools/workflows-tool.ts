@@ -9,7 +9,7 @@ import {
   type RunResult,
   type Subject,
 } from '../../../contract/index.ts'
-import { parametersOf, type Plan, type Tool } from '../../../guards/pipeline/index.ts'
+import { parametersOf, type Tool } from '../../../guards/pipeline/index.ts'
 import { agentWorkLimits as limits } from '../limits.ts'
 import { describeSubject, quoted, reportLedger, reportRun } from '../reports.ts'
 import { claimsGuide, languageGuide } from './guides.ts'
@@ -17,12 +17,14 @@ import {
   aList,
   anObject,
   asList,
+  conductOf,
   contractOf,
   inputFor,
   needed,
   planned,
   text,
   type ToolParts,
+  type Ungoverned,
   type Use,
   useOf,
   withoutBlanks,
@@ -64,7 +66,7 @@ const input = toolArguments(
   },
 )
 type Arguments = z.infer<typeof input>
-type Planners<Action extends Arguments['action']> = Record<Action, () => Plan>
+type Planners<Action extends Arguments['action']> = Record<Action, () => Ungoverned>
 
 /** Without claims it still takes that argument, unshown, so that a contract is refused and not dropped. */
 export function createWorkflowsTool(
@@ -82,7 +84,9 @@ export function createWorkflowsTool(
     plan(sent, actor, conversationId) {
       const [given, use] = [withoutBlanks(sent), useOf(parts, actor, conversationId)]
       const planners = { ...authoring(parts, given, use), ...running(parts, given, use) }
-      return planners[given.action]()
+      const { action, source, description, claims, input: handed } = given
+      const said = { source, description, claims, input: handed }
+      return { ...planners[action](), governed: conductOf(action.startsWith('publish'), said) }
     },
   }
   if (withClaims) return tool

@@ -28,7 +28,8 @@ const records: Record<string, RecordKind> = {
   actions: {
     table: 'actions',
     fields: `'at', created_at, 'agent', ${agentName}, 'conversation', conversation_id, 'via', via,
-             'name', name, 'summary', summary, 'state', state, 'error', json(error)`,
+             'name', name, 'summary', summary, 'state', state, 'error', json(error),
+             'ruling', json(ruling)`,
   },
   audit: {
     table: 'audit_entries',

@@ -1,5 +1,5 @@
-import { excerpt } from '../../../base/text.ts'
-import { CroftError } from '../../../contract/index.ts'
+import { argumentLine, excerpt, textsIn } from '../../../base/text.ts'
+import { CroftError, type Json } from '../../../contract/index.ts'
 import { prepareAgent } from './agent.ts'
 import { isLeafType, type LeafType } from './configs.ts'
 import { prepareCustom } from './custom.ts'
@@ -35,8 +35,25 @@ export function createLeaves(needs: LeafNeeds): Leaves {
       ...{ toggle, caller: use.rights.caller, via: 'workflow', plan: work },
       summary: `${summary} (step ${excerpt(use.path, 60)})`,
     }
-    return { input, effect, secrets, run: (signal) => needs.pipeline.perform(covered, signal) }
+
+    function describe() {
+      const shown = use.conceal(input)
+      const identity = [input, use.custom?.version.hash]
+      return { input: shown, words: wordsOf(use.step.type, shown), identity }
+    }
+    const run: PreparedLeaf['run'] = (signal, onRuling = () => undefined) => {
+      const governed = { name: use.step.type, describe, onRuling }
+      return needs.pipeline.perform({ ...covered, governed }, signal)
+    }
+    return { input, effect, secrets, run }
   }
 
   return { prepare, toolsIn: grants.toolsIn }
+}
+
+function wordsOf(type: string, config: Json): string {
+  if (type !== 'exec') return textsIn(config).join('\n')
+
+  const { command, ...rest } = config as Record<string, Json>
+  return [argumentLine(textsIn(command)), ...textsIn(rest)].join('\n')
 }

@@ -1,4 +1,4 @@
-import type { CroftError, Json } from '../../../contract/index.ts'
+import type { CroftError, Json, Ruling } from '../../../contract/index.ts'
 import type { Tool } from '../../../guards/pipeline/index.ts'
 import type { Config, CustomStep, Rights, Step } from '../definition.ts'
 import type { Scope } from '../templates.ts'
@@ -27,6 +27,8 @@ export interface LeafUse {
   withoutWall: boolean
   /** Whether a person wrote a custom step or has allowed it, for a grant of it as a tool. */
   isApproved: (custom: CustomStep) => boolean
+  /** Takes the run's secrets out of a config, before the gate reads and records it. */
+  conceal: (input: Json) => Json
   /** The run and the path, for a person who looks at what was refused. */
   runId: string
   path: string
@@ -48,7 +50,7 @@ export interface PreparedLeaf {
   /** Values, such as an Authorization header, that no log or cassette may keep. */
   secrets: string[]
   /** Passes the pipeline. Throws where the step could not run, or not to its end. */
-  run(signal: AbortSignal): Promise<LeafResult>
+  run(signal: AbortSignal, onRuling?: (ruling: Ruling) => void): Promise<LeafResult>
 }
 
 /** Every step that is not a control step. */

@@ -1,5 +1,6 @@
 import { askOutsideTurns } from '../../../agent/turns/index.ts'
 import { CroftError, spokenText } from '../../../contract/index.ts'
+import type { Vet } from '../../../guards/pipeline/index.ts'
 import type { ModelRequest } from '../../../models/index.ts'
 import { fill } from '../templates.ts'
 import { type LeafConfig, parseLeafConfig } from './configs.ts'
@@ -11,10 +12,10 @@ export const prepareLlm: Preparer = (needs, { step, scope, rights }) => {
   const config = parseLeafConfig('llm', fill(step.config, scope))
   if (config.prompt.trim() === '') throw new CroftError('invalid_input', 'The prompt is empty.')
 
-  async function run(signal: AbortSignal): Promise<LeafResult> {
+  async function run(signal: AbortSignal, vet: Vet): Promise<LeafResult> {
     const question = { caller: rights.caller, model: config.model, request: requestFor(config) }
     const { completion, cost } = await askOutsideTurns(needs, question, signal)
-    const text = spokenText(completion.blocks)
+    const text = await vet(spokenText(completion.blocks))
     const failed = (message: string) => ({
       output: { text },
       cost,

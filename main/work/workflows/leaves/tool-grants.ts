@@ -1,11 +1,11 @@
 import { z } from 'zod'
+import { matchesGlob } from '../../../base/globs.ts'
 import { sha256 } from '../../../base/ids.ts'
 import { foldCase } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
-import type { Tool } from '../../../guards/pipeline/index.ts'
+import { type Tool, wordless } from '../../../guards/pipeline/index.ts'
 import type { Thread } from '../../../records/conversations/index.ts'
 import type { Config, CustomStep } from '../definition.ts'
-import { matchesGlob } from '../library/globs.ts'
 import { asText } from '../templates.ts'
 import { parsedJson } from './json-in-text.ts'
 import type { Leaves, LeafUse } from './leaves.ts'
@@ -52,6 +52,7 @@ export function createToolGrants(needs: LeafNeeds, prepare: Leaves['prepare']): 
         admittedBy: ['Bash'],
         // Its process passes the pipeline as a step.
         effects: [],
+        governed: wordless,
         async run(signal) {
           // Each argument is read through a template, so that none is ever read as one.
           const names = Object.keys(config)

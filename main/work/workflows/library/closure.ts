@@ -7,7 +7,7 @@ import {
   type Step,
   type Workflow,
 } from '../definition.ts'
-import { matchesGlob } from './globs.ts'
+import { matchesGlob } from '../../../base/globs.ts'
 import type { Catalogue, Closure } from './library.ts'
 import { listsIn } from './outline.ts'
 import { hasTemplate } from './template-names.ts'

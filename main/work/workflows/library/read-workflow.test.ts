@@ -1,7 +1,7 @@
 import { parse } from 'yaml'
 import { expect, test } from 'vitest'
 import { builtInSteps } from './built-in.ts'
-import { matchesGlob } from './globs.ts'
+import { matchesGlob } from '../../../base/globs.ts'
 import { Problems } from './problems.ts'
 import { readWorkflow } from './read-workflow.ts'
 

@@ -1,6 +1,6 @@
 import { foldCase } from '../../../base/text.ts'
 import { CroftError, type Subject } from '../../../contract/index.ts'
-import { matchesGlob } from './globs.ts'
+import { matchesGlob } from '../../../base/globs.ts'
 
 const graderNames = ['eval/*', 'grader/*', 'gaia/*', 'harvey/*', 'meta/*']
 

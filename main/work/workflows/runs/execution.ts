@@ -67,7 +67,7 @@ export interface Outcome {
   failure?: CroftError
   /** What is stored in place of the output, where that holds secrets. */
   shown?: Json
-  details?: Pick<Entry, 'version' | 'cost' | 'replayed' | 'callKey'>
+  details?: Pick<Entry, 'version' | 'cost' | 'replayed' | 'callKey' | 'ruling'>
   /** Set after a process or an outside call, whose outcome is committed at once, with this. */
   withCommit?: () => void
 }

@@ -17,15 +17,16 @@ export async function runLeaf(execution: Execution, attempt: Attempt): Promise<O
   const withoutWall = execution.withoutWall !== null
   const isApproved = (granted: CustomStep) =>
     needs.consent.missing(rights.caller.person.id, byAgents([pieceOf(granted)])).length === 0
+  const toShow = (value: Json) => (step.type === 'http' ? secrets.fromMessage(value) : value)
+  const conceal = (input: Json) => secrets.from(toShow(input))
   const use = { isApproved, step, custom, scope, rights, folders, withoutWall, runId, path }
-  const leaf = needs.leaves.prepare(use)
+  const leaf = needs.leaves.prepare({ ...use, conceal })
   if (leaf.effect === 'process') await requireWallOrYes(execution)
   signal.throwIfAborted()
 
   const tape = leaf.effect === 'outside' ? execution.tape : undefined
   const replayed = tape?.mode === 'replay' || undefined
   const hasEffect = leaf.effect !== 'none' && !replayed
-  const toShow = (value: Json) => (step.type === 'http' ? secrets.fromMessage(value) : value)
 
   secrets.learn(leaf.secrets)
   const start = { stepType: step.type, version: custom?.version, input: toShow(leaf.input) }
@@ -70,7 +71,9 @@ function play(tape: Tape, callKey: string): Outcome {
 async function perform({ signal, tally }: Execution, leaf: PreparedLeaf): Promise<Outcome> {
   const details: Outcome['details'] = {}
   try {
-    const { output, failure, cost } = await leaf.run(signal)
+    const { output, failure, cost } = await leaf.run(signal, (ruling) => {
+      details.ruling = ruling
+    })
     details.cost = cost
     if (cost !== undefined)
       tally.cost = cost === null || tally.cost === null ? null : (tally.cost ?? 0) + cost

@@ -77,6 +77,7 @@ const direct: Model = (step, args) => {
   if (name === undefined) return undefined
 
   const builtin = builtins.get(name)
+  if (builtin) step.reading.trace.command(options.operands)
   return builtin ? builtin(deeper(step), rest, name) : step.reading.invoke(step, options.operands)
 }
 

@@ -6,6 +6,7 @@ import type { State } from '../state.ts'
 import { deeper, doubt, type Model, type Step, tryCode } from '../step.ts'
 import { isExact, isKnown, names, rows } from '../text.ts'
 import { everything, placesOf, touch } from '../touches.ts'
+import { treatmentBy } from '../trace.ts'
 import { copies } from './copies.ts'
 import { croft, refuseOtherEntrance } from './croft.ts'
 import { filters } from './filters.ts'
@@ -40,6 +41,8 @@ export function invoke(step: Step, [path = '', ...args]: string[]): State[] {
   takeEnvironment(step)
 
   const place = step.choose(path.includes('/') ? programPlaces(step, path) : onOwnPath(step, path))
+  step.reading.trace.command([path, ...args])
+  if (place !== undefined) step.reading.trace.command([place, ...args])
   const script = place === undefined ? undefined : scriptCommand(step, place)
   if (script)
     return invoke(deeper(step), [...script, path.includes('/') ? path : (place ?? path), ...args])
@@ -50,9 +53,13 @@ export function invoke(step: Step, [path = '', ...args]: string[]): State[] {
   // A file of the agent's own may bear a known name and be something else.
   const model = models.get(name)
   const isTrusted = place === undefined || systemFolder.test(posix.dirname(place))
-  if (model && !isTrusted && !carriers.has(name) && !others.some(([other]) => other === name))
-    anyProgram(step, args, name)
-  return (model ?? anyProgram)(step, args, name) ?? [step.state]
+  const isOpaque = !model || others.some(([other]) => other === name)
+  if (carriers.has(name) && model)
+    return model({ ...step, treatment: undefined }, args, name) ?? [step.state]
+  if (!isOpaque && !isTrusted) anyProgram({ ...step, treatment: 'unknown' }, args, name)
+
+  const treatment = isOpaque ? 'unknown' : treatmentBy(name, args)
+  return (model ?? anyProgram)({ ...step, treatment }, args, name) ?? [step.state]
 }
 
 /** Where the line has changed `PATH`, a name may be a file in one of its folders, or none. */

@@ -1,6 +1,7 @@
 import type { RE2JS } from 're2js'
 import { messageOf } from '../../../../base/failures.ts'
 import { CroftError, type Rule } from '../../../../contract/index.ts'
+import { compileGlob } from './path-globs.ts'
 
 /** The engine is loaded when the first pattern needs it. */
 export async function compilePattern(pattern: string): Promise<RE2JS> {
@@ -17,8 +18,10 @@ export async function compilePattern(pattern: string): Promise<RE2JS> {
 }
 
 /** Refuses what a rule's shape alone does not show to be wrong. */
-export async function checkRule(rule: Rule): Promise<void> {
-  if (rule.on !== 'text' || rule.pattern === undefined) return
+export async function checkRule(rule: Rule | undefined): Promise<void> {
+  if (rule?.on === 'path')
+    await Promise.all([...rule.globs, ...(rule.except ?? [])].map(compileGlob))
+  if (rule?.on !== 'text' || rule.pattern === undefined) return
 
   if ((await compilePattern(rule.pattern)).test('')) {
     throw new CroftError('invalid_input', 'The pattern matches even where nothing is written.', {
