@@ -4,6 +4,7 @@ import { noteId, type Target } from '../../records/vault/index.ts'
 import { eraseImportedName } from '../imports/index.ts'
 import { pointsAt } from './message-traces.ts'
 import { type Quotations, quotationsOf } from './quotations.ts'
+import { scrubRuledActions } from './ruled-actions.ts'
 import { scrubWaitingReplies } from './ruling-traces.ts'
 import type { Traces } from './traces.ts'
 
@@ -15,6 +16,7 @@ export function scrubRows(needs: Foundation, target: Target, traces: Traces): vo
   store.transaction(() => {
     scrubMessages(needs, traces)
     scrubWaitingReplies(needs, target, quotations)
+    scrubRuledActions(needs, target, quotations)
     eraseAuditWords(needs, traces.auditEntries)
     scrubActions(needs, target, quotations)
     for (const path of target.paths) scrubName(needs, target, path)

@@ -5,8 +5,17 @@ import { goTo } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Time } from '../../ui/marks.tsx'
 import { Loaded, ShowMore } from '../../ui/states.tsx'
+import { Findings } from '../integrity/findings.tsx'
+import { verdictTitles } from '../integrity/verdicts.tsx'
 import './activity.css'
 import { looks } from './looks.tsx'
+
+const rulingWords = {
+  ...verdictTitles,
+  repair: 'Mended',
+  reground: 'Held back',
+  abandon: 'Held back',
+}
 
 /** What other programs have done, or tried, with an agent's rights. */
 export function AgentActivity({ agent }: { agent: Agent }): ReactNode {
@@ -20,7 +29,7 @@ export function AgentActivity({ agent }: { agent: Agent }): ReactNode {
           if (actions.length > 0) return actions.map((it) => <Entry key={it.id} action={it} />)
           return (
             <p className="hint">
-              When another program uses {agent.name}’s memory, or a fence refuses it, that shows
+              When another program uses {agent.name}’s memory, or a guard refuses it, that shows
               here.
             </p>
           )
@@ -31,7 +40,8 @@ export function AgentActivity({ agent }: { agent: Agent }): ReactNode {
   )
 }
 
-function Entry({ action: { state, summary, via, error, at } }: { action: ActionEntry }): ReactNode {
+function Entry({ action }: { action: ActionEntry }): ReactNode {
+  const { state, summary, via, error, ruling, at } = action
   const { mark, word } = looks[state]
 
   return (
@@ -42,9 +52,13 @@ function Entry({ action: { state, summary, via, error, at } }: { action: ActionE
           {word && <strong>{word}: </strong>}
           {summary}
         </p>
-        {error && <p className="hint">{error.message}</p>}
+        {error && error.code !== 'held_back' && <p className="hint">{error.message}</p>}
+        {ruling && (
+          <Findings {...ruling} notRun={ruling.notRun.filter(({ why }) => why !== 'absent')} />
+        )}
         <p className="hint">
-          {via} · <Time at={at} />
+          {via} · {ruling && `${rulingWords[ruling.verdict]} · `}
+          <Time at={at} />
         </p>
       </div>
       {state === 'waiting' && (

@@ -20,6 +20,7 @@ import { Loaded } from '../../ui/states.tsx'
 import { RunLink } from '../claims/evidence-view.tsx'
 import { Proposed } from '../integrity/decided/proposal.tsx'
 import { Statements } from '../integrity/contradictions/statements.tsx'
+import { Findings } from '../integrity/findings.tsx'
 import { ConflictTexts } from '../sync/conflict.tsx'
 import { Answers } from './answers.tsx'
 import './inbox-card.css'
@@ -81,6 +82,7 @@ export function InboxCard({ item, inItsConversation }: InboxCardProps): ReactNod
           )}
         </div>
         {item.proposed && <Proposed proposed={item.proposed} />}
+        {item.ruling && <Findings {...item.ruling} />}
         {item.kind === 'todo' && <TodoFacts item={item} />}
         {item.contradiction && <Statements {...item.contradiction} />}
         {item.command && <Command text={item.command} />}

@@ -14,6 +14,7 @@ import { Meter } from '../../ui/meter.tsx'
 import { CauseAndRemedy, ErrorNotice } from '../../ui/notice.tsx'
 import { Loading } from '../../ui/states.tsx'
 import { counted } from '../../ui/wording.ts'
+import { Findings } from '../integrity/findings.tsx'
 import { isRecord } from './run-fields.ts'
 import {
   describeDuration,
@@ -154,6 +155,7 @@ function StepOutcome({ record: { start, end, retries } }: { record: StepRecord }
           <CauseAndRemedy failure={end.error} />
         </div>
       )}
+      {end?.ruling && <Findings {...end.ruling} />}
       {start?.input !== undefined && <ValueView title="Input" value={start.input} />}
       {end?.output !== undefined && <ValueView title="Output" value={end.output} />}
       {(start?.shortened || end?.shortened) && (

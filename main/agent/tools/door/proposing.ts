@@ -6,7 +6,7 @@ import {
   type EntryKind,
 } from '../../../contract/index.ts'
 import type { Governed, Wish } from '../../../guards/integrity/index.ts'
-import type { Actor, Plan } from '../../../guards/pipeline/index.ts'
+import { type Actor, type Plan, wordless } from '../../../guards/pipeline/index.ts'
 import { entryIdOf, noteId, parseNoteId } from '../../../records/vault/index.ts'
 import { togglesFor } from './door-methods.ts'
 
@@ -34,6 +34,8 @@ export function planProposal(
     summary: `Propose a ${wish.to === 'supersede' ? 'revision' : (given.kind ?? 'fact')}`,
     admittedBy: togglesFor(agent, ['Write', 'Edit']),
     effects: [{ kind: 'note', access: 'write', vault: agent.vault }],
+    // To propose a change to what was decided is the way to disagree with it.
+    governed: { ...wordless, kind: 'decision' },
     run() {
       governed.propose(caller, wish, conversationId)
       const text = `Proposed. It is not in force unless ${caller.person.name} accepts it in the inbox.`

@@ -181,7 +181,9 @@ test("a right guess at another agent's name is answered like a wrong one", async
   ]
 
   for (const guess of guesses) {
-    const answerTo = (name) => check(`(${guess.replace('X', name)})`)
+    // The trace repeats the line's own words.
+    const answerTo = async (name) =>
+      JSON.stringify(await check(`(${guess.replace('X', name)})`)).replaceAll(name, 'X')
     expect(await answerTo('vera')).toEqual(await answerTo('nobody'))
   }
 })

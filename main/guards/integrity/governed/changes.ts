@@ -10,6 +10,7 @@ import {
   noteId,
 } from '../../../records/vault/index.ts'
 import type { IntegrityNeeds } from '../needs.ts'
+import { checkRule } from '../validators/invariant/index.ts'
 import type { Canons } from './canons.ts'
 import { type FoundEntry, type Place, placeOf, requireEntry, requireSay } from './places.ts'
 
@@ -71,6 +72,7 @@ export function createChanges(needs: IntegrityNeeds, canons: Canons): Changes {
     async add(caller, entry) {
       const place = placeOf(needs, caller, entry.scope)
       requireSay(caller, place.scope)
+      await checkRule(entry.rule)
       const change = creation(caller, place, entry)
       const id = entryIdOf(place.vault, change.path)
 
@@ -83,6 +85,7 @@ export function createChanges(needs: IntegrityNeeds, canons: Canons): Changes {
       const old = requireEntry(needs, caller, id)
       const { kind, scope, ...was } = old.entry
       requireSay(caller, scope)
+      await checkRule(revision.rule)
       const { text = was.text, reason = was.reason, rule = was.rule } = revision
       const { forGuests = was.forGuests, source = was.source } = revision
       const entry = { ...revision, kind, scope, text, reason, rule, forGuests, source }

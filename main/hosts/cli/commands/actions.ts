@@ -55,11 +55,13 @@ const activity = readable({
     call('actions.list', { agent: name, limit }),
   show: ({ actions }) =>
     table(
-      actions.map(({ at, via, state, summary, error }) => [
+      actions.map(({ at, via, state, summary, error, ruling }) => [
         at,
         via,
         state,
-        error ? `${summary}: ${describeFailure(error)}` : summary,
+        [summary, error ? describeFailure(error) : ruling?.findings[0]?.reason]
+          .filter(Boolean)
+          .join(': '),
       ]),
       'Nothing yet.',
     ),
