@@ -14,6 +14,7 @@ const others = [
   'built-in',
   'claims',
   'fence',
+  'gate',
   'hybrid',
   'import',
   'leaving',

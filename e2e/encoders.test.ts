@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { openReader } from '../main/base/store/index.ts'
 import { readWeights } from '../main/models/encoders/inference/safetensors.ts'
 import { createTokeniser } from '../main/models/encoders/inference/tokens.ts'
 import { enginesOf } from './support/engine-processes.ts'
@@ -31,7 +32,8 @@ test(
   'the models come only on consent, serve search, and are mended',
   { timeout: 180_000 },
   async () => {
-    const { call, hub, install, offers, search, write, pathOf, restart } = await withHub()
+    const { call, hub, install, offers, search, write, pathOf, restart, home } = await withHub()
+    await call('facts.add', { agent: 'Fern', text: 'The kettle is blue.' })
     await write('library/one.md', 'Green tea.')
     await write('library/two.md', `Black tea 🍵 茶 ${'and more '.repeat(300)}`)
     await expect(install({ model: 'other' })).rejects.toMatchObject({ code: 'not_found' })
@@ -47,6 +49,11 @@ test(
     await install({ wait: false })
     expect(await call('index.settle')).toEqual({ left: [] })
     expect(await search()).toMatchObject({ mode: 'hybrid', reranked: true, notices: [] })
+    const reader = openReader(home.database)
+    onTestFinished(reader.close)
+    expect(reader.all('SELECT model FROM entry_vectors')).toEqual([
+      { model: expect.stringMatching(/^all-minilm@/) },
+    ])
     expect(hub.downloads).toEqual([0, 0, 0, 0])
     expect(readdirSync(pathOf())).not.toContain('model.safetensors')
 

@@ -12,6 +12,7 @@ export const longTests = [
 export const longBrowserTests = [
   'backups',
   'children',
+  'contradictions',
   'forgetting',
   'gate',
   'imports',

@@ -36,6 +36,21 @@ const cosine = (one, other) => one.reduce((sum, part, index) => sum + part * oth
 const bestOf = (scores) => scores.indexOf(Math.max(...scores))
 const rightIn = (rows) => rows.filter((scores, index) => bestOf(scores) === index).length
 
+/** With the chance of a contradiction that PyTorch gives from the makers' weights. */
+const inferred = [
+  ['The boiler was serviced in March.', 'Nobody has ever serviced the boiler.', 1.0],
+  ['Robin is allergic to peanuts.', 'Robin loves strawberries.', 0.01],
+  ['Robin is allergic to peanuts.', "I left the peanuts out of Robin's lunch.", 0.0],
+  ['Maya is vegetarian.', "Maya's favourite dinner is roast chicken.", 0.99],
+  ['Maya is vegetarian.', 'Tom ordered the steak.', 0.19],
+  ['The dentist appointment is on Tuesday.', 'The piano lesson is on Thursday.', 0.38],
+  ['Grandma lives in Leeds.', "Grandma's home is in Bristol.", 1.0],
+  ['Grandma lives in Leeds.', 'Grandma is visiting Bristol next week.', 0.27],
+  ['Grandma lives in Leeds.', 'Uncle Joe lives in Bristol.', 0.61],
+  ['Leo walks to school.', 'Leo plays football after school.', 0.05],
+  ['The shop is closed on Sundays.', 'The shop is open seven days a week.', 0.99],
+]
+
 const fromHub = async (repository, file) => join(await downloadModel(repository, [file]), file)
 
 async function installed(model?) {
@@ -59,7 +74,7 @@ async function expectToPair(embedder, asked, atLeast) {
 }
 
 describe('from Hugging Face', { timeout: 20 * 60_000 }, () => {
-  test('the proposed models match questions to notes, and a query goes first', async () => {
+  test('the proposed models match questions to notes and tell contradictions, and a query goes first', async () => {
     const encoders = await installed()
     const embedder = encoders.localEmbedder()
     // With its weights at full precision, it gets ten of these right.
@@ -78,10 +93,21 @@ describe('from Hugging Face', { timeout: 20 * 60_000 }, () => {
     const vectors = await embedder.embed(odd, 'passage')
     for (const vector of [query, ...vectors]) expect(Math.hypot(...vector)).toBeCloseTo(1)
     expect(vectors.at(-1)).toEqual((await embedder.embed([notes[0]], 'passage'))[0])
+
+    await expectToPair(encoders.likeness(), questions, 11)
+    const statements = inferred.map(([premise, hypothesis]) => [premise, hypothesis])
+    const inferences = await encoders.entailer().infer(statements, true)
+    for (const [index, { contradiction }] of inferences.entries())
+      expect(Math.abs(contradiction - inferred[index][2])).toBeLessThan(0.15)
+    const oddPairs = odd.map((text) => [text, text])
+    for (const shares of await encoders.entailer().infer(oddPairs, true))
+      expect(shares.entailment + shares.neutral + shares.contradiction).toBeCloseTo(1)
   })
 
   test('the multilingual model matches them across languages', async () => {
-    const embedder = (await installed('multilingual-minilm')).localEmbedder()
+    const encoders = await installed('multilingual-minilm')
+    const embedder = encoders.localEmbedder()
+    expect(encoders.likeness().id).toBe(embedder.id)
 
     await expectToPair(embedder, questions, 11)
     const abroad = [
