@@ -1,5 +1,5 @@
 import { expectAccessible } from './support/access.ts'
-import { button, expect, say, sidebar, test } from './support/fixtures.ts'
+import { button, expect, sidebar, test } from './support/fixtures.ts'
 
 test('both statements are shown with their sources, and the new one is taken in other words', async ({
   home,
@@ -8,7 +8,8 @@ test('both statements are shown with their sources, and the new one is taken in 
 }) => {
   await home.call('facts.add', { agent: 'Fern', text: 'The bins go out on Tuesday.' })
   model.always('The bins go out on Friday.')
-  await say(page, 'When do the bins go out?')
+  const { id } = await home.call('conversations.create', { agent: 'Fern' })
+  await home.call('conversations.send', { id, text: 'When do the bins go out?', wait: true })
   await button(sidebar(page), /^Decisions/).click()
   await page.getByRole('tab', { name: 'Contradictions' }).click()
 
