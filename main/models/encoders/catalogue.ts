@@ -8,7 +8,7 @@ interface Described {
   summary: string
   repository: string
   licence: string
-  /** Of the download. Once it is converted, it takes about a quarter of that. */
+  /** Of the download. Once it is converted, it takes a quarter to a half of that. */
   bytes: number
   memoryBytes: number
   /** Whether `models.install` fetches it without being given its name. */
@@ -92,7 +92,7 @@ export const catalogue: [EmbedderEntry, ...EncoderEntry[]] = [
     repository: 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli',
     licence: 'MIT',
     bytes: 377_535_382,
-    memoryBytes: 600_000_000,
+    memoryBytes: 400_000_000,
     isDefault: true,
     isMultilingual: false,
     window: 128,
