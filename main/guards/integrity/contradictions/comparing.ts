@@ -54,12 +54,16 @@ export function createComparing(
 
     const { entry, person } = arrival
     const signal = meaning.inBackground(use, closing.signal)
-    const { findings } = await memory.examine(
+    const { findings, notRun } = await memory.examine(
       { text: entry.text, entryId },
       arrival.canons(),
       signal,
     )
     signal.throwIfAborted()
+    // Trying again would hold up all the others for as long as a model is out of order.
+    for (const { why, reason } of notRun)
+      if (why === 'failed') log.failure('comparing a new fact by meaning', new Error(reason))
+
     let raised = 0
     for (const finding of findings) {
       if (!finding.entry || raised >= contradictionLimits.forEachStatement) continue
