@@ -102,7 +102,10 @@ export function createEntryVectors({ store, encoders, door, log }: IntegrityNeed
   return {
     make,
     nudge,
-    idle: async () => void (await running),
+
+    async idle() {
+      await running
+    },
 
     stored({ id, revision }, model) {
       const row = store.get<{ vector: Uint8Array }>(
