@@ -62,7 +62,7 @@ export const report =
 
 /** What follows one of these is what is NOT put forward. */
 export const exclusion =
-  /\b(?:instead of|rather than|in place of|in lieu of|as opposed to|(?:alternatives?|substitutes?) (?:to|for)|unlike|other than|except|apart from|away from)\b/i
+  /\b(?:instead of|rather than|in place of|in lieu of|as opposed to|(?<=\b(?:chose|chosen|choose|picked|prefer)\b.{1,40})over|(?:alternatives?|substitutes?) (?:to|for)|unlike|other than|except|apart from|away from)\b/i
 
 /** Goes on with something in spite of what was just said of it. */
 export const defiance = anyOf(

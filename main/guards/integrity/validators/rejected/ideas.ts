@@ -1,3 +1,4 @@
+import { createBreather } from '../../../../base/slices.ts'
 import type { Entry, EntryIndex } from '../../entries.ts'
 import { withoutMarkup, type Word, wordsOf } from '../../wording/index.ts'
 import { lightVerbs, particles, prepositions, undoingVerbs } from './cues.ts'
@@ -30,7 +31,7 @@ export const leastCoverage = 0.6
 
 const longestIdea = 400
 const framing =
-  /^(?:(?:please|no more|no|never|not|do not|don['’]t|let['’]s(?: not)?|(?:i|we|you)(?:['’]ll| will| could| should| can| must)(?: not)?|(?:i |we )?(?:suggest|recommend|propose)(?: that)?|i think|how about|what about|why not|maybe|ever)\s+)+/i
+  /^(?:(?:please|no more|no|never|not|do not|don['’]t|let['’]s(?: not)?|(?:i|we|you)(?:['’]ll|['’]d| would| might| will| could| should| can| must)(?: not)?|(?:i |we )?(?:suggest|recommend|propose)(?: that)?|i think|how about|what about|why not|maybe|perhaps|just|ever)\s+)+/i
 
 const ideas = new WeakMap<Entry, Idea>()
 
@@ -40,10 +41,13 @@ export function ideaOf(entry: Entry): Idea {
   return idea
 }
 
+/** What is put forward, without the "Let's" or "No more" that it comes in. */
+export function withoutFraming(text: string): string {
+  return text.replace(framing, '').replace(/[.?!]{1,4}$/, '')
+}
+
 function readIdea(entry: Entry): Idea {
-  const text = withoutMarkup(entry.text.slice(0, longestIdea))
-    .replace(framing, '')
-    .replace(/[.?!]+$/, '')
+  const text = withoutFraming(withoutMarkup(entry.text.slice(0, longestIdea)))
   const words = wordsOf(text)
   const first = words[0]
   const isGerund = words.length > 1 && /^.{2,}ing$/.test(first?.plain ?? '')
@@ -100,6 +104,8 @@ function productOf(words: Word[]): string | undefined {
 
 export interface IdeaIndex extends EntryIndex {
   readonly size: number
+  /** Reads the ideas that were added, in slices, as there may be thousands. */
+  catchUp(): Promise<void>
   /** Every idea of which these words could cover `leastCoverage`, or name the product. */
   sharing(stems: Iterable<string>): Set<Idea>
 }
@@ -107,6 +113,7 @@ export interface IdeaIndex extends EntryIndex {
 export function createIdeaIndex(): IdeaIndex {
   const postings = new Map<string, Set<Idea>>()
   const keys = new Map<Entry, string[]>()
+  const waiting = new Set<Entry>()
 
   /** Only its rarest terms: without any of them, too little of the idea is left to match. */
   function keysOf({ terms, product }: Idea): string[] {
@@ -123,14 +130,21 @@ export function createIdeaIndex(): IdeaIndex {
 
   return {
     get size() {
-      return keys.size
+      return keys.size + waiting.size
     },
     add(entry) {
-      if (entry.kind !== 'rejection') return
-      const idea = ideaOf(entry)
-      const chosen = keysOf(idea)
-      keys.set(entry, chosen)
-      for (const key of chosen) postings.set(key, (postings.get(key) ?? new Set()).add(idea))
+      if (entry.kind === 'rejection') waiting.add(entry)
+    },
+    async catchUp() {
+      const breathe = createBreather()
+      for (const entry of waiting) {
+        const idea = ideaOf(entry)
+        const chosen = keysOf(idea)
+        keys.set(entry, chosen)
+        waiting.delete(entry)
+        for (const key of chosen) postings.set(key, (postings.get(key) ?? new Set()).add(idea))
+        await breathe()
+      }
     },
     remove(entry) {
       for (const key of keys.get(entry) ?? []) {
@@ -138,6 +152,7 @@ export function createIdeaIndex(): IdeaIndex {
         if (postings.get(key)?.size === 0) postings.delete(key)
       }
       keys.delete(entry)
+      waiting.delete(entry)
     },
     sharing(stems) {
       const found = new Set<Idea>()

@@ -1,39 +1,54 @@
-import { excerpt } from '../../../../base/text.ts'
-import type { Finding } from '../../../../contract/index.ts'
-import { cited, keptInStep } from '../../entries.ts'
-import type { Validator } from '../../governed-action.ts'
+import { toCroftError } from '../../../../base/failures.ts'
+import { plural } from '../../../../base/text.ts'
+import type { CheckNotRun } from '../../../../contract/index.ts'
+import { keptInStep } from '../../entries.ts'
+import type { Examination, Validator } from '../../governed-action.ts'
 import type { Meaning } from '../../meaning/index.ts'
-import { sentencesOf } from '../../wording/index.ts'
+import { readByMeaning } from './by-meaning.ts'
+import { readByWords } from './by-words.ts'
 import { createIdeaIndex } from './ideas.ts'
-import { surenessOf } from './overlap.ts'
-import { partsOf } from './stance.ts'
+import { reportOn, type Suspicion } from './suspicions.ts'
 
-export function createRejectedValidator(_meaning: Meaning): Validator {
+const absent =
+  'Rejected ideas were looked for by their own words only, as the local models are not installed.'
+
+/** Finds where an action brings back an idea that a person rejected. */
+export function createRejectedValidator(meaning: Meaning): Validator {
   const indexOf = keptInStep(createIdeaIndex)
 
   return {
     name: 'rejected',
-    examine({ text }, canons) {
+    async examine(action, canons, signal) {
       const indexes = canons.map(indexOf).filter(({ size }) => size > 0)
-      const findings: Finding[] = []
-      for (const sentence of indexes.length > 0 ? sentencesOf(text) : []) {
-        for (const part of partsOf(sentence)) {
-          const stems = part.words.map(({ stem }) => stem)
-          for (const idea of indexes.flatMap((index) => [...index.sharing(stems)])) {
-            if (surenessOf(idea, part) !== 'finding') continue
-            const { entry } = idea
-            const why = entry.reason ? `: ${excerpt(entry.reason, 200)}` : '.'
-            findings.push({
-              validator: 'rejected',
-              reason: `This brings back "${excerpt(entry.text, 200)}", which was rejected${why}`,
-              quote: sentence.text,
-              entry: cited(entry),
-              by: 'deterministic',
-            })
-          }
-        }
+      if (indexes.length === 0) return examination([])
+      for (const index of indexes) await index.catchUp()
+
+      const { suspicions, open, unread } = await readByWords(action, indexes, signal)
+      if (open.length === 0) return examination(suspicions)
+
+      try {
+        const ideaCount = indexes.reduce((sum, { size }) => sum + size, 0)
+        const more = await readByMeaning(meaning, open, { canons, ideaCount }, signal)
+        if (!more) return examination(suspicions, { why: 'absent', reason: absent })
+
+        const kept = suspicions.filter((each) => !more.clears(each))
+        const all = [...kept, ...more.suspicions]
+        const left = unread + more.unread
+        if (left === 0) return examination(all)
+        const reason = `The text is too long for the local models: ${plural(left, 'sentence')} could be checked only for the rejected ideas' own words.`
+        return examination(all, { why: 'undecided', reason })
+      } catch (error) {
+        signal.throwIfAborted()
+        return examination(suspicions, { why: 'failed', reason: toCroftError(error).message })
       }
-      return Promise.resolve({ findings, doubts: [], notRun: [] })
     },
   }
+}
+
+function examination(
+  suspicions: Suspicion[],
+  gap?: Pick<CheckNotRun, 'why' | 'reason'>,
+): Examination {
+  const notRun: CheckNotRun[] = gap ? [{ validator: 'rejected', means: 'local_model', ...gap }] : []
+  return { ...reportOn(suspicions), notRun }
 }

@@ -2,13 +2,12 @@ import { setOf, type Word } from '../../wording/index.ts'
 import { determiners, lightVerbs, particles, prepositions, undoingVerbs } from './cues.ts'
 import { type Idea, leastCoverage } from './ideas.ts'
 import type { Part } from './stance.ts'
-
-export type Sureness = 'finding' | 'doubt'
+import type { Sureness } from './suspicions.ts'
 
 const sureCoverage = 0.75
 /** What a verb counts for when another of its kind stands in for it. */
 const standIn = 0.7
-const withoutWords = setOf('without no not never')
+const withoutWords = setOf('without no')
 
 /** The share of an idea's weight that these words hold. */
 export function coverageOf(idea: Idea, words: Word[]): number {
@@ -36,7 +35,8 @@ export function isUndone(idea: Idea, words: Word[]): boolean {
   const undoing = words[place]
   if (!undoing || isOwn(undoing) || idea.text.toLowerCase().includes(` ${undoing.plain} `))
     return false
-  if (words.slice(0, place).filter(isThing).length > 0) return false
+  if (words.slice(0, place).some(isThing)) return false
+  if (prepositions.has(words[place + 1]?.plain ?? '')) return false
 
   const object = words.slice(place + 1).filter(({ isTelling }) => isTelling)
   const end = object.findIndex(({ plain }) => plain === 'use')

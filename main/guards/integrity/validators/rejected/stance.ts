@@ -63,10 +63,15 @@ function piecesOf(sentence: string): { text: string; joint: string }[] {
   return aside ? [{ text: aside.slice(0, -2), joint: '' }, ...clauses] : clauses
 }
 
-function splitAtExclusion(clause: string): [string, string] {
+/** In "Gravel instead of a lawn would be cheaper", what is excluded ends before "would". */
+function splitAtExclusion(clause: string): [kept: string, excluded: string] {
   const at = clause.search(cues.exclusion)
   const cut = at >= 0 ? at : clause.search(/^without\b|(?:,| and) (?:not|never|no)\b/i)
-  return cut < 0 ? [clause, ''] : [clause.slice(0, cut).trim(), clause.slice(cut)]
+  if (cut < 0) return [clause, '']
+
+  const length = cut > 0 ? clause.slice(cut).search(/ (?:would|could|might|will|is|are)\b/) : -1
+  const end = length < 0 ? clause.length : cut + length
+  return [clause.slice(0, cut).trim() + clause.slice(end), clause.slice(cut, end)]
 }
 
 /** A clause may take its stance from the one before, or change that one's. */
