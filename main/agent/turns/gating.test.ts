@@ -110,7 +110,7 @@ describe('the gate in a turn', () => {
     model.script('Add toffee.', 'More toffee.', 'Add pears.', 'Two.')
 
     expect(await say('What else?')).toEqual({ state: 'done', reply: 'Add pears.' })
-    expect(sent().map(({ role }) => role)).toEqual(['user', 'user'])
+    expect(sent().map(({ role }) => role)).toEqual(['user'])
     expect(json(sent())).toMatch(/Make a list.*What else\?.*drifted.*list\.txt/)
     expect(model.requests.at(-1)!.system).toContain('Keep off the subject')
     expect(onDisk(id).slice(3)).toEqual([
