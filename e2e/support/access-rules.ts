@@ -7,6 +7,7 @@ import * as gate from './access-rules/gate.ts'
 import * as governed from './access-rules/governed.ts'
 import * as imports from './access-rules/imports.ts'
 import * as links from './access-rules/links.ts'
+import * as packs from './access-rules/packs.ts'
 import * as recall from './access-rules/recall.ts'
 import * as sync from './access-rules/sync.ts'
 import { workRules } from './access-rules/work.ts'
@@ -294,6 +295,7 @@ export const methodRules = {
   ...encoders.methods,
   ...recall.methods,
   ...links.methods,
+  ...packs.methods,
   ...forgetting.methods,
   ...governed.methods,
   ...gate.methods,
@@ -344,6 +346,7 @@ export const eventRules = {
   ...encoders.events,
   ...recall.events,
   ...links.events,
+  ...packs.events,
   ...forgetting.events,
   ...gate.events,
   ...imports.events,

@@ -26,6 +26,7 @@ export function madeUpThings(word = 'madeup') {
     'check',
     'imported',
     'entry',
+    'pack',
   ]
   return {
     ...Object.fromEntries(ids.map((kind) => [kind, `${word}${kind}`])),
@@ -98,6 +99,8 @@ export async function plantFamily() {
 
     const remember = calling('soul_vault', { action: 'append', note, text: canary })
     things.conversation = await converse(person, remember, `You said ${canary}.`)
+    things.pack = (await call('packs.restart', { conversationId: things.conversation })).id
+    await call('packs.give', { id: things.pack })
 
     const confide = calling('soul_vault', {
       action: 'append',

@@ -47,6 +47,7 @@ export const croftEvent = z.discriminatedUnion('type', [
   /** A few times a second while a run's log grows. */
   event('run.progress', { runId: z.string() }),
   event('projects.changed', {}),
+  event('packs.changed', {}),
   /** For the owner. It also comes twice a second while a backup is made, verified or unpacked. */
   event('backups.changed', {}),
   event('claims.changed', {}),

@@ -3,6 +3,7 @@ import { failure } from './errors.ts'
 import { ruling } from './findings.ts'
 import { ledger } from './ledger.ts'
 import { timestamp } from './method.ts'
+import { openingPack } from './packs.ts'
 import { locality } from './providers.ts'
 import { usage } from './usage.ts'
 
@@ -150,7 +151,13 @@ export const message = z.object({
   queued: z.boolean().optional(),
   /** Set on a `user` message that Croft wrote to wake the agent. The ledger is the run's verdict. */
   wake: z
-    .object({ title: z.string(), runId: z.string().optional(), ledger: ledger.optional() })
+    .object({
+      title: z.string(),
+      runId: z.string().optional(),
+      ledger: ledger.optional(),
+      /** Set where it holds the pack that the conversation began from. That starts no turn. */
+      pack: openingPack.optional(),
+    })
     .optional(),
   /** Why a reply is incomplete: a person stopped it, it failed, or it met the model's output limit. */
   cutShort: z.enum(['stopped', 'failed', 'length']).optional(),

@@ -21,6 +21,7 @@ import { linkMethods } from './links.ts'
 import { modelMethods } from './models.ts'
 import { noteMethods } from './notes.ts'
 import { outsideAgentMethods } from './outside-agents.ts'
+import { packMethods } from './packs.ts'
 import { peopleMethods } from './people.ts'
 import { projectMethods } from './projects.ts'
 import { promptMethods } from './prompts.ts'
@@ -69,6 +70,7 @@ export const methods = {
   ...recallMethods,
   ...linkMethods,
   ...forgettingMethods,
+  ...packMethods,
   ...importMethods,
   ...backupMethods,
   ...syncMethods,

@@ -66,6 +66,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'workflows.changed': [...allOf('workflows'), ...allOf('steps'), ...ofClaims],
   'run.changed': [...allOf('runs'), ...allOf('cassettes')],
   'projects.changed': ['gate.policies', 'projects.list', ...ofClaims],
+  'packs.changed': ['packs.list', 'packs.read'],
   'backups.changed': ['backups.status'],
   'claims.changed': ofClaims,
   'claims.switched': ['claims.status', ...ofClaims],

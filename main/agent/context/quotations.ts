@@ -52,7 +52,7 @@ function passageOf({ kind, id, title, day, passage, unvalidated }: RecallHit): s
 }
 
 /** With no `<`, text can neither end its quotation nor spell a chat template's own marks. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return text.replaceAll('<', '&lt;')
 }
 

@@ -3,13 +3,21 @@ import type { Screen } from '../../records/vault/index.ts'
 
 const gap = '[Croft left out something here that a person has since deleted.]'
 
-/** The conversation without what `soul_vault` once read or wrote of notes that are now forgotten. */
+/** The conversation without what `soul_vault` or a pack once held of notes now forgotten. */
 export function withoutForgotten(stored: Message[], screen: Screen | undefined): Message[] {
   if (!screen) return stored
   return stored.map((message) => ({
     ...message,
-    blocks: message.blocks.map((block) => screenedBlock(block, screen)),
+    blocks: withoutPacked(message, screen).map((block) => screenedBlock(block, screen)),
   }))
+}
+
+function withoutPacked({ blocks, wake }: Message, screen: Screen): Block[] {
+  if (!wake?.pack) return blocks
+  const hidden = wake.pack.origins.filter(({ id, revision }) => screen.hides(id, revision))
+  return blocks.map((block, at) =>
+    hidden.some((origin) => origin.block === at) ? { type: 'text', text: gap } : block,
+  )
 }
 
 function screenedBlock(block: Block, screen: Screen): Block {

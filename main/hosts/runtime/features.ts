@@ -34,6 +34,7 @@ import { createWall } from '../../guards/wall/index.ts'
 import { createPeopleMethods } from '../../records/household/index.ts'
 import { createChildCare } from '../../work/children/index.ts'
 import { createLeaving } from '../../work/leaving/index.ts'
+import { createPacks } from '../../work/packs/index.ts'
 import { createSharing } from '../../work/sharing/index.ts'
 import { createHomeMethods } from './home-methods.ts'
 import { wireRecords } from './records.ts'
@@ -135,6 +136,7 @@ export function wireFeatures(foundation: Foundation) {
   const leaving = createLeaving(household)
   const workshop: Workshop = wireWorkshop({ ...household, pipeline, turns })
 
+  const packs = createPacks({ ...household, governed: integrity.governed })
   const safekeeping = wireSafekeeping(household)
   const lifecycles: Lifecycle[] = [
     records.models.encoders,
@@ -181,6 +183,7 @@ export function wireFeatures(foundation: Foundation) {
     ...outsideAgents.handlers,
     ...toolServers.handlers,
     ...integrity.handlers,
+    ...packs.handlers,
     ...workshop.handlers,
     ...safekeeping.handlers,
   }

@@ -25,6 +25,7 @@ export interface Conversations {
   find(caller: Caller, id: string): Thread
   byId(id: string): Thread
   describe(thread: Thread): Conversation
+  begin(caller: AgentCaller): Thread
   /** One that a workflow's step begins. Nobody watches it, so its agent is a scoped author. */
   createForStep(caller: AgentCaller, step: StepGrant & { title: string }): Thread
   /** Undefined unless a step began it. */
@@ -120,6 +121,7 @@ export function createConversations(
     describe,
     byId: (id) => store.one(selectThread, id),
 
+    begin: ({ person, agent }) => create(person.id, agent.id, null),
     createForStep: ({ person, agent }, { title, tools }) =>
       store.transaction(() => {
         const thread = create(person.id, agent.id, title)

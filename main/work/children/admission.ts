@@ -89,6 +89,8 @@ const decisions: Decisions = {
   rejections: open,
   invariants: open,
   governed: open,
+  // Their packs take files only from their agent's own folders.
+  packs: open,
   index: open,
   // The rule of visibility knows what a child or a guest may give and be given.
   shares: open,

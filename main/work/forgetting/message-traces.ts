@@ -1,5 +1,5 @@
 import type { Reader } from '../../base/store/index.ts'
-import type { Block, ToolCallBlock, ToolResultBlock } from '../../contract/index.ts'
+import type { Block, Message, ToolCallBlock, ToolResultBlock } from '../../contract/index.ts'
 import type { Target } from '../../records/vault/index.ts'
 import { erasedMark, type Quotations } from './quotations.ts'
 import { scrubbedGateBlock, scrubbedRuling, withScrubbedRuling } from './ruling-traces.ts'
@@ -36,13 +36,14 @@ export function tracesInConversation(
     place.id,
   )) {
     const blocks = JSON.parse(row.blocks) as Block[]
-    isMentioned ||= blocks.some(
+    const unpacked = withoutPacked(blocks, row.details, quotations)
+    isMentioned ||= unpacked.some(
       (block) =>
         (block.type === 'text' || block.type === 'reasoning') &&
         (quotations.names(block.text) || quotations.quotes(block.text)),
     )
 
-    const scrubbed = blocks.map(scrub)
+    const scrubbed = unpacked.map(scrub)
     const changed = scrubbed.filter(
       (block, at) => JSON.stringify(block) !== JSON.stringify(blocks[at]),
     )
@@ -144,6 +145,14 @@ function scrubberFor(
     const isCrofts = block.type === 'notice' || block.type === 'remark'
     return isCrofts && quotations.names(JSON.stringify(block)) ? quotations.redacted(block) : block
   }
+}
+
+/** Croft, and not a person, put a pack's copy of the note into a conversation. */
+function withoutPacked(blocks: Block[], details: string, quotations: Quotations): Block[] {
+  if (!quotations.names(details)) return blocks
+  const origins = (JSON.parse(details) as Pick<Message, 'wake'>).wake?.pack?.origins ?? []
+  const erased = new Set(origins.filter(({ id }) => quotations.names(id)).map(({ block }) => block))
+  return blocks.map((block, at) => (erased.has(at) ? { type: 'text', text: erasedMark } : block))
 }
 
 /** A reply lists the notes that its prompt was given. */

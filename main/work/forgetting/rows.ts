@@ -2,6 +2,7 @@ import type { Foundation } from '../../base/foundation.ts'
 import { eraseAuditWords } from '../../guards/integrity/index.ts'
 import { noteId, type Target } from '../../records/vault/index.ts'
 import { eraseImportedName } from '../imports/index.ts'
+import { erasePackParts } from '../packs/index.ts'
 import { pointsAt } from './message-traces.ts'
 import { type Quotations, quotationsOf } from './quotations.ts'
 import { scrubRuledActions } from './ruled-actions.ts'
@@ -19,6 +20,11 @@ export function scrubRows(needs: Foundation, target: Target, traces: Traces): vo
     scrubRuledActions(needs, target, quotations)
     eraseAuditWords(needs, traces.auditEntries)
     scrubActions(needs, target, quotations)
+    erasePackParts(
+      needs,
+      ({ personId, origin, text }) =>
+        quotations.names(origin) || (personId === target.vault.personId && quotations.quotes(text)),
+    )
     for (const path of target.paths) scrubName(needs, target, path)
     if (target.vault.kind !== 'shared') scrubTasks(needs, target, quotations)
   })

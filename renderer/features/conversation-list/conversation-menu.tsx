@@ -1,4 +1,4 @@
-import { ChartColumn, Download, Layers, Pencil, Share2, Trash2 } from 'lucide-react'
+import { ChartColumn, Download, Layers, Pencil, Share2, Sprout, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Conversation } from '../../../main/contract/index.ts'
 import { call } from '../../client/runtime.ts'
@@ -9,6 +9,7 @@ import { Menu } from '../../ui/menu.tsx'
 import { offerFile } from '../../ui/offer-file.ts'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { forgetUnsent } from '../conversation/unsent.ts'
+import { RestartDialog } from '../integrity/packs/restart-offer.tsx'
 import { PromptDialog } from '../prompts/prompt-dialog.tsx'
 import { ShareDialog } from '../sharing/share-dialogs.tsx'
 import { useOthers } from '../sharing/use-others.ts'
@@ -16,9 +17,9 @@ import { TurnUsage } from '../usage/turn-usage.tsx'
 
 export function ConversationMenu(props: { conversation: Conversation; label: string }): ReactNode {
   const { id, title, agent } = props.conversation
-  const [dialog, setDialog] = useState<'rename' | 'share' | 'prompt' | 'usage' | 'delete' | null>(
-    null,
-  )
+  const [dialog, setDialog] = useState<
+    'rename' | 'share' | 'prompt' | 'usage' | 'restart' | 'delete' | null
+  >(null)
   const close = () => setDialog(null)
   const share = { title: 'Share', icon: Share2, run: () => setDialog('share') }
   const hasOthers = useOthers().length > 0
@@ -31,6 +32,7 @@ export function ConversationMenu(props: { conversation: Conversation; label: str
           { title: 'Rename', icon: Pencil, run: () => setDialog('rename') },
           ...(hasOthers ? [share] : []),
           { title: 'Export', icon: Download, run: () => void download(id).catch(toastFailure) },
+          { title: 'Start afresh from here', icon: Sprout, run: () => setDialog('restart') },
           { title: 'What the prompt holds', icon: Layers, run: () => setDialog('prompt') },
           { title: 'Tokens and cost', icon: ChartColumn, run: () => setDialog('usage') },
           { title: 'Delete', icon: Trash2, danger: true, run: () => setDialog('delete') },
@@ -39,6 +41,7 @@ export function ConversationMenu(props: { conversation: Conversation; label: str
       {dialog === 'rename' && <RenameDialog id={id} title={title} onClose={close} />}
       {dialog === 'share' && <ShareDialog source={{ kind: 'conversation', id }} onClose={close} />}
       {dialog === 'prompt' && <PromptDialog agent={agent} conversationId={id} onClose={close} />}
+      {dialog === 'restart' && <RestartDialog conversationId={id} onClose={close} />}
       {dialog === 'usage' && (
         <Dialog wide title="Tokens and cost" onClose={close}>
           <TurnUsage conversationId={id} />

@@ -24,6 +24,7 @@ import { Avatar, Time } from '../../ui/marks.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { UnsupportedClaims, WakeNotice } from '../claims/transcript-notices.tsx'
 import { DecideMenu } from '../integrity/decided/selection-offers.tsx'
+import { PackCard } from '../integrity/packs/pack-card.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
 import { addressOf } from './attachments.ts'
 import { regenerate, retry, sayInstead } from './branching.ts'
@@ -66,7 +67,9 @@ export function MessageRow(props: RowProps): ReactNode {
 
   return (
     <div className="column" data-sought={props.isSought} data-message={message.id}>
-      {message.wake ? (
+      {message.wake?.pack ? (
+        <PackCard message={message} pack={message.wake.pack} agent={props.agent} />
+      ) : message.wake ? (
         <WakeNotice message={message} wake={message.wake} agent={props.agent} />
       ) : (
         <Ordinary {...props} />

@@ -7,6 +7,7 @@ import { AuditTab } from './audit/audit-tab.tsx'
 import { ContradictionsTab } from './contradictions/contradictions-tab.tsx'
 import { GateTab } from './gate/gate-tab.tsx'
 import { DecidedTab } from './decided/decided-tab.tsx'
+import { PacksTab } from './packs/packs-tab.tsx'
 
 const titles: Record<DecisionsSection, string> = {
   decided: 'Decided',
@@ -26,7 +27,7 @@ export function DecisionsScreen({ agent }: { agent: Agent }): ReactNode {
 
         {section === 'contradictions' && <ContradictionsTab />}
 
-        {section === 'packs' && agent.name}
+        {section === 'packs' && <PacksTab agent={agent} />}
 
         {section === 'gate' && <GateTab agent={agent} />}
 

@@ -23,6 +23,7 @@ import { gate } from './22-gate.ts'
 import { governed } from './23-governed.ts'
 import { meaning } from './24-meaning.ts'
 import { rulings } from './25-rulings.ts'
+import { packs } from './26-packs.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -54,4 +55,5 @@ export const migrations: string[] = [
   governed,
   meaning,
   rulings,
+  packs,
 ]

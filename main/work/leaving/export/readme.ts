@@ -25,7 +25,7 @@ Exported from Croft at ${at.toISOString()}.
 - \`discarded/\`: the edits made outside Croft that you discarded
 - \`settings.json\`: you, your agents, models, tool servers, folders, projects, grants and budgets
 - \`shares/\`: what you have shared, and with whom
-- \`records/\`: usage, inbox items, actions, the audit log, false alarms, unsent drafts, background tasks, every version of your
+- \`records/\`: usage, inbox items, actions, the audit log, false alarms, packs, unsent drafts, background tasks, every version of your
   workflows and custom steps, their runs and logs, and claims, checks and evidence, as one JSON object to a line
 - \`household-changes.json\`: what you and your agents changed in the household's vault
 - \`left-out.json\`: each file that could not be taken, and why. It is written last, so an archive

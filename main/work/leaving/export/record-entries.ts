@@ -42,6 +42,12 @@ const records: Record<string, RecordKind> = {
     table: 'false_alarms',
     fields: `'at', at, 'entry', entry, 'finding', position`,
   },
+  packs: {
+    table: 'packs',
+    fields: `'id', id, 'agent', ${agentName}, 'heading', json(heading), 'signature', signature,
+             'parts', (SELECT json_group_array(json(part) ORDER BY position)
+                       FROM pack_parts WHERE pack_id = packs.id)`,
+  },
   drafts: { table: 'drafts', fields: `'key', key, 'text', text` },
   tasks: {
     table: 'tasks',
