@@ -21,6 +21,7 @@ import { leavingCommands } from './commands/leaving.ts'
 import { models } from './commands/models.ts'
 import { notes } from './commands/notes.ts'
 import { outsideAgentCommands } from './commands/outside-agents.ts'
+import { packCommands } from './commands/packs.ts'
 import { peopleCommands } from './commands/people.ts'
 import { projectCommands } from './commands/projects.ts'
 import { providers } from './commands/providers.ts'
@@ -76,6 +77,7 @@ const commands = [
   recallCommands,
   forgettingCommands,
   decidedCommands,
+  packCommands,
   importCommands,
   backupCommands,
   syncCommands,

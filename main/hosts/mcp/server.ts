@@ -50,6 +50,14 @@ const identityTool = {
   annotations: { readOnlyHint: true },
 }
 
+const packTool = {
+  name: 'soul_pack',
+  title: 'Packs',
+  description: 'Reads a pack that the person has given you. Without an id, lists them.',
+  inputSchema: { type: 'object', properties: { id: { type: 'string' } } },
+  annotations: { readOnlyHint: true },
+}
+
 const briefInstructions = 'soul_vault is the one way to your notes. soul_identity says who you are.'
 const resourceNotFound = -32002
 
@@ -85,21 +93,33 @@ function offerTools(server: Server, call: Call, clientName: () => string | undef
     if (name === identityTool.name)
       return { content: [said((await call('identity.read', {})).text)] }
 
+    if (name === packTool.name) return { content: [said(await packText(call, input))] }
+
     const client = clientName()
     return resultOf(
       await call('tools.call', { name, input, client: client && excerpt(client, 80) }),
     )
   }
 
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({
-    tools: [...(await call('tools.list', {}).catch(failRequest)).tools, identityTool],
-  }))
+  server.setRequestHandler(ListToolsRequestSchema, async () => {
+    const { tools } = await call('tools.list', {}).catch(failRequest)
+    const { packs } = await call('packs.list', {}).catch(failRequest)
+    return { tools: [...tools, identityTool, ...(packs.length > 0 ? [packTool] : [])] }
+  })
   server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
     useTool(params.name, params.arguments ?? {}).catch((cause: unknown) => {
       const error = toCroftError(cause).toJSON()
       return resultOf({ state: 'failed', text: inWords(error), error })
     }),
   )
+}
+
+async function packText(call: Call, input: unknown): Promise<string> {
+  const { id } = input as { id?: string }
+  if (id) return (await call('packs.markdown', { id })).markdown
+
+  const { packs } = await call('packs.list', {})
+  return packs.map((pack) => `${pack.id}: ${pack.title}`).join('\n') || 'You have been given none.'
 }
 
 function resultOf({ text, images = [], ...outcome }: Output<'tools.call'>): CallToolResult {
