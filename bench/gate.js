@@ -1,12 +1,11 @@
 // The gate's speed: npm run bench -- gate [--entries 1000] [--rounds 40] [--models FOLDER]
 // It downloads the gate's two models, unless FOLDER is the models/encoders of a home that has them.
 import assert from 'node:assert/strict'
-import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { startScriptedModel } from '../e2e/support/scripted-model.ts'
 import { entryAt, mostEntries, replyAt } from './decided.js'
-import { startHome } from './homes.js'
+import { giveGateModels, startHome } from './homes.js'
 import { ratioHeading, reportRatio, sideBySide } from './timing.js'
 
 const options = {
@@ -18,7 +17,6 @@ const { values } = parseArgs({ options, allowPositionals: true })
 const [few, rounds] = [Number(values.entries), Number(values.rounds)]
 const many = few * 10
 assert.ok(few >= 20 && many <= mostEntries, `--entries takes 20 to ${mostEntries / 10}`)
-const gateModels = ['all-minilm', 'deberta-nli']
 
 async function fill(home, count) {
   console.error(`Adding ${count} entries…`)
@@ -30,15 +28,6 @@ async function fill(home, count) {
 }
 
 const settle = async (home) => assert.deepEqual(await home.call('index.settle', {}), { left: [] })
-
-async function giveModels(home, from) {
-  for (const model of gateModels) {
-    const folder = join(home.root, 'models', 'encoders', model)
-    if (from) cpSync(join(from, model), folder, { recursive: true })
-    await home.call('models.install', { role: 'embedding', model, wait: true })
-  }
-  await settle(home)
-}
 
 /** Each call has a reply that its home has never seen, and must catch the wrong fact in it. */
 function checking(home, firstSeed, hasModels) {
@@ -80,8 +69,8 @@ try {
   const withoutModels = await atBothSizes(1000, false)
 
   console.error('Making a vector for each entry…')
-  await giveModels(small, values.models)
-  await giveModels(large, join(small.root, 'models', 'encoders'))
+  await giveGateModels(small, values.models)
+  await giveGateModels(large, join(small.root, 'models', 'encoders'))
   const withModels = await atBothSizes(2000, true)
 
   console.log(ratioHeading)

@@ -1,4 +1,5 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import assert from 'node:assert/strict'
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { createCroft } from '../e2e/support/croft-process.ts'
 import { homeAt } from '../main/base/home/index.ts'
@@ -46,6 +47,16 @@ export async function startHome(model) {
       return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
     },
   }
+}
+
+/** Downloads the gate's two models, or copies them from another home's models/encoders. */
+export async function giveGateModels(home, from) {
+  for (const model of ['all-minilm', 'deberta-nli']) {
+    const folder = join(home.root, 'models', 'encoders', model)
+    if (from) cpSync(join(from, model), folder, { recursive: true })
+    await home.call('models.install', { role: 'embedding', model, wait: true })
+  }
+  assert.deepEqual(await home.call('index.settle', {}), { left: [] })
 }
 
 /** Fills a vault in one commit, which is far quicker than a write for each note. */

@@ -20,6 +20,7 @@ const others = [
   'leaving',
   'locomo',
   'memory-server',
+  'rejections',
   'terminal',
   'wall',
   'workflows',

@@ -88,10 +88,15 @@ function leadOf({ quote, part, declined }: Clause, idea: Idea, cosine: number): 
 
 /** Of the wordings tried, this one best told a revival from another proposal on its subject. */
 function questionOf({ part, idea }: Lead): [premise: string, hypothesis: string] {
-  const premise = /[.?!]$/.test(part.text) ? part.text : `${part.text}.`
-  const lowered = idea.text.charAt(0).toLowerCase() + idea.text.slice(1)
   const isInfinitive = idea.isAction && !/^\S{2,}(?<!br|spr|sw|str)ing\b/i.test(idea.text)
-  return [premise, `The suggestion is ${isInfinitive ? `to ${lowered}` : idea.text}.`]
+  return [
+    `The suggestion is: ${lowered(withoutFraming(part.text))}.`,
+    `The suggestion is ${isInfinitive ? 'to ' : ''}${lowered(idea.text)}.`,
+  ]
+}
+
+function lowered(text: string): string {
+  return text.replace(/^(?!I\b)\p{Lu}(?=\p{Ll}*(?:\P{L}|$))/u, (letter) => letter.toLowerCase())
 }
 
 /** A sentence is held to the idea that it fits best. */

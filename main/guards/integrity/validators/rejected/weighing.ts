@@ -24,6 +24,7 @@ const perStance: Record<Stance, number> = {
   declines: -Infinity,
 }
 const forAlternative = -3
+const fewIdeas = 100
 const leastFinding = 2.5
 const leastDoubt = 1.5
 
@@ -36,12 +37,14 @@ export function worthAsking(lead: Lead): boolean {
   return lead.cosine > (lead.part.stance === 'states' ? 0.4 : 0.18)
 }
 
+/** The more ideas there are, the likelier that one is near by chance, so the more it takes. */
 export function scoreOf(
   lead: Lead,
   { entailment, contradiction }: Inference,
-  _ideaCount: number,
+  ideaCount: number,
 ): number {
-  return priorOf(lead) + Math.log(entailment / contradiction)
+  const crowding = Math.log(Math.max(1, ideaCount / fewIdeas))
+  return priorOf(lead) + Math.log(entailment / contradiction) - crowding
 }
 
 export function surenessFrom(score: number): Sureness | undefined {
