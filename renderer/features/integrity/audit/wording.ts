@@ -27,7 +27,7 @@ export function titleOf({ erased, summary, kind, type, decision, tried }: AuditE
   if (type === 'decision' && decision) return `${decisionTitles[decision]}, after being held back`
   const title = erased ? (kind ? `${kindTitles[kind]} (words erased)` : typeTitles[type]) : summary
   if (tried.includes('reground')) return `${title}, after a re-ground`
-  return tried.includes('repair') ? `${title}, repaired` : title
+  return tried.includes('repair') ? `${title}, after a repair` : title
 }
 
 export function firstReasonOf({ findings, doubts, notRun }: AuditEntry): string | undefined {

@@ -67,7 +67,7 @@ function Move({ step }: { step: AuditEntry }): ReactNode {
 
   return (
     <li className="drift-move">
-      <strong className="drift-points">{points === 0 ? '÷2' : change}</strong>
+      <strong className="drift-points">{points === 0 ? 'Half' : change}</strong>
       <div className="grow stack tight">
         <div className="row wrap">
           <span>{titleOf(step)}</span>
