@@ -53,7 +53,7 @@ export const auditEntry = z.object({
   kind: governedKind.nullable(),
   verdict: verdict.nullable(),
   policy: gatePolicy.nullable(),
-  /** What had been tried for this action before. */
+  /** What was tried just before it. */
   tried: z.array(z.enum(['repair', 'reground'])),
   /** What it added to the conversation's drift, or took off, and the drift after it. */
   points: z.number(),

@@ -18,6 +18,7 @@ export interface Deed {
 export interface Spent {
   repair?: boolean
   reground?: boolean
+  unmendable?: boolean
 }
 
 /** The integrity gate, which lies above the pipeline and is handed to it. */

@@ -68,7 +68,7 @@ export async function judge(fences: Fences, use: Use): Promise<Verdict> {
     const tool = { name: action.name, input: parsed, effects }
     const ruling = await hearing.rule(
       { kind, caller: actor.caller, via: use.via, conversationId, summary, text, tool },
-      { repair: !mendable || repair !== undefined, reground: use.isRegrounded },
+      { unmendable: !mendable, repair: repair !== undefined, reground: use.isRegrounded },
     )
 
     if (ruling.verdict === 'repair' && mendable && !repair) {

@@ -52,7 +52,7 @@ interface UnattendedParts {
 }
 
 /** Arguments that another program holds cannot be changed. */
-const unmendable = { repair: true }
+const unmendable = { unmendable: true }
 
 export function createUnattended(
   needs: CoveredNeeds & { gate: ActionGate },
@@ -127,7 +127,7 @@ export function createUnattended(
         const original = await gate.rule(said, signal, {})
         const repair = original.verdict === 'repair' ? original : undefined
         const mended = repair ? { ...said, text: mendText(text, text, repair.findings) } : said
-        const last = repair ? await gate.rule(mended, signal, unmendable) : original
+        const last = repair ? await gate.rule(mended, signal, { repair: true }) : original
         hear(ruled(last, repair).ruling)
         // A model seldom says the same twice, so a yes is for this step and these findings.
         enforce(mended, last, [identity, 'answer'])

@@ -14,6 +14,7 @@ import {
   listEntries,
   readEntry,
   stepsOf,
+  wasJustRegrounded,
 } from './reading.ts'
 import { verifyChain } from './verifying.ts'
 import { createWitness } from './witness.ts'
@@ -30,6 +31,7 @@ export interface AuditLog {
   read(caller: Caller, id: string): AuditEntry
   fingerprintsOf(id: string): string[]
   driftOf(conversationId: string): number
+  wasJustRegrounded(conversationId: string | undefined): boolean
   driftChart(conversationId: string): Output<'gate.drift'>
   stepsOf(conversationId: string): ReturnType<typeof stepsOf>
   handlers: Handlers<`audit.${string}`>
@@ -84,6 +86,7 @@ export function createAuditLog(needs: IntegrityNeeds): AuditLog {
     read: (caller, id) => readEntry(store, caller, id),
     fingerprintsOf: (id) => fingerprintsOf(store, id),
     driftOf: (conversationId) => driftOf(store, conversationId),
+    wasJustRegrounded: (conversationId) => wasJustRegrounded(store, conversationId),
     driftChart: (conversationId) => driftChart(store, conversationId),
     stepsOf: (conversationId) => stepsOf(store, conversationId),
     lifecycle: {

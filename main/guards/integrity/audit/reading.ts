@@ -117,6 +117,12 @@ export function driftOf(store: Store, conversationId: string): number {
   return store.get<{ drift: number }>(sql, conversationId, 1)?.drift ?? 0
 }
 
+export function wasJustRegrounded(store: Store, conversationId: string | undefined): boolean {
+  const sql = `SELECT verdict FROM audit_entries WHERE conversation_id = ? AND type = 'ruling'
+               ORDER BY number DESC LIMIT 1`
+  return store.get<Pick<EntryRow, 'verdict'>>(sql, conversationId ?? null)?.verdict === 'reground'
+}
+
 export function driftChart(store: Store, conversationId: string): Output<'gate.drift'> {
   const rows = store.all<ShownRow>(
     `${selectShown} ${newestWithDrift}`,

@@ -51,7 +51,9 @@ export function createGate(needs: IntegrityNeeds, parts: Examiners & { audit: Au
   function record(action: GovernedAction, found: Examination, policy: GatePolicy, tried: Tried) {
     const { kind, caller, conversationId, summary, via, text } = action
     const marks = marksOf(found, policy)
-    const step = { marks, regrounded: tried.reground === true }
+    // All of a turn's later calls have spent its re-ground, and only the first may halve the drift.
+    const regrounded = tried.reground === true && audit.wasJustRegrounded(conversationId)
+    const step = { marks, regrounded }
     const drift =
       conversationId === undefined ? undefined : driftAfter(audit.driftOf(conversationId), step)
     const verdict = verdictOn(found, { policy, kind, onlyReads: onlyReads(action), tried, drift })
@@ -66,7 +68,7 @@ export function createGate(needs: IntegrityNeeds, parts: Examiners & { audit: Au
       drift,
       facts: {
         policy,
-        tried: (['repair', 'reground'] as const).filter((each) => tried[each]),
+        tried: regrounded ? ['reground'] : tried.repair ? ['repair'] : [],
         marks,
         notRun: found.notRun.length,
         points: drift === undefined ? 0 : pointsFor(marks),

@@ -22,16 +22,16 @@ const questions: Record<Finding['validator'], string> = {
   grounding: 'Do the words make a claim of which this is true?',
 }
 
-type Answer = 'yes' | 'no' | 'unsure'
+const possibleAnswers = ['yes', 'no', 'unsure'] as const
+type Answer = (typeof possibleAnswers)[number]
 
 /** Undefined unless there is exactly one plain answer for each question. */
 export function answersIn(reply: string, count: number): Answer[] | undefined {
   const lists = [...reply.matchAll(/"answers"\s*:\s*\[([^\]]*)\]/g)]
   const words = lists[0]?.[1]?.split(',') ?? []
-  const answers = words.flatMap((word) => {
-    const answer = /^\s*"(yes|no|unsure)"\s*$/.exec(word.toLowerCase())?.[1]
-    return answer ? [answer as Answer] : []
-  })
+  const answers = words.flatMap((word) =>
+    possibleAnswers.filter((answer) => word.trim().toLowerCase() === `"${answer}"`),
+  )
   const isWhole = lists.length === 1 && words.length === count && answers.length === count
   return isWhole ? answers : undefined
 }

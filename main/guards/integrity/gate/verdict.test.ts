@@ -37,7 +37,7 @@ const anyCircumstances = fc.record({
   policy: oneOf(gatePolicy.options),
   kind: oneOf(governedKind.options),
   onlyReads: fc.boolean(),
-  tried: fc.record({ repair: fc.boolean(), reground: fc.boolean() }),
+  tried: fc.record({ repair: fc.boolean(), reground: fc.boolean(), unmendable: fc.boolean() }),
   drift: maybe(fc.nat(200)),
 })
 const rank = (verdict) => verdicts.indexOf(verdict)
@@ -71,6 +71,7 @@ test('a verdict can always be carried out, and only what was checked and clean p
         found.findings.length + found.doubts.length + silent.length === 0,
       )
       expect(now.tried[verdict]).not.toBe(true)
+      if (now.tried.unmendable) expect(verdict).not.toBe('repair')
       if (now.drift === undefined) expect(['reground', 'abandon']).not.toContain(verdict)
     }),
     seeded,

@@ -13,6 +13,8 @@ import type { Examination } from '../governed-action.ts'
 export interface Tried {
   repair?: boolean
   reground?: boolean
+  /** Whoever asks has no way to repair it. */
+  unmendable?: boolean
 }
 
 export interface Circumstances {
@@ -53,11 +55,11 @@ function responseTo(finding: Finding, now: Circumstances): Verdict {
   if (wanted === 'escalate' || tried.reground) return 'escalate'
 
   // A reply is repaired by asking the model again. Anything else only by a certain mend.
-  const isMendable = kind === 'reply' || finding.mend !== undefined
-  if (wanted === 'repair' && isMendable && !tried.repair) return 'repair'
+  const hasMeans = kind === 'reply' || finding.mend !== undefined
+  const mayRepair = hasMeans && !tried.repair && !tried.unmendable
+  if (wanted === 'repair' && mayRepair) return 'repair'
 
-  const mayReground =
-    kind === 'reply' || finding.asks === 'reground' || (isMendable && !tried.repair)
+  const mayReground = kind === 'reply' || finding.asks === 'reground' || mayRepair
   return drift !== undefined && mayReground ? 'reground' : 'escalate'
 }
 

@@ -57,6 +57,7 @@ export function DriftGauge({ conversationId }: { conversationId: string }): Reac
   )
 }
 
+/** A step that follows a re-ground and adds nothing has halved it. */
 function movesDrift({ points, tried }: AuditEntry): boolean {
   return points !== 0 || tried.includes('reground')
 }
