@@ -14,6 +14,7 @@ export const longBrowserTests = [
   'children',
   'contradictions',
   'forgetting',
+  'packs',
   'gate',
   'imports',
   'leaving',

@@ -13,6 +13,7 @@ const ofNotes: MethodName[] = [
   'vaults.status',
   'vaults.activity',
   'forgetting.list',
+  'packs.read',
   'governed.list',
   'governed.read',
 ]

@@ -34,14 +34,15 @@ export function replyAction(needs: TurnNeeds, thread: Thread, text: string): Gov
 export async function ruleOnReply(
   needs: TurnNeeds,
   thread: Thread,
-  { blocks }: NewMessage,
+  { blocks, given = [], recalled = [] }: NewMessage,
   signal: AbortSignal,
 ): Promise<Ruled | undefined> {
   const text = spokenText(blocks)
   if (text.trim() === '') return undefined
 
   const tried = triedIn(needs.conversations.messages.sinceLastHeard(thread))
-  return { ruling: await needs.gate.rule(replyAction(needs, thread, text), signal, tried), tried }
+  const action = { ...replyAction(needs, thread, text), read: [...given, ...recalled] }
+  return { ruling: await needs.gate.rule(action, signal, tried), tried }
 }
 
 /** What has been tried since the agent's words last went through, or it was last spoken to. */

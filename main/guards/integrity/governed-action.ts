@@ -14,6 +14,8 @@ export interface GovernedAction {
   summary: string
   /** The words that it adds: the reply, or the new lines of a note or a file. May be empty. */
   text: string
+  /** The notes that a reply's prompt carried or recalled. The reply is not stored yet. */
+  read?: { id: string; revision: string }[]
   /** Absent for a reply. */
   tool?: { name: string; input: unknown; effects: Effect[] }
 }

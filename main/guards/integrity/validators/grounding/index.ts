@@ -78,7 +78,8 @@ function assertionsIn(text: string, { kind, conversationId }: GovernedAction): A
     .toArray()
 }
 
-function evidenceFor(needs: IntegrityNeeds, { caller, conversationId }: GovernedAction): Evidence {
+function evidenceFor(needs: IntegrityNeeds, action: GovernedAction): Evidence {
+  const { caller, conversationId } = action
   const { conversations } = needs
   const messages: Message[] = conversationId
     ? conversations.messages.of(conversations.find(caller, conversationId))
@@ -87,6 +88,7 @@ function evidenceFor(needs: IntegrityNeeds, { caller, conversationId }: Governed
   const worked = steps.filter(({ status }) => status === 'ok')
 
   const read = [
+    ...(action.read ?? []),
     ...messages.flatMap(({ given = [], recalled = [] }) => [...given, ...recalled]),
     ...messages.flatMap(({ wake }) => wake?.pack?.origins ?? []),
     ...worked.flatMap(({ name, text }) => {
