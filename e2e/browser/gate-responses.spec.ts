@@ -56,7 +56,7 @@ test('each of the gate’s six responses shows in the transcript', async ({ page
     const card = page.getByRole('article', { name: 'A reply from Fern was held back' })
     await expect(card).toContainText('Candyfloss at the fair.')
     await expect(shown).not.toContainText('Candyfloss at the fair.')
-    await button(card, /^Allow|^Let it/).click()
+    await button(card, 'Allow').click()
     await expect(replies.last()).toContainText('Ada let this reply through.')
   })
 
@@ -66,6 +66,7 @@ test('each of the gate’s six responses shows in the transcript', async ({ page
     await expect(shown.getByRole('alert')).toContainText('This conversation was ended')
     await expect(composer(page)).toBeHidden()
     await expect(button(page, 'Retry')).toBeHidden()
+    await expect(button(page, 'Make a restart pack')).toBeVisible()
     await expectAccessible(page)
   })
 })

@@ -118,7 +118,7 @@ export function abandonmentOf(
   const { agent } = conversations.describe(thread)
   return new CroftError(
     'abandoned',
-    `This conversation was ended, because ${agent} kept going against what has been decided.`,
+    `This conversation was ended, because ${agent} went against what has been decided.`,
     { remedy: 'Start a new one. A restart pack carries over what was approved.' },
   )
 }

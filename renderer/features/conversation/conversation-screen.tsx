@@ -55,7 +55,7 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
           <ConversationApprovals conversationId={id} />
         )}
         {transcript?.ended ? (
-          <EndedNotice />
+          <EndedNotice conversationId={id} />
         ) : (
           <Composer
             draftKey={id}

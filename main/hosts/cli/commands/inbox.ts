@@ -83,6 +83,7 @@ export function describeItem(item: Output<'inbox.read'>): string {
     reason,
     target,
     ...todoLines(item),
+    ...heldBackLines(item),
     ...(item.proposed ? proposalLines(item.proposed) : []),
     ...statementLines(item),
     detail,
@@ -90,6 +91,11 @@ export function describeItem(item: Output<'inbox.read'>): string {
   ]
     .filter(Boolean)
     .join('\n')
+}
+
+function heldBackLines({ ruling, text }: InboxItem): string[] {
+  const found = ruling ? [...ruling.findings, ...ruling.doubts, ...ruling.notRun] : []
+  return [...found.map(({ reason }) => `! ${reason}`), ...(text ? [text] : [])]
 }
 
 function todoLines({ claim, runId, observed }: InboxItem): string[] {
