@@ -53,7 +53,8 @@ export async function assemble(
       else parts.push(part)
       await breathe()
     }
-    for (const question of await openQuestions(needs, caller)) parts.push(fitter.take(question))
+    const waiting = await openQuestions(needs, caller, await reader.entries())
+    parts.push(...waiting.map((question) => fitter.take(question)))
   }
 
   const carried = new Set(order.carried?.map(keyOf))

@@ -1,18 +1,31 @@
 import type { AgentCaller } from '../../base/caller.ts'
+import { excerpt } from '../../base/text.ts'
 import type { InboxItem } from '../../contract/index.ts'
+import type { Entry } from '../../guards/integrity/index.ts'
 import type { PackNeeds } from './needs.ts'
 import type { Read } from './sources.ts'
 
 /** An item's own words may be the very text that was held back, so a pack has words of its own. */
 const wordings: Partial<Record<InboxItem['kind'], (item: InboxItem) => string>> = {
   proposal: ({ title }) => `A proposal is neither accepted nor rejected yet: ${title}`,
-  contradiction: () =>
-    'Something that was said contradicts an approved entry. The entry stands until the person decides.',
+  contradiction: ({ contradiction }) =>
+    `Something contradicts “${excerpt(contradiction?.old.text ?? '', 200)}”, which stands until the person decides.`,
   escalation: () => 'A reply or an action is held back until the person decides.',
 }
 
 /** What waits in the inbox about this agent's decisions. */
-export async function openQuestions(needs: PackNeeds, caller: AgentCaller): Promise<Read[]> {
+export async function openQuestions(
+  needs: PackNeeds,
+  caller: AgentCaller,
+  entries: Entry[],
+): Promise<Read[]> {
+  const binding = new Set<string | undefined>(entries.map(({ note }) => note))
+  // A contradiction between two entries names no agent.
+  const isItsOwn = ({ agent, contradiction: sides }: InboxItem) =>
+    agent
+      ? agent === caller.agent.name
+      : binding.has(sides?.old.note) && binding.has(sides?.new.note)
+
   const questions: Read[] = []
   for (let cursor: string | undefined; ;) {
     const page = await needs.inbox.handlers['inbox.list'](
@@ -21,13 +34,13 @@ export async function openQuestions(needs: PackNeeds, caller: AgentCaller): Prom
     )
     for (const item of page.items) {
       const wording = wordings[item.kind]
-      if (!wording || item.agent !== caller.agent.name || item.person !== undefined) continue
+      if (!wording || !isItsOwn(item) || item.person !== undefined) continue
       questions.push({
         kind: 'waiting',
         label: 'In the inbox',
         text: wording(item),
         subject: item.id,
-        origin: item.conversationId,
+        origin: item.contradiction?.old.note ?? item.conversationId,
       })
     }
     cursor = page.next

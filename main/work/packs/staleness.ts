@@ -23,7 +23,7 @@ export async function changesSince(
   const isRestart = heading.kind === 'restart'
   const hasEntries = isRestart || parts.some(({ kind }) => kind === 'entry')
   const entries = hasEntries ? await reader.entries() : []
-  const waiting = isRestart ? await openQuestions(needs, caller) : []
+  const waiting = isRestart ? await openQuestions(needs, caller, entries) : []
 
   const standing = new Set([...entries.map(entryPart), ...waiting].map(versionOf))
   const changes: PackChange[] = []
@@ -61,6 +61,7 @@ function versionOf({ subject, revision }: Pick<PackPart, 'subject' | 'revision'>
 function nameOf({ kind, label, text }: Pick<PackPart, 'kind' | 'label' | 'text'>): string {
   if (kind === 'waiting') return 'A question in the inbox'
   if (kind === 'entry') return `The ${label.toLowerCase()} “${excerpt(text, 80)}”`
+  if (kind === 'note') return `The note ${label.replace(/^soul:\/\/[^/]+\//, '')}`
   return kind === 'conversation' ? `The conversation “${label}”` : `The ${kind} ${label}`
 }
 
