@@ -38,7 +38,7 @@ const scopeOptions = () => [
   option('--household', "everyone's agents"),
 ]
 const reasonOption = () => option('--reason <text>', 'why')
-const checkOption = () => option('--check <json>', 'what to check, as in docs/rules.md')
+const checkOption = () => option('--check <json>', 'what to check: the "rule" of invariants.add')
 
 function scopeOf(given: Scoping): GovernedScope | undefined {
   if (given.household) return { kind: 'household' }
