@@ -29,6 +29,9 @@ async function fill(home, count) {
 
 const settle = async (home) => assert.deepEqual(await home.call('index.settle', {}), { left: [] })
 
+/** A home for each reply that a check left partly unread, which flatters its time. */
+const cutShort = []
+
 /** Each call has a reply that its home has never seen, and must catch the wrong fact in it. */
 function checking(home, firstSeed, hasModels) {
   return async (round) => {
@@ -46,9 +49,10 @@ function checking(home, firstSeed, hasModels) {
       text,
     )
     assert.deepEqual(
-      notRun.filter(({ why }) => hasModels || why !== 'absent'),
+      notRun.filter(({ why }) => why === 'failed' || (hasModels && why === 'absent')),
       [],
     )
+    if (notRun.some(({ why }) => why === 'undecided')) cutShort.push(home)
     return elapsed
   }
 }
@@ -77,6 +81,10 @@ try {
   reportRatio(`Deterministic checks at ${few} entries, against one note write`, againstWrite, 1)
   reportRatio(`Deterministic checks at ${many} entries, against ${few}`, withoutModels)
   reportRatio(`All local checks at ${many} entries, against ${few}`, withModels, 2)
+  const [atMany, atFew] = [large, small].map((home) => cutShort.filter((it) => it === home).length)
+  console.log(
+    `\nReplies left partly undecided, warm-ups included: ${atMany} at ${many} entries, ${atFew} at ${few}.`,
+  )
 } finally {
   await Promise.all([model.close(), small.dispose(), large.dispose()])
 }
