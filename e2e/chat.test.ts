@@ -103,13 +103,6 @@ test('an unknown agent is refused before anything is read', async () => {
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^croft: .*Nobody.*\n$/)])
 })
 
-test('with no Croft running, chat holds the home itself', async () => {
-  await served.stop()
-  model.script('Here I am.')
-
-  expect(await chat('Hello\n')).toMatchObject({ status: 0, stdout: 'Here I am.\n', stderr: here })
-})
-
 test('a pipe gets only the words that passed the gate, and an escalation is asked on stderr', async () => {
   const rule = { on: 'text', words: ['fudge'], response: 'escalate' }
   const entries = [
@@ -125,4 +118,11 @@ test('a pipe gets only the words that passed the gate, and an escalation is aske
   expect(stderr).toMatch(
     /asked to put it right[^]*A reply from Fern was held back[^]*Or some fudge/,
   )
+})
+
+test('with no Croft running, chat holds the home itself', async () => {
+  await served.stop()
+  model.script('Here I am.')
+
+  expect(await chat('Hello\n')).toMatchObject({ status: 0, stdout: 'Here I am.\n', stderr: here })
 })
