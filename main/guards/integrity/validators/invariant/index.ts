@@ -30,7 +30,10 @@ export function createInvariantValidator(
     for (const reason of rules.faults)
       own.notRun.push({ validator: 'invariant', means: 'deterministic', why: 'failed', reason })
     if (text.trim() !== '')
-      own.findings.push(...examineText(rules.text, text), ...examineSize(rules.size, text))
+      own.findings.push(
+        ...examineText(rules.text, rules.sieve, text),
+        ...examineSize(rules.size, text),
+      )
     if (!tool) return [own]
 
     own.findings.push(...examineTool(rules.tool, tool))

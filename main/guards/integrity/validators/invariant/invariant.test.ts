@@ -39,6 +39,7 @@ test('words count whole and in any spelling, and a replacement is offered as a m
   ])
   expect(await found({ words: ['iphone'], replacement: 'iPhone' }, 'My iPhone')).toEqual([])
   expect(await found({ pattern: '\\d{4}( \\d{4})+' }, 'It is 1234 5678.')).toEqual(['1234 5678'])
+  expect(await found({ pattern: '^pin\\b.*\\d$' }, 'Hi\nPIN: 12\nBye')).toEqual(['PIN: 12'])
   expect(await found({ pattern: '(a+)+$' }, `${'a'.repeat(5000)}!`)).toEqual([])
 
   const signed = { must: 'include', words: ['Love, Fern'] }

@@ -17,6 +17,14 @@ export async function compilePattern(pattern: string): Promise<RE2JS> {
   }
 }
 
+/** Tells in one pass over a text which of the patterns match it, by their places in the list. */
+export async function compileSieve(patterns: string[]): Promise<(text: string) => number[]> {
+  const { RE2JS, RE2Set } = await import('re2js')
+  const set = new RE2Set(RE2Set.UNANCHORED, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE)
+  for (const pattern of patterns) set.add(pattern.normalize())
+  return (text) => set.match(text)
+}
+
 /** Refuses what a rule's shape alone does not show to be wrong. */
 export async function checkRule(rule: Rule | undefined): Promise<void> {
   if (rule?.on === 'path')

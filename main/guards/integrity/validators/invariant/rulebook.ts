@@ -5,7 +5,7 @@ import type { Entry, EntryIndex } from '../../entries.ts'
 import type { RuleEntry } from './breaches.ts'
 import { type CommandRule, commandRuleOf } from './command-rules.ts'
 import { type PathRule, pathRuleOf } from './path-rules.ts'
-import { type TextRule, textRuleOf } from './text-rules.ts'
+import { type Sieve, sieveOf, type TextRule, textRuleOf } from './text-rules.ts'
 import { type ToolRule, toolRuleOf } from './tool-rules.ts'
 
 /** The rules for one kind of action, ready to be held against it. */
@@ -15,6 +15,7 @@ export interface Rules {
   command: CommandRule[]
   tool: ToolRule[]
   text: TextRule[]
+  sieve: Sieve
   size: RuleEntry<'size'>[]
   /** Why a rule, such as one edited by hand, cannot be used. */
   faults: string[]
@@ -24,13 +25,15 @@ export interface Rulebook extends EntryIndex {
   rulesFor(kind: GovernedKind): Promise<Rules>
 }
 
-function joined(all: Partial<Rules>[]): Rules {
+async function joined(all: Partial<Rules>[]): Promise<Rules> {
+  const text = all.flatMap((each) => each.text ?? [])
   return {
     words: all.flatMap(({ words = [] }) => words),
     path: all.flatMap(({ path = [] }) => path),
     command: all.flatMap(({ command = [] }) => command),
     tool: all.flatMap(({ tool = [] }) => tool),
-    text: all.flatMap(({ text = [] }) => text),
+    text,
+    sieve: await sieveOf(text),
     size: all.flatMap(({ size = [] }) => size),
     faults: all.flatMap(({ faults = [] }) => faults),
   }

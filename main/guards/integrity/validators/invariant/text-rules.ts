@@ -2,7 +2,7 @@ import type { RE2JS } from 're2js'
 import { excerpt } from '../../../../base/text.ts'
 import type { Finding, RuleOn } from '../../../../contract/index.ts'
 import { breach, type RuleEntry } from './breaches.ts'
-import { compilePattern } from './patterns.ts'
+import { compilePattern, compileSieve } from './patterns.ts'
 import { occurrencesOf, phraseOf, type Tokens, tokensOf } from './phrases.ts'
 
 export interface TextRule {
@@ -23,14 +23,28 @@ export async function textRuleOf(entry: RuleEntry<'text'>): Promise<TextRule> {
   }
 }
 
-export function examineText(rules: TextRule[], text: string): Finding[] {
+/** Gives the rules whose patterns match a text. */
+export type Sieve = (text: string) => Set<TextRule>
+
+export async function sieveOf(rules: TextRule[]): Promise<Sieve> {
+  const patterned = rules.filter(({ pattern }) => pattern)
+  if (patterned.length === 0) return () => new Set()
+
+  const matching = await compileSieve(patterned.map(({ entry }) => entry.rule.pattern ?? ''))
+  return (text) => new Set(matching(text).flatMap((at) => patterned[at] ?? []))
+}
+
+export function examineText(rules: TextRule[], sieve: Sieve, text: string): Finding[] {
+  const matched = sieve(text)
   let tokens: Tokens | undefined
 
-  return rules.flatMap(({ entry, phrases, pattern }) => {
+  return rules.flatMap((rule) => {
+    const { entry, phrases, pattern } = rule
     const { must, replacement } = entry.rule
-    const found = pattern
-      ? matchesOf(pattern, text)
-      : phrases.flatMap((phrase) => occurrencesOf(phrase, (tokens ??= tokensOf(text))))
+    const found =
+      pattern && matched.has(rule)
+        ? matchesOf(pattern, text)
+        : phrases.flatMap((phrase) => occurrencesOf(phrase, (tokens ??= tokensOf(text))))
     if (must === 'include')
       return found.length > 0 ? [] : breach(entry, 'This leaves out what must be there.')
     if (found.length === 0) return []
@@ -45,8 +59,6 @@ export function examineText(rules: TextRule[], text: string): Finding[] {
 }
 
 function matchesOf(pattern: RE2JS, text: string): string[] {
-  if (!pattern.test(text)) return []
-
   const found = new Set<string>()
   for (const matcher = pattern.matcher(text); found.size <= mostQuotes && matcher.find();)
     found.add(text.slice(matcher.start(), matcher.end()))
