@@ -111,7 +111,7 @@ export const unjudged = [
   'governed.revise',
   // These change nothing.
   ...['tools.list', 'fences.checkCommand', 'wall.status', 'identity.read', 'index.settle'],
-  'gate.preview',
+  ...['gate.preview', 'packs.list', 'packs.markdown'],
   ...['workflows.preview', 'workflows.list', 'workflows.read', 'workflows.examples'],
   ...['steps.list', 'steps.read', 'cassettes.list', 'projects.list'],
   ...['runs.list', 'runs.read', 'runs.log', 'runs.artifacts', 'runs.artifact'],
