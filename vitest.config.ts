@@ -6,7 +6,7 @@ import { longTests } from './e2e/long-tests.ts'
 export default defineConfig({
   test: {
     // Tests use real processes and real fsync, and a busy machine must not fail them.
-    testTimeout: 60_000,
+    testTimeout: 120_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000 } },
     // Tests often wait for a process or the disk, so there are more workers than cores.

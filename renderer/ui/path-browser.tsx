@@ -1,5 +1,5 @@
 import { CornerLeftUp, History, type LucideIcon } from 'lucide-react'
-import { type ReactNode, useRef } from 'react'
+import type { ReactNode } from 'react'
 import { failureOf } from '../client/failures.ts'
 import { TextField } from './fields.tsx'
 import { ListItem, moveWithArrows } from './list-item.tsx'
@@ -30,21 +30,16 @@ interface PathBrowserProps {
 /** A path field with what lies there. A browser's own picker would not tell the path. */
 export function PathBrowser(props: PathBrowserProps): ReactNode {
   const { labels, path, onPath, listing, error, recent = [], children } = props
-  const list = useRef<HTMLDivElement>(null)
-
-  /** The item that was chosen is about to go, and would take the focus with it. */
-  function enter(folder: string): void {
-    onPath(folder)
-    list.current?.focus()
-    list.current?.scrollTo(0, 0)
-  }
 
   const item = ({ icon: Icon, name, path: to, size }: PathEntry) => (
     <ListItem
       key={to}
       title={to}
       current={size !== undefined && to === path}
-      onClick={() => (size === undefined ? enter(to) : onPath(to))}
+      onClick={({ currentTarget }) => {
+        if (size === undefined) keepFocusInList(currentTarget)
+        onPath(to)
+      }}
     >
       <Icon /> <span className="truncate grow">{name}</span>
       {size !== undefined && <span className="caption">{size}</span>}
@@ -61,7 +56,6 @@ export function PathBrowser(props: PathBrowserProps): ReactNode {
         onText={onPath}
       />
       <div
-        ref={list}
         className="path-browser"
         role="group"
         aria-label={labels.list}
@@ -93,4 +87,11 @@ export function PathBrowser(props: PathBrowserProps): ReactNode {
       {children}
     </div>
   )
+}
+
+/** The folder that was chosen is about to go, and would take the focus with it. */
+function keepFocusInList(item: HTMLElement): void {
+  const list = item.closest<HTMLElement>('.path-browser')
+  list?.focus()
+  list?.scrollTo(0, 0)
 }
