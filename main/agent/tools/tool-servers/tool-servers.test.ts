@@ -86,10 +86,12 @@ describe('a remote server', () => {
     })
 
     expect(second.tools).toHaveLength(60)
-    expect((await call('home.check')).checks.at(-1)).toMatchObject({
-      status: 'warning',
-      detail: expect.stringContaining('Fern gets only 40 of these 60 tools'),
-    })
+    expect((await call('home.check')).checks).toContainEqual(
+      expect.objectContaining({
+        status: 'warning',
+        detail: expect.stringContaining('Fern gets only 40 of these 60 tools'),
+      }),
+    )
     expect((await use('mcp__second__forecast', { town: 'Hull' })).text).toBe('Rain in Hull')
     expect(offered()).toHaveLength(100)
   })

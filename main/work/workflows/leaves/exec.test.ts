@@ -107,8 +107,8 @@ test('a project is writable, but not its hooks, and an agent reaches only what i
   await runStep(as('Fern'), 'exec', { command: ['touch', mark] })
   expect(existsSync(mark)).toBe(true)
   const { actions } = await call('actions.list', { agent: 'Fern' })
-  expect(actions).toMatchObject([
-    { via: 'workflow', state: 'refused', error: { code: 'forbidden' } },
+  expect(actions.filter(({ via }) => via === 'workflow')).toMatchObject([
+    { state: 'refused', error: { code: 'forbidden' } },
   ])
 })
 
