@@ -180,8 +180,8 @@ describe.runIf(process.platform === 'linux')('a local server', () => {
     expect(offered()).toHaveLength(9)
 
     writeFileSync(join(fern.workspace, 'broken'), '')
-    expect((await call('home.check')).checks.at(-1)).toMatchObject({
-      subject: 'Tool server "trials"',
+    const { checks } = await call('home.check')
+    expect(checks.find(({ subject }) => subject === 'Tool server "trials"')).toMatchObject({
       status: 'failed',
       detail: expect.stringContaining('exited with status 3'),
     })
