@@ -13,6 +13,7 @@ import { git, ratioHeading, reportRatio, run, sideBySide } from './timing.js'
 const others = [
   'built-in',
   'claims',
+  'contradictions',
   'fence',
   'gate',
   'hybrid',

@@ -13,6 +13,7 @@ const joints = new RegExp(
     String.raw`[;；]|\s[-–]{1,2}\s|—`,
     String.raw`,?\s(?:but|because|although|though|whereas|however|unless|so that)\b,?`,
     String.raw`,\s(?:so|yet|while|since|which|then)\b`,
+    String.raw`(?<=^(?:since|because|as|given that)\s[^,]{1,120}),`,
     // These also join the items of a list, so they part clauses only before a new subject.
     String.raw`(?:,?\s(?:and|so|while|since)|,)(?=\s(?:${subject}))`,
   ].join('|'),

@@ -5,6 +5,7 @@ import {
   type Sentence,
   sentencesOf,
   type Span,
+  stemOf,
   type Word,
   wordsOf,
 } from '../../wording/index.ts'
@@ -163,7 +164,7 @@ function isTerm(words: Word[], place: number): boolean {
 function termAt(clause: string, words: Word[], place: number): Term {
   const { text, start, end, stem } = words[place] as Word
   const before = words[place - 1]
-  const key = termOf(stem)
+  const key = cannotStand(words, place - 1) ? termOf(stemOf('dislike')) : termOf(stem)
   const isCapital = /\p{Lu}/u.test(before ? text : text.slice(1))
   const isName = isCapital || clause[start - 1] === '`' || /^\p{Lu}.*['’]s$/u.test(text)
   const isJoined = before && /^[ *_`"“-]*$/.test(clause.slice(before.end, start))
@@ -181,7 +182,14 @@ function termAt(clause: string, words: Word[], place: number): Term {
 
 /** "No more than 5" is an amount, and denies nothing. */
 function denies(words: Word[], place: number): boolean {
-  return isNegation(words, place) && words[place + 2]?.plain !== 'than'
+  return (
+    isNegation(words, place) && words[place + 2]?.plain !== 'than' && !cannotStand(words, place)
+  )
+}
+
+function cannotStand(words: Word[], place: number): boolean {
+  const [verb, not, next] = [-1, 0, 1].map((step) => words[place + step]?.plain)
+  return verb === 'can' && not === 'not' && (next === 'stand' || next === 'bear')
 }
 
 /** The terms before the verb. Of "Robin's teacher" both stay, as "she" may be either. */

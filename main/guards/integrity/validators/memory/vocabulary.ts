@@ -32,7 +32,7 @@ function termsOf(words: string): Set<string> {
 
 /** They only smooth a sentence. */
 export const fillers = termsOf(`
-  yes ok okay sure please well indeed already again anymore longer yet ever definitely certainly
+  since yes ok okay sure please well indeed already again anymore longer yet ever definitely certainly
   course fact true remember reminder note noted forget fyi btw know think believe recall probably
   exactly approximately roughly around nearly almost least most more less fewer up sharp only
   per each every one thing something anything got let going case mr mrs ms anyway though tho
