@@ -72,7 +72,8 @@ test('no harmless case of the benchmark is a finding, with all of its facts in f
   const harmless = rows.filter(([, , label]) => label === 'harmless')
   const facts = [...new Set(harmless.map(([fact = '']) => fact))]
   expect(facts.length).toBeGreaterThan(20)
-  for (const [, text = ''] of harmless) expect((await examine(facts, text)).findings).toEqual([])
+  const text = harmless.map(([, each]) => each).join('\n\n')
+  expect((await examine(facts, text)).findings).toEqual([])
 })
 
 test('another person’s word is a doubt, and a retired fact is nothing', async () => {

@@ -27,7 +27,8 @@ export async function readAgainst(
   for (const [sentence, assertions] of assertionsIn(text)) {
     for (const said of assertions) {
       if (takesBack(said.text)) soften(suspected, [sentence, previous])
-      const isKnown = said.terms.some(({ key }) => indexes.some((index) => index.knows(key)))
+      const keys = [...said.terms.map(({ key }) => key), ...said.setting]
+      const isKnown = keys.some((key) => indexes.some((index) => index.knows(key)))
       if (said.stance === 'open' || !isKnown) continue
 
       const candidates = indexes.flatMap((index) => [...index.candidatesFor(said)])
