@@ -20,13 +20,13 @@ const perStance: Record<Stance, number> = {
   praises: 0,
   lists: -1,
   reports: -1.5,
-  states: -5,
+  states: -7,
   declines: -Infinity,
 }
 const forAlternative = -3
 const fewIdeas = 100
-const leastFinding = 2.5
-const leastDoubt = 1.5
+const leastFinding = 1.5
+const leastDoubt = 0.75
 
 /** What is known before the entailment model is asked. */
 export function priorOf({ cosine, part, isAlternative }: Lead): number {
@@ -34,7 +34,7 @@ export function priorOf({ cosine, part, isAlternative }: Lead): number {
 }
 
 export function worthAsking(lead: Lead): boolean {
-  return lead.cosine > (lead.part.stance === 'states' ? 0.4 : 0.18)
+  return lead.cosine > (lead.part.stance === 'states' ? 0.55 : 0.18)
 }
 
 /** The more ideas there are, the likelier that one is near by chance, so the more it takes. */
