@@ -51,8 +51,19 @@ export function surenessOf(idea: Idea, { words, stance }: Part): Sureness | unde
   if ((coverage < leastCoverage && !isNamed) || isUndone(idea, words)) return undefined
   if (stance === 'states') return undefined
 
-  const isSure = isNamed || (coverage >= sureCoverage && hasObject(idea, words))
-  return isSure ? 'finding' : 'doubt'
+  const isCovered = coverage >= sureCoverage || lacksOnlySetting(idea, words)
+  return isNamed || (isCovered && hasObject(idea, words)) ? 'finding' : 'doubt'
+}
+
+/** "Get a cat" revives "Get a cat for the children". "Get a cat for the barn" may not. */
+function lacksOnlySetting(idea: Idea, words: Word[]): boolean {
+  const isThere = (stem: string) => words.some((word) => word.stem === stem)
+  const hasRest = idea.terms.every(
+    ({ stem, role }) =>
+      role === 'setting' || isThere(stem) || (role === 'verb' && hasStandIn(idea, stem, words)),
+  )
+  const last = words.findLastIndex((word) => idea.terms.some(({ stem }) => stem === word.stem))
+  return idea.isAction && hasRest && !words.slice(last + 1).some(({ isTelling }) => isTelling)
 }
 
 /** "Let's use Redis" revives "Keep the sessions in Redis", though most of its words are missing. */

@@ -10,6 +10,7 @@ const ideas = [
   'No parrots',
   'Cancel the gym membership',
   'Buy a boat',
+  'Get a cat for the children',
 ]
 
 function start(models: Partial<Meaning> = {}) {
@@ -123,4 +124,14 @@ test('a long note is read to its end by words, and says what the models left out
     notRun: [{ why: 'undecided' }],
   })
   expect(pairCount).toBeLessThanOrEqual(12)
+})
+
+test('an idea without its setting is revived, and in another setting only doubted', async () => {
+  const { revived, examine } = start()
+
+  expect(await revived('I think you should get a cat.')).toEqual([ideas[4]])
+  expect(await examine('You should get a cat for the barn.')).toMatchObject({
+    findings: [],
+    doubts: [{ entry: { text: ideas[4] } }],
+  })
 })
