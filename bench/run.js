@@ -22,6 +22,7 @@ const others = [
   'locomo',
   'memory-server',
   'rejections',
+  'senses',
   'terminal',
   'wall',
   'workflows',

@@ -98,6 +98,7 @@ test("a person's own events reach nobody else", async () => {
   await call('imports.undo', { id: things.imported })
   await call('workflows.retire', { name: things.workflow })
   await call('projects.remove', { name: things.project })
+  await call('senses.desk', { idleSeconds: 0 })
   await call('packs.delete', { id: things.pack })
   await call('people.signOut')
 

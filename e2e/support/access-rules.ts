@@ -9,6 +9,7 @@ import * as imports from './access-rules/imports.ts'
 import * as links from './access-rules/links.ts'
 import * as packs from './access-rules/packs.ts'
 import * as recall from './access-rules/recall.ts'
+import * as senses from './access-rules/senses.ts'
 import * as sync from './access-rules/sync.ts'
 import { workRules } from './access-rules/work.ts'
 
@@ -296,6 +297,7 @@ export const methodRules = {
   ...recall.methods,
   ...links.methods,
   ...packs.methods,
+  ...senses.methods,
   ...forgetting.methods,
   ...governed.methods,
   ...gate.methods,
@@ -347,6 +349,7 @@ export const eventRules = {
   ...recall.events,
   ...links.events,
   ...packs.events,
+  ...senses.events,
   ...forgetting.events,
   ...gate.events,
   ...imports.events,

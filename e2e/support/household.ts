@@ -7,7 +7,8 @@ import { systemClock } from '../../main/base/clock.ts'
 import { homeAt } from '../../main/base/home/index.ts'
 import { methods, unwrap } from '../../main/contract/index.ts'
 import { openRuntime } from '../../main/hosts/runtime/index.ts'
-import { serveInside } from '../../main/hosts/server/index.ts'
+import { openSourcePort, serveInside } from '../../main/hosts/server/index.ts'
+import { fakeMachine } from './fake-machine.ts'
 import { startScriptedModel } from './scripted-model.ts'
 
 /** A real folder that is removed when the test ends. */
@@ -33,10 +34,18 @@ export async function startHousehold({
   folder = scratchFolder(),
   provider = {},
   now = systemClock.now,
+  machine = fakeMachine(),
 } = {}) {
   const home = homeAt(join(folder, 'home'))
   const model = await startScriptedModel()
-  const open = () => openRuntime({ home, clock: { now, sleep: async () => {} }, serveInside })
+  const open = () =>
+    openRuntime({
+      home,
+      clock: { now, sleep: async () => {} },
+      machine,
+      serveInside,
+      openSourcePort,
+    })
   let runtime = await open()
   onTestFinished(() => Promise.all([runtime.close(), model.close()]))
 
@@ -57,6 +66,7 @@ export async function startHousehold({
     folder,
     home,
     model,
+    machine,
     fern,
     call,
     vaultPath,

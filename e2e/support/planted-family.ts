@@ -27,6 +27,8 @@ export function madeUpThings(word = 'madeup') {
     'imported',
     'entry',
     'pack',
+    'source',
+    'rule',
   ]
   return {
     ...Object.fromEntries(ids.map((kind) => [kind, `${word}${kind}`])),
@@ -118,6 +120,13 @@ export async function plantFamily() {
 
     writeFileSync(join(path, `${mark}.md`), canary)
     things.imported = (await call('imports.start', { path, agent, wait: true })).id
+
+    things.source = `${mark}source`
+    const when = { kind: 'above', field: 'motion', value: 0.5 }
+    things.rule = (await call('senses.setRule', { when, action: { kind: 'notify' } })).id
+    await call('senses.setPresence', { on: true })
+    for (const field of ['light', 'motion'])
+      await call('senses.report', { source: things.source, field, value: 0.9 })
 
     const provider = {
       kind: 'openai-compatible',

@@ -14,6 +14,8 @@ export interface Caller {
   agent?: { id: string; name: string }
   /** What the caller came with, as a rule a token's hash. Their rights end when it does. */
   session?: string
+  /** Set when a source reports with its own token. */
+  source?: string
 }
 
 export type AgentCaller = Required<Pick<Caller, 'person' | 'agent'>>

@@ -43,6 +43,7 @@ const table = {
   'go.inbox': { title: 'Inbox', menu: 'Go', shortcut: 'Mod+2' },
   'go.memory': { title: 'Memory', menu: 'Go', shortcut: 'Mod+3' },
   'go.decisions': { title: 'Decisions: facts, rejected ideas and rules', menu: 'Go' },
+  'go.sensorium': { title: 'Sensorium: what agents sense of this computer', menu: 'Go' },
   'go.usage': { title: 'Usage and daily caps', menu: 'Go', shortcut: 'Mod+4' },
   'go.work': {
     title: 'Work: workflows, runs and projects',

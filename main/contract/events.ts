@@ -54,6 +54,10 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('claims.switched', {}),
   /** An import ended or was undone, and a few times a second while one is under way. */
   event('imports.changed', {}),
+  /** Your sources, rules, notices, chronology or atmospheres. Readings announce nothing. */
+  event('senses.changed', {}),
+  /** A window shows it as it comes. It is not stored; `notices.list` has it. */
+  event('notice.shown', { from: z.string(), text: z.string() }),
   event('vault.changed', { vault: z.string() }),
   event('sync.changed', { vault: z.string() }),
   event('note.changed', {

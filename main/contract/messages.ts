@@ -169,6 +169,8 @@ export const message = z.object({
   model: z.object({ providerId: z.string(), name: z.string(), locality }).optional(),
   /** What its turn had used, up to and with this reply. */
   usage: usage.optional(),
+  /** The share of its room that the prompt of a reply took. Absent where the window is unknown. */
+  pressure: z.number().optional(),
   /** What the gate made of a reply's words. */
   ruling: ruling.optional(),
   /** The person who let an escalated reply through. */

@@ -8,6 +8,7 @@ import { conversationMethods } from './conversations.ts'
 import { encoderMethods } from './encoders.ts'
 import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
+import { feltMethods } from './felt.ts'
 import { fenceMethods } from './fences.ts'
 import { forgettingMethods } from './forgetting.ts'
 import { gateMethods } from './gate.ts'
@@ -29,6 +30,8 @@ import { providerMethods } from './providers.ts'
 import { recallMethods } from './recall.ts'
 import { routeMethods } from './routes.ts'
 import { runMethods } from './runs.ts'
+import { senseRuleMethods } from './sense-rules.ts'
+import { senseMethods } from './senses.ts'
 import { sharingMethods } from './sharing.ts'
 import { syncMethods } from './sync.ts'
 import { taskMethods } from './tasks.ts'
@@ -75,6 +78,9 @@ export const methods = {
   ...backupMethods,
   ...syncMethods,
   ...governedMethods,
+  ...senseMethods,
+  ...senseRuleMethods,
+  ...feltMethods,
 }
 
 export type MethodName = keyof typeof methods

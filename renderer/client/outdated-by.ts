@@ -72,6 +72,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'claims.changed': ofClaims,
   'claims.switched': ['claims.status', ...ofClaims],
   'imports.changed': ['imports.list', 'imports.read', 'conversations.list'],
+  'senses.changed': [...allOf('senses'), 'notices.list', 'felt.read', 'atmosphere.read'],
   'vault.changed': ['vaults.list', ...ofNotes],
   'sync.changed': ['sync.status'],
   'note.changed': ofNotes,
@@ -82,5 +83,6 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
     'gate.falseAlarms',
     'conversations.list',
   ],
-  'turn.changed': ['conversations.list'],
+  'turn.changed': ['conversations.list', 'atmosphere.read'],
+  'turn.strain': ['atmosphere.read'],
 }

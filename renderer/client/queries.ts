@@ -56,17 +56,21 @@ type PagedMethod =
   | 'governed.list'
   | 'inbox.list'
   | 'notes.list'
+  | 'notices.list'
   | 'runs.list'
+  | 'senses.chronology'
   | 'vaults.activity'
 
 /** The pages of a list that have been asked for so far. */
 export function usePages<Name extends PagedMethod>(
   method: Name,
   input: Input<Name>,
+  { everyMs }: Pick<AnswerOptions, 'everyMs'> = {},
 ): UseInfiniteQueryResult<Output<Name>[]> {
   return useInfiniteQuery({
     queryKey: [method, input, 'pages'],
     queryFn: ({ pageParam }) => call(method, { ...input, cursor: pageParam }),
+    refetchInterval: everyMs,
     initialPageParam: null as string | null,
     getNextPageParam: (page: { next?: string }) => page.next,
     select: ({ pages }) => pages as Output<Name>[],

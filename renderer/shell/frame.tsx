@@ -14,6 +14,8 @@ import { DecisionsScreen } from '../features/integrity/decisions-screen.tsx'
 import { MemoryScreen } from '../features/memory/memory-screen.tsx'
 import { NewNoteDialog } from '../features/memory/note-dialogs.tsx'
 import { useOffers } from '../features/people/use-offers.ts'
+import { useDesk } from '../features/sensorium/at-the-desk.ts'
+import { useAtmosphere } from '../features/sensorium/atmosphere.ts'
 import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SharedScreen } from '../features/sharing/shared-screen.tsx'
 import { OpenFolderDialog } from '../features/terminal/open-folder.tsx'
@@ -33,6 +35,7 @@ import { ShortcutList } from './shortcut-list.tsx'
 import { Sidebar } from './sidebar.tsx'
 
 const ClaimsPane = lazy(() => import('../features/claims/claims-pane.tsx'))
+const SensoriumScreen = lazy(() => import('../features/sensorium/sensorium-screen.tsx'))
 const TerminalPane = lazy(() => import('../features/terminal/terminal-pane.tsx'))
 const WorkScreen = lazy(() => import('../features/work/work-screen.tsx'))
 
@@ -42,6 +45,8 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
   const agent = agents.find(({ name }) => name === agentName) ?? agents[0]
   const offers = useOffers()
   useCommandShortcuts(offers)
+  useAtmosphere(agent.name)
+  useDesk()
 
   return (
     <div className="frame">
@@ -175,6 +180,12 @@ function CurrentScreen({ person, agent }: { person: string; agent: Agent }): Rea
       return (
         <Suspense fallback={<Loading />}>
           <WorkScreen />
+        </Suspense>
+      )
+    case 'sensorium':
+      return (
+        <Suspense fallback={<Loading />}>
+          <SensoriumScreen agent={agent} />
         </Suspense>
       )
     case 'decisions':

@@ -18,6 +18,7 @@ export type SettingsSection =
   | 'backups'
   | 'health'
 export type DecisionsSection = 'decided' | 'contradictions' | 'packs' | 'gate' | 'audit'
+export type SensoriumSection = 'beliefs' | 'chronology' | 'sources' | 'rules' | 'felt' | 'replay'
 export type UsageSection = 'days' | 'turns' | 'caps'
 
 /** What a workflow or a custom step that is not yet published began as. */
@@ -30,7 +31,15 @@ export interface Starter {
 /** Where the person is, and where they last were within each screen. */
 interface Place {
   screen:
-    'conversation' | 'inbox' | 'memory' | 'decisions' | 'shared' | 'work' | 'usage' | 'settings'
+    | 'conversation'
+    | 'inbox'
+    | 'memory'
+    | 'decisions'
+    | 'shared'
+    | 'work'
+    | 'sensorium'
+    | 'usage'
+    | 'settings'
   /** Null stands for the first agent. */
   agent: string | null
   /** Null stands for a new conversation, which is stored only once something is said. */
@@ -45,6 +54,7 @@ interface Place {
   section: SettingsSection
   usageSection: UsageSection
   decisionsSection: DecisionsSection
+  sensoriumSection: SensoriumSection
 }
 
 const start: Place = {
@@ -59,6 +69,7 @@ const start: Place = {
   section: 'general',
   usageSection: 'days',
   decisionsSection: 'decided',
+  sensoriumSection: 'beliefs',
 }
 
 /** Survives a reload. Each tab has its own, and a new window starts afresh. */
@@ -133,6 +144,10 @@ export function openUsage(usageSection: UsageSection): void {
 
 export function openDecisions(decisionsSection: DecisionsSection): void {
   usePlace.setState({ screen: 'decisions', decisionsSection })
+}
+
+export function openSensorium(sensoriumSection: SensoriumSection): void {
+  usePlace.setState({ screen: 'sensorium', sensoriumSection })
 }
 
 export type Overlay = 'palette' | 'shortcuts' | 'new-agent' | 'new-note' | 'open-folder' | 'import'

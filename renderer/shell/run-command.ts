@@ -37,6 +37,7 @@ const effects: Record<CommandId, () => void> = {
   'go.inbox': () => goTo('inbox'),
   'go.memory': () => goTo('memory'),
   'go.decisions': () => goTo('decisions'),
+  'go.sensorium': () => goTo('sensorium'),
   'go.usage': () => goTo('usage'),
   'go.work': () => openSubject(null),
   'view.sidebar': toggleSidebar,

@@ -15,6 +15,7 @@ import { useAnswer } from '../client/queries.ts'
 import { ConversationList } from '../features/conversation-list/conversation-list.tsx'
 import { PersonMenu } from '../features/people/person-menu.tsx'
 import { useOffers } from '../features/people/use-offers.ts'
+import { SensoriumItem } from '../features/sensorium/sensorium-item.tsx'
 import { SharedItem } from '../features/sharing/shared-item.tsx'
 import { togglePane, usePane } from '../features/terminal/pane-state.ts'
 import { IconButton } from '../ui/button.tsx'
@@ -74,6 +75,7 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
             <SquareTerminal /> Terminal
           </ListItem>
         )}
+        <SensoriumItem />
         <ListItem current={screen === 'usage'} onClick={() => goTo('usage')}>
           <ChartColumn /> Usage
         </ListItem>

@@ -8,18 +8,18 @@ import './toasts.css'
 
 interface Toast {
   text: string
-  tone: 'plain' | 'failure'
+  tone: 'plain' | 'notice' | 'failure'
 }
 
-const shownMs = 3000
+const shownMs = { plain: 3000, notice: 8000 }
 const useToasts = create<Toast[]>(() => [])
 
-/** A passing word. A failure stays until it is dismissed. */
+/** A passing word. A notice, which comes unasked, stays longer. A failure stays until it is dismissed. */
 export function toast(text: string, tone: Toast['tone'] = 'plain'): void {
   const added = { text, tone }
   useToasts.setState((toasts) => [...toasts.filter((other) => other.text !== text), added], true)
 
-  if (tone === 'plain') setTimeout(() => dismiss(added), shownMs)
+  if (tone !== 'failure') setTimeout(() => dismiss(added), shownMs[tone])
 }
 
 /** For a failure that has no place of its own on screen, such as that of a menu item. */
@@ -40,7 +40,7 @@ export function Toasts(): ReactNode {
         <div key={shown.text} className="toast" data-tone={shown.tone}>
           {shown.tone === 'failure' && <CircleAlert />}
           <span className="grow">{shown.text}</span>
-          {shown.tone === 'failure' && (
+          {shown.tone !== 'plain' && (
             <IconButton small icon={X} label="Dismiss" onClick={() => dismiss(shown)} />
           )}
         </div>

@@ -27,7 +27,7 @@ export const builders: Record<PromptBuilder, Builder> = {
   local: {
     title: 'Local model',
     summary: 'Fewer tools, and an order that lets a model on your own machine reuse its cache.',
-    tools: [...everydayTools, 'Glob', 'Grep', 'Bash', 'BashOutput', 'KillShell'],
+    tools: [...everydayTools, 'Glob', 'Grep', 'Bash', 'BashOutput', 'KillShell', 'body'],
     household: true,
     factsComeLast: () => true,
   },

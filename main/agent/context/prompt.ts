@@ -17,7 +17,7 @@ import { type Identity, loadIdentity } from './identity.ts'
 import { type Quotation, quote } from './quotations.ts'
 import type { Recaller } from './recalling.ts'
 import { projectMessages, withoutCalls } from './replay.ts'
-import { sum, tokensIn, tokensInTool } from './tokens.ts'
+import { sum, tokensIn, tokensInRequest, tokensInTool } from './tokens.ts'
 import { withoutForgotten } from './withholding.ts'
 
 export interface PromptOrder {
@@ -43,6 +43,8 @@ export interface Prompt {
   conversation: ModelMessage[]
   /** What was cut to make it fit, as a sentence for a person. */
   fitting: string | undefined
+  /** The share that it takes of the window, less the reply's room. Undefined for an unknown window. */
+  pressure: number | undefined
 }
 
 export type Composer = (order: PromptOrder) => Promise<Prompt>
@@ -95,10 +97,8 @@ export function createComposer(
     const size = window ?? defaults.unknownWindow
     const tools = toolsFor(order, builder, size)
     const offered = tools.map(offerOf)
-    const room =
-      size -
-      Math.min(size * defaults.replyShare, defaults.mostReplyTokens) -
-      sum(offered, tokensInTool)
+    const usable = size - Math.min(size * defaults.replyShare, defaults.mostReplyTokens)
+    const room = usable - sum(offered, tokensInTool)
     const identity = await loadIdentity(door, actor, {
       preset: presets[actor.agent.promptPreset],
       withShared: builder.household,
@@ -127,8 +127,11 @@ export function createComposer(
     const placed = builder.factsComeLast(provider)
       ? { facts: '', messages: withFacts(messages, passing) }
       : { facts: passing, messages }
+    const request = { identity: text, tools: offered, ...placed }
+    const share = steps.length > 0 ? 1 : Math.min(1, tokensInRequest(request) / usable)
     return {
-      request: { identity: text, tools: offered, ...placed },
+      request,
+      pressure: window === null ? undefined : Number(share.toFixed(3)),
       builder: builderId,
       identity,
       facts,

@@ -82,6 +82,7 @@ async function replyFrom(
     recalled: live.recalled.size > 0 ? [...live.recalled.values()] : undefined,
     model: live.model,
     usage: needs.meter.ofTurn(live.turn.id),
+    pressure: prompt.pressure,
   }
 }
 

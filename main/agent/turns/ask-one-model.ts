@@ -152,9 +152,11 @@ function progressOf({ events }: TurnNeeds, { live, retries }: Asking): Progress 
         ...(live.isGoverned && { isGoverned: true }),
       }
       draft[channel] += text
+      live.activity = channel === 'text' ? 'speaking' : 'thinking'
       if (!live.isWithheld) events.announce(personId, { type: 'turn.delta', ...delta })
     },
     onStrain(strain) {
+      live.activity = 'straining'
       live.draft = null
       events.record(personId, { type: 'turn.strain', conversationId, ...strain })
     },

@@ -20,6 +20,7 @@ interface Driving extends LiveTurn {
 /** Starts, resumes and ends turns. A conversation has one at a time. */
 export interface Driver {
   driving(thread: Thread): Driving | undefined
+  all(): Driving[]
   drive(turn: Turn): void
   /** Ends a turn that is running or waiting, and keeps its text. */
   stop(turn: Turn): Promise<void>
@@ -73,6 +74,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
     const { promise: ended, resolve, reject } = Promise.withResolvers<undefined>()
     const driving: Driving = {
       turn,
+      activity: action ? 'processing' : 'thinking',
       stop,
       signal: stop.signal,
       draft: null,
@@ -163,6 +165,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
     idle,
     answerWakes,
     begun: () => begun,
+    all: () => [...active.values()],
     driving: (thread) => active.get(thread.id),
     isWaitingHere: (turn) => waitingHere.has(turn.id),
 

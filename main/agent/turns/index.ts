@@ -7,22 +7,25 @@ import { createDriver, type Driver } from './driver.ts'
 import { createEndings, type Endings } from './endings.ts'
 import { isEscalated } from './escalations.ts'
 import { endOf } from './gating.ts'
-import type { TurnNeeds } from './needs.ts'
+import type { Activity, TurnNeeds } from './needs.ts'
 import { withTitles } from './recalled.ts'
 import { createWakes, type Wake, type Wakes } from './wakes.ts'
 
 export { askingAside } from './asking-aside.ts'
 export { withCondensing } from './condensing.ts'
 export { askOutsideTurns } from './outside-turns.ts'
+export type { Activity } from './needs.ts'
 export type { Wake } from './wakes.ts'
 
 export interface Turns {
   handlers: Handlers<`conversations.${'read' | 'send' | 'wait' | 'stop' | 'retry' | 'delete'}`>
   /**
    * Tells an agent something in a turn of its own, after the one that is open, if any. It is stored
-   * in the caller's transaction. A conversation that the gate has ended is told nothing.
+   * in the caller's transaction. A conversation that the gate has ended is told nothing: false.
    */
-  wake(thread: Thread, wake: Wake): void
+  wake(thread: Thread, wake: Wake): boolean
+  /** What each of an agent's running turns is doing. */
+  activitiesOf(agentId: string): Activity[]
   /** The listener runs in the transaction that begins a turn for some wakes. */
   onWoken: Wakes['onWoken']
   /** The listener is asked as a turn ends, however it ends, and its word is stored with that end. */
@@ -104,10 +107,16 @@ export function createTurns(needs: TurnNeeds): Turns {
     },
 
     wake(thread, wake) {
-      if (endOf(needs, thread)) return
+      if (endOf(needs, thread)) return false
       wakes.enqueue(thread, wake)
       store.afterCommit(() => driver.answerWakes(thread))
+      return true
     },
+
+    activitiesOf: (agentId) =>
+      driver
+        .all()
+        .flatMap(({ turn, activity }) => (turn.thread.agentId === agentId ? activity : [])),
 
     handlers: {
       'conversations.read'({ id, after }, caller) {

@@ -63,7 +63,9 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
   return async (live) => {
     const { turn, signal } = live
     for (let isOver = false; !isOver;) {
+      live.activity = 'processing'
       const isAnswered = await answerCalls(live)
+      live.activity = 'thinking'
       signal.throwIfAborted()
       if (!isAnswered) {
         turns.mark(turn, { state: 'waiting' })

@@ -25,9 +25,13 @@ export interface TurnNeeds extends Foundation, RecallingNeeds {
   requireKey: (agentId: string) => unknown
 }
 
+/** Waiting for the model, streaming its words, running a tool, or retrying a request that failed. */
+export type Activity = 'thinking' | 'speaking' | 'processing' | 'straining'
+
 /** A turn that this process is driving. */
 export interface LiveTurn {
   turn: Turn
+  activity: Activity
   signal: AbortSignal
   /** The reply being streamed. It is stored when it ends, never token by token. */
   draft: Draft | null

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import type { AgentCaller } from '../../base/caller.ts'
 import type {
   Agent,
+  BodyAct,
   Change,
   CroftError,
   Folder,
@@ -34,6 +35,8 @@ export type Effect =
     }
   /** A call to an MCP server, whose own effects Croft cannot see. `server` is its name. */
   | { kind: 'server_tool'; serverId: string; server: string; tool: string }
+  /** Something done to the computer itself. `isAllowed` is the owner's policy on it. */
+  | { kind: 'machine'; act: BodyAct; target?: string; isAllowed: boolean }
 
 export function touchesOnlyNotes(effects: Effect[]): boolean {
   return effects.length > 0 && effects.every(({ kind }) => kind === 'note')

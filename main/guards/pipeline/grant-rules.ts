@@ -45,6 +45,9 @@ export function isCovered(effect: ReadEffect, rules: Rule[], { workspace }: Plac
   switch (effect.kind) {
     case 'command':
       return effect.walled && isLineCovered(effect, rules, workspace)
+    // Only the owner's policy can allow these for good.
+    case 'machine':
+      return false
     case 'file':
       return rules.some(
         (rule) =>
@@ -91,6 +94,8 @@ export function offersFor(effect: ReadEffect, places: Places): GrantOffer[] {
   switch (effect.kind) {
     case 'command':
       return effect.walled ? offersForLine(effect, places) : []
+    case 'machine':
+      return []
     case 'file':
       return offersForFile(effect, places)
     case 'note':

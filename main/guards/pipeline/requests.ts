@@ -79,6 +79,8 @@ function subjectOf(effect: Effect, input: unknown): Pick<InboxItem, 'target' | '
       return { target: effect.path }
     case 'note':
       return { target: effect.id }
+    case 'machine':
+      return { target: effect.target }
     case 'command':
       return { target: effect.cwd, command: inPlainSight(effect.line) }
     case 'server_tool':

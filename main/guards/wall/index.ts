@@ -23,7 +23,7 @@ import { placesOf, viewOf } from './view.ts'
 import type { Program, Wall } from './wall.ts'
 import { createYard, type Yard } from './yard.ts'
 
-export { findUnplanted } from './programs.ts'
+export { findIn, findUnplanted, runErrand } from './programs.ts'
 export { parseHost } from './addresses.ts'
 export { asNode, ownNode } from './own-program.ts'
 export type { Program, Wall } from './wall.ts'

@@ -27,6 +27,7 @@ import { projectCommands } from './commands/projects.ts'
 import { providers } from './commands/providers.ts'
 import { recallCommands } from './commands/recall.ts'
 import { runCommands } from './commands/runs.ts'
+import { senseCommands } from './commands/senses.ts'
 import { open, serve } from './commands/serve.ts'
 import { sharingCommands } from './commands/sharing.ts'
 import { syncCommands } from './commands/sync.ts'
@@ -81,6 +82,7 @@ const commands = [
   importCommands,
   backupCommands,
   syncCommands,
+  senseCommands,
   [doctor, call],
 ]
 for (const addTo of commands.flat()) addTo(program)

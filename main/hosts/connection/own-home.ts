@@ -60,8 +60,13 @@ export async function tryOwnHome(options: OwnOptions): Promise<OwnedHome | undef
   }
 
   try {
-    const { openRuntime, serveInside, startServer } = await import('./owner-parts.ts')
-    const opened = (runtime = await openRuntime({ home: options.home, serveInside }))
+    const { openRuntime, openSourcePort, serveInside, startServer } =
+      await import('./owner-parts.ts')
+    const opened = (runtime = await openRuntime({
+      home: options.home,
+      serveInside,
+      openSourcePort,
+    }))
     const started = (server = await startServer(runtime, options.ports ?? [0]))
     const address = await publish(server, options)
     if (options.stay === 'lasting') runtime.startUpkeep()

@@ -1,14 +1,15 @@
 import { accessSync, constants, mkdirSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { join } from 'node:path'
-import { app, dialog, ipcMain, powerMonitor } from 'electron'
+import { app, dialog, ipcMain, Notification, powerMonitor } from 'electron'
 import { systemClock } from '../../base/clock.ts'
 import { toCroftError } from '../../base/failures.ts'
 import { findHome, type Home } from '../../base/home/index.ts'
 import { createLog } from '../../base/log.ts'
-import { describeFailure } from '../../contract/index.ts'
+import { type CroftEvent, describeFailure } from '../../contract/index.ts'
 import { connect, type Connection } from '../connection/index.ts'
 import { usualPort } from '../server/index.ts'
+import { notificationOf, senseDesk } from './desk.ts'
 import { answerCalls, channels } from './ipc-bridge.ts'
 import { offerCommands, showMenus } from './menus.ts'
 import { createPersonAtWindow, lockWhenLeft } from './person-at-window.ts'
@@ -34,9 +35,16 @@ async function start(home: Home): Promise<void> {
   showMenus(window)
   app.on('second-instance', window.show).on('activate', window.show)
 
-  const person = createPersonAtWindow({ connection, send: window.send, onOffers: offerCommands })
+  function send(event: CroftEvent): void {
+    window.send(event)
+    const shown = notificationOf(event, !window.frame.isDestroyed() && window.frame.isFocused())
+    if (shown) new Notification(shown).on('click', window.show).show()
+  }
+
+  const person = createPersonAtWindow({ connection, send, onOffers: offerCommands })
   ipcMain.handle(channels.call, answerCalls(person.call))
   lockWhenLeft(powerMonitor, window.frame, person.lock)
+  senseDesk(powerMonitor, person.call)
   await window.load()
 }
 

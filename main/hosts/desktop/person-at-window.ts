@@ -112,7 +112,7 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
   }
 }
 
-interface Emitter<Name, Given extends unknown[] = []> {
+export interface Emitter<Name, Given extends unknown[] = []> {
   on(name: Name, listener: (...given: Given) => void): unknown
 }
 

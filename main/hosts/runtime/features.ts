@@ -5,6 +5,12 @@ import {
   createPromptMethods,
 } from '../../agent/context/index.ts'
 import {
+  createSensorium,
+  type Machine,
+  type OpenPort,
+  type Sensorium,
+} from '../../agent/sensorium/index.ts'
+import {
   createDoorActions,
   createFileTools,
   createOutsideAgents,
@@ -43,8 +49,13 @@ import { wireWorkshop, type Workshop } from './workshop.ts'
 
 export type Features = ReturnType<typeof wireFeatures>
 
+interface Surroundings {
+  machine: Machine
+  openPort: OpenPort | undefined
+}
+
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
-export function wireFeatures(foundation: Foundation) {
+export function wireFeatures(foundation: Foundation, surroundings: Surroundings) {
   const records = wireRecords(foundation)
   const { people, keys, agents, folders, conversations } = records
   const door = withCondensing({ ...records, actorOf, callerOf: people.agentCaller })
@@ -82,7 +93,12 @@ export function wireFeatures(foundation: Foundation) {
     ...shell.tools,
   ]
   function toolsOf(actor: Actor, conversationId?: string): Tool[] {
-    const usual = [...tools, ...workshop.toolsOf(actor), ...toolServers.toolsOf(actor)]
+    const usual = [
+      ...tools,
+      ...workshop.toolsOf(actor),
+      ...toolServers.toolsOf(actor),
+      ...sensorium.tools,
+    ]
     return conversationId === undefined ? usual : workshop.toolsIn(conversationId, usual)
   }
   const compose = createComposer(door, toolsOf, integrity.governed)
@@ -101,6 +117,8 @@ export function wireFeatures(foundation: Foundation) {
     requireKey: keys.signerOf,
     wasCutUnannounced: createCutDetector(),
   })
+
+  const sensorium: Sensorium = createSensorium({ ...records, ...surroundings, turns })
 
   const outsideAgents = createOutsideAgents({
     ...running,
@@ -143,6 +161,7 @@ export function wireFeatures(foundation: Foundation) {
     records.recall,
     ...integrity.lifecycles,
     ...safekeeping.lifecycles,
+    sensorium,
   ]
 
   const handlers: Handlers = {
@@ -186,6 +205,7 @@ export function wireFeatures(foundation: Foundation) {
     ...packs.handlers,
     ...workshop.handlers,
     ...safekeeping.handlers,
+    ...sensorium.handlers,
   }
   return {
     ...records,
@@ -196,6 +216,7 @@ export function wireFeatures(foundation: Foundation) {
     childCare,
     leaving,
     workshop,
+    sensorium,
     lifecycles,
     stopWork,
     handlers,

@@ -1,23 +1,27 @@
+import { thisMachine } from '../../agent/sensorium/index.ts'
 import { systemClock } from '../../base/clock.ts'
 import { toCroftError } from '../../base/failures.ts'
 import { openFoundation } from '../../base/foundation.ts'
+import type { Listening } from '../../contract/index.ts'
 import { finishRestore } from '../../work/backups/index.ts'
 import { createDispatcher, notForAgents } from './dispatcher.ts'
 import { type Features, wireFeatures } from './features.ts'
 import type { Runtime, RuntimeOptions } from './runtime.ts'
 import { createSessions } from './sessions.ts'
 
-export type { InsideServer, Runtime, RuntimeOptions } from './runtime.ts'
+export type { InsideServer, Runtime, RuntimeOptions, SourcePort } from './runtime.ts'
 
 /** Opens a home, or makes an empty one, and mends what a crash left. The host holds the lock. */
 export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { home, clock = systemClock } = options
+  const { home, clock = systemClock, machine = thisMachine(home), openSourcePort } = options
   await finishRestore(home, clock.now())
   const foundation = openFoundation(home, clock)
   try {
-    const features = wireFeatures(foundation)
+    const openPort = openSourcePort && ((at: Listening) => openSourcePort(runtime, at))
+    const features = wireFeatures(foundation, { machine, openPort })
     await recover(features)
-    return runtimeOf(features, options)
+    const runtime: Runtime = runtimeOf(features, options)
+    return runtime
   } catch (error) {
     foundation.store.close()
     throw toCroftError(error)
@@ -65,6 +69,7 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
   const runtime: Runtime = {
     call: dispatcher.call,
     identify: tokens.identify,
+    identifySource: features.sensorium.identifySource,
     issueToken: tokens.issue,
     owner: people.owner,
     unaskedOwner: tokens.unaskedOwner,

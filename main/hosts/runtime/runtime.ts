@@ -1,15 +1,22 @@
 import type { Socket } from 'node:net'
+import type { Machine, OpenPort } from '../../agent/sensorium/index.ts'
 import type { Caller, Visitor } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import type { Home } from '../../base/home/index.ts'
-import type { CroftEvent, Envelope } from '../../contract/index.ts'
+import type { CroftEvent, Envelope, Listening } from '../../contract/index.ts'
 
 export interface RuntimeOptions {
   home: Home
   clock?: Clock
   /** Answers the socket that leads out of an agent's wall. Without it, `croft` fails in there. */
   serveInside?: (runtime: Runtime) => InsideServer
+  /** Opens the port on which sources on the network report. */
+  openSourcePort?: (runtime: Runtime, at: Listening) => Promise<SourcePort>
+  /** Stands in for this computer's hardware. */
+  machine?: Machine
 }
+
+export type SourcePort = Awaited<ReturnType<OpenPort>>
 
 export interface InsideServer {
   /** Only that token may be accepted on that connection. */
@@ -34,6 +41,8 @@ export interface Runtime {
   ): () => void
   /** The holder of a token, or `unauthorized`. */
   identify(token: string): Caller
+  /** The holder of a source's token, which `identify` does not know. It may call only what reports. */
+  identifySource(token: string, method: string): Caller
   /** Whether the token that the caller came with still holds. */
   isLive(caller: Caller): boolean
   /** The owner, passcode or not. A host wants `unaskedOwner`. */

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto'
 import { type Caller, notSignedIn, type Visitor } from '../../base/caller.ts'
 import { sha256 } from '../../base/ids.ts'
-import { CroftError, signsIn } from '../../contract/index.ts'
+import { CroftError, signsIn, sourceTokenPrefix } from '../../contract/index.ts'
 import type { Runtime } from '../runtime/index.ts'
 
 export const agentHeader = 'Croft-Agent'
@@ -29,6 +29,8 @@ export function callerOf(runtime: Runtime, { token, agent, atWindow }: Credentia
 /** Signing in needs no token, so one that has ended is no obstacle to it. */
 export function visitorOf(runtime: Runtime, credentials: Credentials, method: string): Visitor {
   if (credentials.token === undefined && credentials.atWindow) return { atWindow: true }
+  if (credentials.token?.startsWith(sourceTokenPrefix))
+    return runtime.identifySource(credentials.token, method)
   try {
     return callerOf(runtime, credentials)
   } catch (error) {

@@ -6,7 +6,7 @@ const silenceMs = 500
 
 /** The JSON of a request on any transport. Nothing at all stands for `{}`. */
 export function parseRequest(body: string | Uint8Array): unknown {
-  if (Buffer.byteLength(body) > limits.requestBytes) throw tooLarge()
+  if (Buffer.byteLength(body) > limits.requestBytes) throw tooLarge(limits.requestBytes)
 
   try {
     const text =
@@ -22,15 +22,18 @@ export function parseRequest(body: string | Uint8Array): unknown {
   }
 }
 
-export async function readRequest(request: IncomingMessage): Promise<unknown> {
-  if (Number(request.headers['content-length']) > limits.requestBytes) throw tooLarge()
+export async function readRequest(
+  request: IncomingMessage,
+  mostBytes: number = limits.requestBytes,
+): Promise<unknown> {
+  if (Number(request.headers['content-length']) > mostBytes) throw tooLarge(mostBytes)
 
   const chunks: Buffer[] = []
   let bytes = 0
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     chunks.push(chunk as Buffer)
     bytes += (chunk as Buffer).length
-    if (bytes > limits.requestBytes) throw tooLarge()
+    if (bytes > mostBytes) throw tooLarge(mostBytes)
   }
   return parseRequest(Buffer.concat(chunks))
 }
@@ -46,8 +49,9 @@ export function discardRest(request: IncomingMessage): Promise<void> {
   })
 }
 
-function tooLarge(): CroftError {
-  return new CroftError('too_large', `The request is over ${limits.requestBytes / 2 ** 20} MB.`, {
+function tooLarge(mostBytes: number): CroftError {
+  const size = mostBytes < 2 ** 20 ? `${mostBytes / 2 ** 10} KB` : `${mostBytes / 2 ** 20} MB`
+  return new CroftError('too_large', `The request is over ${size}.`, {
     remedy: 'Send it in smaller parts.',
   })
 }

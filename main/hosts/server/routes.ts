@@ -6,7 +6,13 @@ import { z } from 'zod'
 import type { Caller, Visitor } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import { parseInput, toCroftError } from '../../base/failures.ts'
-import { CroftError, type Envelope, httpStatusOf, signsIn } from '../../contract/index.ts'
+import {
+  CroftError,
+  type Envelope,
+  httpStatusOf,
+  senseLimits,
+  signsIn,
+} from '../../contract/index.ts'
 import { answerWithPageFile } from '../page/index.ts'
 import type { Runtime } from '../runtime/index.ts'
 import { callerOf, credentialsAtPort, proofOfToken, visitorOf, windowKeyOf } from './credentials.ts'
@@ -115,7 +121,8 @@ export function addCalls(
   app.post('/api/:method', async (context) => {
     const method = context.req.param('method')
     const visitor = admit(context, method)
-    const input = await readRequest(context.env.incoming)
+    const mostBytes = 'source' in visitor ? senseLimits.requestBytes : undefined
+    const input = await readRequest(context.env.incoming, mostBytes)
     return reply(await runtime.call(visitor, method, input))
   })
 
@@ -188,11 +195,11 @@ function succeed(value: unknown): Response {
   return reply({ ok: true, value })
 }
 
-function fail(error: unknown): Response {
+export function fail(error: unknown): Response {
   return reply({ ok: false, error: toCroftError(error).toJSON() })
 }
 
-function reply(envelope: Envelope): Response {
+export function reply(envelope: Envelope): Response {
   const body = Buffer.from(JSON.stringify(envelope))
   return new Response(body, {
     status: envelope.ok ? 200 : httpStatusOf[envelope.error.code],

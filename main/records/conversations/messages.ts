@@ -49,7 +49,7 @@ const nextPosition =
 export function createMessages({ store, events, clock }: Foundation): Messages {
   function insert(thread: Thread, message: NewMessage, queued: boolean, at: string): string {
     const { role, blocks, cutShort, given, recalled, model, usage, wake } = message
-    const { ruling, allowedBy } = message
+    const { pressure, ruling, allowedBy } = message
     const id = newId()
     store.run(
       `INSERT INTO messages (id, conversation_id, position, role, blocks, details, created_at)
@@ -67,6 +67,7 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
           model,
           usage,
           wake,
+          pressure,
           ruling,
           allowedBy,
         }),

@@ -3,7 +3,7 @@ import { createBreather } from '../../base/slices.ts'
 import { foldCase } from '../../base/text.ts'
 import { CroftError, limits } from '../../contract/index.ts'
 import type { Access } from './access.ts'
-import { attributed } from './authors.ts'
+import { attributed, authorOf } from './authors.ts'
 import type { NoteChange } from './commit-steps.ts'
 import { faultOfPath } from './note-ids.ts'
 import type { OutsideEdits } from './outside-edits.ts'
@@ -27,11 +27,20 @@ export type BulkRefusal = 'unfit' | 'clash' | 'held' | 'changed'
 export interface BulkWrites {
   /** Null where there is no note. */
   revisions(caller: Caller, vault: string, paths: string[]): Promise<Map<string, string | null>>
-  /** Makes one commit of the changes that can be made, and returns the others by path. With `isWhole`, all or none. */
+  /**
+   * Makes one commit of the changes that can be made, and returns the others by path. With
+   * `isWhole`, all or none. With `isCrofts`, history names Croft as the author.
+   */
   write(
     caller: Caller,
     vault: string,
-    request: { summary: string; changes: BulkChange[]; isRehearsal?: boolean; isWhole?: boolean },
+    request: {
+      summary: string
+      changes: BulkChange[]
+      isRehearsal?: boolean
+      isWhole?: boolean
+      isCrofts?: boolean
+    },
   ): Promise<Map<string, BulkRefusal>>
 }
 
@@ -67,7 +76,7 @@ export function createBulkWrites(
       )
     },
 
-    write(caller, name, { summary, changes, isRehearsal, isWhole }) {
+    write(caller, name, { summary, changes, isRehearsal, isWhole, isCrofts }) {
       if (caller.agent) throw new CroftError('forbidden', 'Only a person changes notes in bulk.')
       const vault = registry.find(caller, name, 'write')
       const isHeld = (path: string) =>
@@ -91,7 +100,9 @@ export function createBulkWrites(
         }
         if (isRehearsal || accepted.length === 0 || (isWhole && refused.size > 0)) return refused
 
-        const credit = attributed(parts, vault, caller, summary)
+        const credit = isCrofts
+          ? { author: authorOf(parts.signing, 'croft'), summary }
+          : attributed(parts, vault, caller, summary)
         await writer.commit(vault, { ...credit, changes: accepted })
         return refused
       })

@@ -64,6 +64,7 @@ export { sharedVault }
 export interface ServedNote extends NoteSummary {
   bytes: number
   readBody(): Promise<string>
+  readFields(): Promise<Record<string, unknown>>
 }
 
 export type ReachedVault = Pick<Vault, 'id' | 'name' | 'kind' | 'personId' | 'agentId'>
@@ -92,6 +93,8 @@ export interface Door {
   /** The name of the vault that an agent keeps for a person. */
   vaultOf(personId: string, agentId: string): string
   found(founding: Founding): Promise<void>
+  /** The listener is told of each commit's paths, while the vault is still busy with it. */
+  onChanged(listener: (vault: ReachedVault, paths: string[]) => void): void
   bulk: BulkWrites
   /** What the notes under governed/ say. Whoever asks must keep each person to their own. */
   entries: Omit<EntryIndex, 'put'>
@@ -138,12 +141,14 @@ export function createDoor(needs: VaultNeeds): Door {
   const foundings = createQueue()
 
   function served(vault: Vault, { path, revision, description, bytes }: IndexedNote): ServedNote {
-    const readBody = () =>
+    const read = () =>
       reaching(vault, async () => {
         const content = await vault.repository.objects.read(revision, 'blob')
-        return parseNote(decodeText(content).text).body
+        return parseNote(decodeText(content).text)
       })
-    return { id: noteId(vault.name, path), revision, description, bytes, readBody }
+    const readBody = async () => (await read()).body
+    const readFields = async () => (await read()).fields
+    return { id: noteId(vault.name, path), revision, description, bytes, readBody, readFields }
   }
 
   function found(founding: Founding): Promise<void> {
@@ -165,6 +170,7 @@ export function createDoor(needs: VaultNeeds): Door {
     },
     preview: writes.preview,
     found,
+    onChanged: (listener) => writer.onRefreshed(listener),
     entries,
     replicas,
     bulk: createBulkWrites(parts, { access, writer, edits }),

@@ -120,7 +120,7 @@ export function createUpkeep(parts: VaultParts, lookout: Lookout, writer: Writer
 
   /** A vault is idle when a whole round has passed without a commit. */
   async function packIfIdle(vault: Vault): Promise<void> {
-    if (unpackable.has(vault)) return
+    if (unpackable.has(vault) || parts.restraint.reason()) return
     const head = registry.head(vault)
     const last = heads.get(vault)
     heads.set(vault, { head, packed: last?.head === head })

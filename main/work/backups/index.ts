@@ -24,12 +24,13 @@ export interface Backups extends Lifecycle {
 const roundMs = 60_000
 
 export function createBackups(needs: HouseholdNeeds): Backups {
-  const { home, store, events, people, clock, log } = needs
+  const { home, store, events, people, clock, log, restraint } = needs
   const announce = () => events.announce(people.owner().person.id, { type: 'backups.changed' })
   const tasks = createTasks(announce)
   const shelf = createShelf(needs)
   const daily = createDaily(needs, shelf)
   let rounds: NodeJS.Timeout | undefined
+  let round = Promise.resolve()
   let isClosed = false
 
   const start: typeof tasks.start = (task, work) => {
@@ -39,9 +40,12 @@ export function createBackups(needs: HouseholdNeeds): Backups {
 
   const startDaily = () => start('daily', (porter) => daily.run(porter))
 
-  function backUpIfDue(): void {
+  async function backUpIfDue(): Promise<void> {
+    const isDue = () => !isClosed && !tasks.status().running && daily.isDue()
     try {
-      if (!tasks.status().running && daily.isDue()) void startDaily()
+      if (!isDue()) return
+      await restraint.informed()
+      if (isDue() && !restraint.reason()) void startDaily()
     } catch (error) {
       log.failure('starting the daily backup', error)
     }
@@ -62,12 +66,13 @@ export function createBackups(needs: HouseholdNeeds): Backups {
 
   return {
     recover: () => shelf.clearUp(),
-    idle: () => tasks.idle(),
+    idle: () => round.then(() => tasks.idle()),
     check: async () => checkupsOf(await status(), clock.now()),
 
     startUpkeep() {
-      rounds ??= setInterval(backUpIfDue, roundMs).unref()
-      backUpIfDue()
+      const look = () => void (round = backUpIfDue())
+      rounds ??= setInterval(look, roundMs).unref()
+      look()
     },
 
     /** A backup under way has a copy of their rows, and would meet their folders half gone. */

@@ -117,6 +117,11 @@ const decisions: Decisions = {
   claims: open,
   checks: open,
   evidence: open,
+  // What reports or makes a rule is for adults by its access.
+  senses: open,
+  notices: open,
+  felt: open,
+  atmosphere: open,
   projects: {
     'projects.list': open,
     'projects.remove': open,

@@ -5,7 +5,7 @@ const noteEveryMs = 1000
 const signsOfLife = ['keydown', 'pointerdown', 'pointermove', 'wheel'] as const
 
 /** By the clock on the wall, since timers stand still while the computer sleeps. */
-function idleMs(): number {
+export function idleMs(): number {
   const last = sessionStorage.getItem(lastActiveKey)
   return last === null ? 0 : Math.abs(Date.now() - Number(last))
 }

@@ -24,6 +24,7 @@ import { governed } from './23-governed.ts'
 import { meaning } from './24-meaning.ts'
 import { rulings } from './25-rulings.ts'
 import { packs } from './26-packs.ts'
+import { senses } from './27-senses.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -56,4 +57,5 @@ export const migrations: string[] = [
   meaning,
   rulings,
   packs,
+  senses,
 ]

@@ -41,6 +41,8 @@ export function createIndexer(
   let working: Promise<void> | undefined
   let looking: NodeJS.Timeout | undefined
   let nudged: NodeJS.Timeout | undefined
+  /** While someone waits for it, embedding is not held back. */
+  let waiters = 0
 
   /** A failure is kept, and shown until the job succeeds. The other jobs go on. */
   async function attempt(job: string, step: () => boolean | Promise<boolean>): Promise<boolean> {
@@ -88,6 +90,7 @@ export function createIndexer(
     )
 
   async function embed(shelf: number): Promise<boolean> {
+    if (waiters === 0 && needs.restraint.reason()) return false
     const wanted = embedders.ofShelf(shelf)
     // With no model at all the vectors stay, since a file that went missing may come back.
     let didWork = wanted.length > 0 && dropOtherVectors(store, shelf, wanted)
@@ -144,7 +147,8 @@ export function createIndexer(
       // A round that is under way may have passed what has just fallen due.
       await working
       retryAll()
-      await work()
+      waiters++
+      await work().finally(() => waiters--)
     },
 
     async freshen(shelves) {

@@ -48,6 +48,19 @@ const records: Record<string, RecordKind> = {
              'parts', (SELECT json_group_array(json(part) ORDER BY position)
                        FROM pack_parts WHERE pack_id = packs.id)`,
   },
+  chronology: {
+    table: 'sense_chronology',
+    fields: `'at', at, 'entry', json(entry), 'evidence', json((
+               SELECT json_group_array(json(iif(
+                 instr(value ->> 'source', person_id) OR value ->> 'source' LIKE 'computer/%',
+                 value, json_remove(value, '$.source'))))
+               FROM json_each(evidence)))`,
+  },
+  'sense-rules': {
+    table: 'sense_rules',
+    fields: `'id', id, 'rule', json(rule), 'actedAt', acted_at`,
+  },
+  notices: { table: 'notices', fields: `'at', at, 'from', sender, 'text', text, 'state', state` },
   drafts: { table: 'drafts', fields: `'key', key, 'text', text` },
   tasks: {
     table: 'tasks',

@@ -1,5 +1,5 @@
-import { FileInput, Package, PackagePlus, Sprout, Trash2 } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { Package, PackagePlus, Sprout, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import {
   type Agent,
   CroftError,
@@ -11,6 +11,7 @@ import { useAction, useAnswer } from '../../../client/queries.ts'
 import { call } from '../../../client/runtime.ts'
 import { Button, IconButton } from '../../../ui/button.tsx'
 import { ActionDialog, Dialog } from '../../../ui/dialog.tsx'
+import { FileButton } from '../../../ui/file-button.tsx'
 import { decodeText } from '../../../ui/file-text.ts'
 import { Tag, Time } from '../../../ui/marks.tsx'
 import { ErrorNotice } from '../../../ui/notice.tsx'
@@ -111,7 +112,6 @@ function PackRow({ pack, onOpen }: { pack: PackSummary; onOpen: () => void }): R
 
 function FileOpener(props: { agent: string; onKept: (pack: { id: string }) => void }): ReactNode {
   const { agent, onKept } = props
-  const picker = useRef<HTMLInputElement>(null)
   const checking = useAction(async (file: File) => {
     if (file.size > 2 * packLimits.fileBytes)
       throw new CroftError('too_large', `“${file.name}” is too large to be a pack file.`)
@@ -122,19 +122,9 @@ function FileOpener(props: { agent: string; onKept: (pack: { id: string }) => vo
 
   return (
     <>
-      <Button icon={FileInput} busy={checking.isPending} onClick={() => picker.current?.click()}>
+      <FileButton accept=".json" busy={checking.isPending} onFile={checking.mutate}>
         Open a pack file…
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        accept=".json"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) checking.mutate(target.files[0])
-          target.value = ''
-        }}
-      />
+      </FileButton>
       {checking.error && (
         <Dialog title="That file cannot be used" onClose={checking.reset}>
           <ErrorNotice error={checking.error} />

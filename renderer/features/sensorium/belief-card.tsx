@@ -1,0 +1,83 @@
+import { type LucideIcon, MoveDownRight, MoveRight, MoveUpRight } from 'lucide-react'
+import type { ReactNode } from 'react'
+import {
+  type BeliefView,
+  describeSeconds,
+  describeValue,
+  type FieldName,
+  senseFields,
+  type Trend,
+} from '../../../main/contract/index.ts'
+import { Tag } from '../../ui/marks.tsx'
+import { Meter } from '../../ui/meter.tsx'
+import { Plot } from './plot.tsx'
+
+const arrows: Record<Trend, LucideIcon> = {
+  steady: MoveRight,
+  rising: MoveUpRight,
+  'rising fast': MoveUpRight,
+  falling: MoveDownRight,
+  'falling fast': MoveDownRight,
+}
+
+interface BeliefCardsProps {
+  fields: Record<FieldName, BeliefView>
+  shown: FieldName[]
+}
+
+/** What is known comes first. */
+export function BeliefCards({ fields, shown }: BeliefCardsProps): ReactNode {
+  const rank = (field: FieldName) => Number(fields[field].value === null)
+
+  return (
+    <div className="belief-cards">
+      {shown
+        .toSorted((one, other) => rank(one) - rank(other))
+        .map((field) => (
+          <article key={field} className="card belief-card" aria-label={senseFields[field].title}>
+            <h3 className="caption">{senseFields[field].title}</h3>
+            <Belief field={field} belief={fields[field]} />
+          </article>
+        ))}
+    </div>
+  )
+}
+
+function Belief({ field, belief }: { field: FieldName; belief: BeliefView }): ReactNode {
+  const { value, confidence, ageSeconds, isStale, trend, sources, conflicts, plot } = belief
+  if (value === null) {
+    return (
+      <>
+        <p className="belief-value soft">Unknown</p>
+        <p className="hint">{belief.why}</p>
+      </>
+    )
+  }
+
+  const Arrow = trend && arrows[trend]
+  return (
+    <>
+      <div className="row wrap">
+        <p className="belief-value grow">{describeValue(field, value)}</p>
+        {isStale && <Tag tone="attention">stale</Tag>}
+        {conflicts.length > 0 && <Tag tone="attention">in conflict</Tag>}
+        {Arrow && (
+          <span className="hint row">
+            <Arrow /> {trend}
+          </span>
+        )}
+      </div>
+      {plot && typeof value === 'number' && <Plot field={field} points={plot} />}
+      <Meter label="Confidence" share={confidence} tone="quiet" />
+      <p className="hint">
+        {Math.round(confidence * 100)}% sure, {describeSeconds(ageSeconds ?? 0)} ago
+      </p>
+      <p className="hint">From {sources.join(' and ')}</p>
+      {conflicts.map((other, index) => (
+        <p key={index} className="hint belief-dissent">
+          But {other.source} says {describeValue(field, other.value)}
+        </p>
+      ))}
+    </>
+  )
+}
