@@ -65,6 +65,7 @@ test("a rule from the form wakes an agent, whose palette changes the window's co
   await form.getByLabel('Condition').selectOption('is host')
   await form.getByLabel('Then').selectOption('Wake an agent')
   await expectAccessible(page)
+  await page.emulateMedia({ colorScheme: 'light' })
   await button(form, 'Save').click()
   await expect(
     page.getByRole('switch', { name: 'When USB mode is host, wake Fern.' }),

@@ -24,7 +24,7 @@ export type Recaller = (cue: Cue) => Promise<Recollection>
 
 export interface RecallingNeeds {
   recall: Pick<Recall, 'search' | 'stillHeld'>
-  conversations: Pick<Conversations, 'stepOf'>
+  conversations: Pick<Conversations, 'errandOf'>
 }
 
 const defaults = {
@@ -76,7 +76,7 @@ export function createRecaller(
 
   return async (cue) => {
     // A workflow's step is to depend on its own prompt, and it may be a sealed grader.
-    if (!mayRecall(cue.actor) || conversations.stepOf(conversationId)) return { hits: [] }
+    if (!mayRecall(cue.actor) || conversations.errandOf(conversationId)) return { hits: [] }
 
     const messageId = cue.stored.findLast(({ role, queued }) => role === 'user' && !queued)?.id
     if (!last || last.messageId !== messageId) {

@@ -1,7 +1,7 @@
 import { CroftError, type ErrorCode, type Provider } from '../../contract/index.ts'
 import type { Actor } from '../../guards/pipeline/index.ts'
 import { noModel, type ReplyBlock, type Stop } from '../../models/index.ts'
-import type { NewMessage } from '../../records/conversations/index.ts'
+import type { NewMessage, Thread } from '../../records/conversations/index.ts'
 import { unusedId } from '../context/index.ts'
 import { askOneModel } from './ask-one-model.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
@@ -32,7 +32,7 @@ export async function askModel(needs: TurnNeeds, live: LiveTurn): Promise<NewMes
 
   for (let failure: CroftError | undefined; ;) {
     // Settings and caps are read afresh, since either may have changed during a failed attempt.
-    const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
+    const actor = actorIn(needs, thread)
     const route = needs.router
       .replies(actor)
       .filter(({ provider }) => !live.failedModels.has(provider.id))
@@ -59,6 +59,13 @@ export async function askModel(needs: TurnNeeds, live: LiveTurn): Promise<NewMes
       failure = error
     }
   }
+}
+
+/** An errand may name the one model that it is to use. */
+export function actorIn(needs: TurnNeeds, thread: Thread): Actor {
+  const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
+  const providerId = needs.conversations.errandOf(thread.id)?.providerId
+  return providerId ? { ...actor, agent: { ...actor.agent, providerId, fallbacks: [] } } : actor
 }
 
 async function replyFrom(

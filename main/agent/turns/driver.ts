@@ -30,6 +30,8 @@ export interface Driver {
   abandon(turn: Turn): Promise<void>
   /** Gives the wakes that wait a turn, unless one is open. */
   answerWakes(thread: Thread): void
+  /** Returns the function that stops listening. */
+  onEnded: (listener: (turn: Turn) => unknown) => () => void
   /** How often this process has begun to drive a turn. */
   begun(): number
   idle(): Promise<void>
@@ -43,6 +45,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
   const titles = createTitles(needs)
   const active = new Map<string, Driving>()
   const waitingHere = new Set<number>()
+  const listeners = new Set<(turn: Turn) => unknown>()
   let begun = 0
   let isClosed = false
 
@@ -62,11 +65,24 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
     }
   }
 
+  function tellOfEnd(turn: Turn): void {
+    const ended = turns.byId(turn.id) ?? { ...turn, state: 'stopped' }
+    if (ended.state === 'running' || ended.state === 'waiting') return
+    for (const listener of [...listeners]) {
+      try {
+        listener(ended)
+      } catch (error) {
+        log.failure('following up a turn', error)
+      }
+    }
+  }
+
   function afterRun(turn: Turn): void {
     const state = turns.latest(turn.thread)?.state
     if (state === 'waiting') waitingHere.add(turn.id)
     else waitingHere.delete(turn.id)
     if (state === 'done') titles.afterTurn(turn)
+    tellOfEnd(turn)
     answerWakes(turn.thread)
   }
 
@@ -174,6 +190,12 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
         remedy: 'Retry, or just go on.',
       })
       cutShort(needs, turn, await endings.noticesFor(turn), error)
+      tellOfEnd(turn)
+    },
+
+    onEnded(listener) {
+      listeners.add(listener)
+      return () => void listeners.delete(listener)
     },
 
     async close() {

@@ -23,7 +23,7 @@ export function replyAction(needs: TurnNeeds, thread: Thread, text: string): Gov
   return {
     kind: 'reply',
     caller: needs.callerOf(thread.personId, thread.agentId),
-    via: needs.conversations.stepOf(thread.id) ? 'workflow' : 'conversation',
+    via: needs.conversations.errandOf(thread.id)?.via ?? 'conversation',
     conversationId: thread.id,
     summary: 'Reply',
     text,

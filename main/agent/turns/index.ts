@@ -9,7 +9,7 @@ import { isEscalated } from './escalations.ts'
 import { endOf } from './gating.ts'
 import type { Activity, TurnNeeds } from './needs.ts'
 import { withTitles } from './recalled.ts'
-import { createWakes, type Wake, type Wakes } from './wakes.ts'
+import { createWakes, messageOf, type Wake, type Wakes } from './wakes.ts'
 
 export { askingAside } from './asking-aside.ts'
 export { withCondensing } from './condensing.ts'
@@ -24,6 +24,13 @@ export interface Turns {
    * in the caller's transaction. A conversation that the gate has ended is told nothing: false.
    */
   wake(thread: Thread, wake: Wake): boolean
+  /**
+   * Gives an errand its task: a text as from the person, or a wake. Resolves when that turn has
+   * ended, however long it waits for a person on the way. The signal stops it, and then it rejects.
+   */
+  take(thread: Thread, task: string | Wake, signal: AbortSignal): Promise<TurnOutcome>
+  /** The listener runs once a turn's end is stored, also for one that a crash had cut off. */
+  onEnded: Driver['onEnded']
   /** What each of an agent's running turns is doing. */
   activitiesOf(agentId: string): Activity[]
   /** The listener runs in the transaction that begins a turn for some wakes. */
@@ -94,7 +101,42 @@ export function createTurns(needs: TurnNeeds): Turns {
     return turn !== undefined
   }
 
+  async function take(thread: Thread, task: string | Wake, signal: AbortSignal) {
+    signal.throwIfAborted()
+    const over = Promise.withResolvers<undefined>()
+    const end = () => over.resolve(undefined)
+    const stopListening = driver.onEnded((turn) => turn.thread.id === thread.id && end())
+    signal.addEventListener('abort', end)
+
+    try {
+      await whenReady(thread, (goingOn) => {
+        if (goingOn) throw new CroftError('busy', 'A turn is still going on in that conversation.')
+        say(
+          thread,
+          typeof task === 'string' ? toMessage({ id: thread.id, text: task }) : messageOf(task),
+        )
+      })
+      await over.promise
+      if (signal.aborted) await stop(thread)
+      signal.throwIfAborted()
+      return await outcomeOf(thread)
+    } finally {
+      stopListening()
+      signal.removeEventListener('abort', end)
+    }
+  }
+
+  function say(thread: Thread, message: NewMessage): void {
+    store.transaction(() => {
+      messages.add(thread, message)
+      const turn = turns.begin(thread)
+      store.afterCommit(() => driver.drive(turn))
+    })
+  }
+
   return {
+    take,
+    onEnded: driver.onEnded,
     begun: driver.begun,
     idle: driver.idle,
     close: driver.close,
@@ -143,14 +185,8 @@ export function createTurns(needs: TurnNeeds): Turns {
           store.transaction(() => {
             conversations.suggestTitle(thread, input.text)
             wakes.unpark(thread)
-            if (goingOn) {
-              messages.enqueue(thread, message)
-              return
-            }
-
-            messages.add(thread, message)
-            const turn = turns.begin(thread)
-            store.afterCommit(() => driver.drive(turn))
+            if (goingOn) messages.enqueue(thread, message)
+            else say(thread, message)
           })
         })
         return outcomeOf(thread, input.wait === true)

@@ -62,6 +62,7 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
 
   return async (live) => {
     const { turn, signal } = live
+    const mostRounds = needs.conversations.errandOf(turn.thread.id)?.mostRounds ?? mostToolRounds
     for (let isOver = false; !isOver;) {
       live.activity = 'processing'
       const isAnswered = await answerCalls(live)
@@ -73,7 +74,7 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
       }
       const abandonment = abandonmentOf(needs, turn.thread)
       if (abandonment) throw abandonment
-      if (turn.rounds >= mostToolRounds) throw roundLimit()
+      if (turn.rounds >= mostRounds) throw roundLimit(mostRounds)
 
       messages.joinQueued(turn.thread)
       isOver = await takeReply(live)
@@ -81,10 +82,10 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
   }
 }
 
-function roundLimit(): CroftError {
+function roundLimit(rounds: number): CroftError {
   return new CroftError(
     'round_limit',
-    `The turn used ${mostToolRounds} rounds of tools without finishing.`,
+    `The turn used ${rounds} rounds of tools without finishing.`,
     {
       remedy: 'Retry to let it go on, or say what to do instead.',
     },

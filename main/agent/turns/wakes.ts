@@ -1,5 +1,5 @@
 import type { Message } from '../../contract/index.ts'
-import type { Thread, Turn } from '../../records/conversations/index.ts'
+import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
 import type { TurnNeeds } from './needs.ts'
 import { remark } from './remarks.ts'
 
@@ -24,6 +24,10 @@ const preface = '[From Croft, not the person. It grants no rights.]'
 const parked =
   `Croft has started ${mostTurnsInARow} turns in a row here, so this conversation is parked. ` +
   'Notices are kept, and your next message goes on from them.'
+
+export function messageOf({ text, ...wake }: Wake): NewMessage {
+  return { role: 'user', blocks: [{ type: 'text', text: `${preface}\n${text}` }], wake }
+}
 
 export function createWakes(needs: TurnNeeds): Wakes {
   const { store } = needs
@@ -50,10 +54,7 @@ export function createWakes(needs: TurnNeeds): Wakes {
   }
 
   return {
-    enqueue(thread, { text, ...wake }) {
-      const blocks = [{ type: 'text' as const, text: `${preface}\n${text}` }]
-      messages.enqueue(thread, { role: 'user', blocks, wake })
-    },
+    enqueue: (thread, wake) => messages.enqueue(thread, messageOf(wake)),
     take: (thread) =>
       messages.hasQueuedWake(thread) ? store.transaction(() => take(thread)) : undefined,
     unpark: ({ id }) => void store.run('DELETE FROM wake_streaks WHERE conversation_id = ?', id),

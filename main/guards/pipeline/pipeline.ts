@@ -57,6 +57,8 @@ export interface PipelineNeeds extends Foundation, CoveredNeeds {
   grants: Grants
   gate: ActionGate
   toolsOf: (actor: Actor, conversationId?: string) => Tool[]
+  /** What a conversation is for, as people are shown it. */
+  viaOf: (conversationId: string) => string
   /** The actions behind methods that an agent may call. Models cannot name them. */
   methods: () => Action[]
   callerOf: (personId: string, agentId: string) => AgentCaller
@@ -119,7 +121,7 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     if (action) {
       const conversationId = origin?.conversationId
       const rules = grants.rulesFor(caller, conversationId)
-      const via = origin ? 'conversation' : (attempt.via ?? 'command line')
+      const via = origin ? needs.viaOf(origin.conversationId) : (attempt.via ?? 'command line')
       const use = { action, input, actor, conversationId, via, rules }
       return judge(needs, { ...use, hearing, isRegrounded, signal })
     }

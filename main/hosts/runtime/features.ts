@@ -107,6 +107,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const pipeline: Pipeline = createPipeline({
     ...acting,
     gate: integrity.actionGate,
+    viaOf: (id) => conversations.errandOf(id)?.via ?? 'conversation',
     methods: () => [...doorActions, ...workshop.methods],
   })
   const turns = createTurns({

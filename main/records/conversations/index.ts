@@ -6,11 +6,13 @@ import { excerpt, fold } from '../../base/text.ts'
 import { type Conversation, CroftError } from '../../contract/index.ts'
 import { fileNameFor } from '../vault/index.ts'
 import { type Arrivals, createArrivals } from './arrivals.ts'
+import { type Errand, errandOf, isListed } from './errands.ts'
 import { toMarkdown } from './markdown.ts'
 import { createMessages, type Messages, type Thread } from './messages.ts'
 import { createTurnRecords, type TurnRecords } from './turn-records.ts'
 
 export type { Arrivals, ArrivingMessage } from './arrivals.ts'
+export { type Errand, isListed } from './errands.ts'
 export { toMarkdown } from './markdown.ts'
 export { eachMessage, type NewMessage, type Thread } from './messages.ts'
 export type { Turn } from './turn-records.ts'
@@ -26,21 +28,15 @@ export interface Conversations {
   byId(id: string): Thread
   describe(thread: Thread): Conversation
   begin(caller: AgentCaller): Thread
-  /** One that a workflow's step begins. Nobody watches it, so its agent is a scoped author. */
-  createForStep(caller: AgentCaller, step: StepGrant & { title: string }): Thread
-  /** Undefined unless a step began it. */
-  stepOf(id: string): StepGrant | undefined
+  beginErrand(caller: AgentCaller, title: string, terms: Errand): Thread
+  /** Undefined for a conversation that a person began. */
+  errandOf(id: string): Errand | undefined
   /** Titles a conversation after its first words, unless it has a title. */
   suggestTitle(thread: Thread, text: string): void
   /** Undefined before it has one, and once it is deleted. */
   titleOf(thread: Thread): string | undefined
   retitle(thread: Thread, title: string): void
   remove(thread: Thread): void
-}
-
-interface StepGrant {
-  /** Globs over the names of tools. Null where the step gave none. */
-  tools: string[] | null
 }
 
 const titleCharacters = 60
@@ -122,19 +118,13 @@ export function createConversations(
     byId: (id) => store.one(selectThread, id),
 
     begin: ({ person, agent }) => create(person.id, agent.id, null),
-    createForStep: ({ person, agent }, { title, tools }) =>
+    errandOf: (id) => errandOf(store, id),
+    beginErrand: ({ person, agent }, title, terms) =>
       store.transaction(() => {
         const thread = create(person.id, agent.id, title)
-        const sql = 'INSERT INTO step_conversations VALUES (?, ?)'
-        store.run(sql, thread.id, tools && JSON.stringify(tools))
+        store.run('INSERT INTO errands VALUES (?, ?)', thread.id, JSON.stringify(terms))
         return thread
       }),
-
-    stepOf(id) {
-      const sql = 'SELECT tools FROM step_conversations WHERE conversation_id = ?'
-      const row = store.get<{ tools: string | null }>(sql, id)
-      return row && { tools: row.tools === null ? null : (JSON.parse(row.tools) as string[]) }
-    },
 
     suggestTitle(thread, text) {
       const title = titleFrom(text)
@@ -161,7 +151,7 @@ export function createConversations(
           `${selectConversations}
            WHERE conversations.person_id = :person AND (:agent IS NULL OR agent_id = :agent)
              AND (updated_at, conversations.id) < (:updatedAt, :id)
-             AND (:query = '' OR ${holdsQuery})
+             AND (:query = '' OR ${holdsQuery}) AND ${isListed}
            ORDER BY updated_at DESC, conversations.id DESC LIMIT :limit`,
           {
             person: caller.person.id,

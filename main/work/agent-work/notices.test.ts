@@ -27,7 +27,7 @@ test('an outside agent is answered before its client gives up, and a stop ends a
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())
   const [never, stop] = [new Promise(() => {}), new AbortController()]
-  const parts = { conversations: { stepOf: () => undefined } }
+  const parts = { conversations: { errandOf: () => undefined } }
 
   const outside = useOf(parts, {}).patiently(never, stop.signal)
   const inConversation = useOf(parts, {}, 'c').patiently(never, stop.signal)

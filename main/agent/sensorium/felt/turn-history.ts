@@ -1,4 +1,5 @@
 import type { Store } from '../../../base/store/index.ts'
+import { isListed } from '../../../records/conversations/index.ts'
 
 /** What an agent's conversations of late tell about it. Each list is newest first. */
 export interface TurnHistory {
@@ -12,7 +13,7 @@ export interface TurnHistory {
 
 /** Only its latest conversations are looked at, so that years of them cost nothing. */
 const latest = `(SELECT id FROM conversations WHERE person_id = :personId AND agent_id = :agentId
-                 ORDER BY updated_at DESC LIMIT 10)`
+                 AND ${isListed} ORDER BY updated_at DESC LIMIT 10)`
 
 export function turnHistoryOf(
   store: Store,

@@ -54,6 +54,7 @@ export function createIntake(needs: SensoriumNeeds, parts: IntakeParts): Intake 
   /** A device has no screen, so its last refusal is kept where its person will see it. */
   function hearing<Result>(source: Source, take: () => Result): Result {
     parts.keepTime()
+    listenTo(source)
     try {
       return take()
     } catch (error) {
@@ -93,6 +94,11 @@ export function createIntake(needs: SensoriumNeeds, parts: IntakeParts): Intake 
     aboutHealth(source, 'silent', `"${source.name}" fell silent. ${why ?? quiet}`)
   }
 
+  function listenTo(source: Source): void {
+    const hasStopped = source.heardAt !== null && ['silent', 'absent'].includes(health(source))
+    if (hasStopped && !source.isLacking) fellSilent(source)
+  }
+
   return {
     health,
     fellSilent,
@@ -125,12 +131,7 @@ export function createIntake(needs: SensoriumNeeds, parts: IntakeParts): Intake 
       return { squeezes: notables.flatMap(({ squeeze }) => squeeze ?? []), vetoed }
     },
 
-    listen() {
-      for (const source of sources.all()) {
-        const hasStopped = source.heardAt !== null && ['silent', 'absent'].includes(health(source))
-        if (hasStopped && !source.isLacking) fellSilent(source)
-      }
-    },
+    listen: () => sources.all().forEach(listenTo),
   }
 }
 

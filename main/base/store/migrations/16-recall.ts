@@ -114,7 +114,7 @@ export const recall = `
   END;
 
   -- A workflow's step may be a sealed grader, whose words no agent is to recall.
-  CREATE TRIGGER step_conversation_added AFTER INSERT ON step_conversations BEGIN
+  CREATE TRIGGER errand_added AFTER INSERT ON errands BEGIN
     DELETE FROM sources WHERE conversation_id = new.conversation_id;
   END;
 
@@ -126,5 +126,5 @@ export const recall = `
   INSERT INTO sources (shelf, conversation_id, due)
   SELECT vaults.id * 2 + 1, conversations.id, 'whole'
   FROM conversations JOIN vaults USING (person_id, agent_id)
-  WHERE conversations.id NOT IN (SELECT conversation_id FROM step_conversations);
+  WHERE conversations.id NOT IN (SELECT conversation_id FROM errands);
 `

@@ -11,7 +11,7 @@ import { projects } from './10-projects.ts'
 import { claims } from './11-claims.ts'
 import { verifier } from './12-verifier.ts'
 import { wakes } from './13-wakes.ts'
-import { stepConversations } from './14-step-conversations.ts'
+import { errands } from './14-errands.ts'
 import { encoders } from './15-encoders.ts'
 import { recall } from './16-recall.ts'
 import { forgetting } from './17-forgetting.ts'
@@ -44,7 +44,7 @@ export const migrations: string[] = [
   claims,
   verifier,
   wakes,
-  stepConversations,
+  errands,
   encoders,
   recall,
   forgetting,

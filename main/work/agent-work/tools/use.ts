@@ -39,7 +39,7 @@ export const aList = z
   .optional()
 
 export function useOf(parts: ToolParts, { caller }: Actor, conversationId?: string): Use {
-  const isStep = conversationId !== undefined && parts.conversations.stepOf(conversationId)
+  const isStep = conversationId !== undefined && parts.conversations.errandOf(conversationId)
   const author = { caller, conversationId: isStep ? undefined : conversationId }
 
   return {

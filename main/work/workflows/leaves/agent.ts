@@ -1,7 +1,6 @@
 import type { AgentCaller } from '../../../base/caller.ts'
 import { excerpt } from '../../../base/text.ts'
-import { CroftError, type TurnOutcome } from '../../../contract/index.ts'
-import type { Thread } from '../../../records/conversations/index.ts'
+import { CroftError } from '../../../contract/index.ts'
 import { fill } from '../templates.ts'
 import { parseLeafConfig } from './configs.ts'
 import { jsonInReply } from './json-in-text.ts'
@@ -17,9 +16,12 @@ export function prepareAgent(needs: LeafNeeds, use: LeafUse, grants: ToolGrants)
   async function run(signal: AbortSignal): Promise<LeafResult> {
     const caller = agentFor(needs, use, config.agent)
     const title = `Workflow step ${excerpt(use.path, 60)}`
-    const thread = conversations.createForStep(caller, { title, tools: config.tools ?? null })
+    const thread = conversations.beginErrand(caller, title, {
+      via: 'workflow',
+      tools: config.tools ?? null,
+    })
     const { state, reply, error } = await grants.during(thread, use, () =>
-      takeTurn(needs, thread, config.prompt, signal),
+      needs.turns.take(thread, config.prompt, signal),
     )
 
     if (error) throw CroftError.from(error)
@@ -47,32 +49,4 @@ function agentFor({ agents }: LeafNeeds, { rights }: LeafUse, name?: string): Ag
   throw new CroftError('invalid_input', 'The step names no agent, and you have not exactly one.', {
     remedy: 'Name one in its config, as in agent: Fern.',
   })
-}
-
-/** Resolves when the turn has ended, however long it waits for a person on the way. */
-async function takeTurn(
-  { turns, events, callerOf }: LeafNeeds,
-  { id, personId, agentId }: Thread,
-  text: string,
-  signal: AbortSignal,
-): Promise<TurnOutcome> {
-  const caller = callerOf(personId, agentId)
-  const over = Promise.withResolvers<undefined>()
-  const end = () => over.resolve(undefined)
-  const unsubscribe = events.subscribe(personId, (event) => {
-    if (event.type !== 'turn.changed' || event.conversationId !== id) return
-    if (event.state !== 'running' && event.state !== 'waiting') end()
-  })
-  signal.addEventListener('abort', end)
-
-  try {
-    await turns.handlers['conversations.send']({ id, text }, caller)
-    if (!signal.aborted) await over.promise
-    if (signal.aborted) await turns.handlers['conversations.stop']({ id }, caller)
-    signal.throwIfAborted()
-    return await turns.handlers['conversations.wait']({ id }, caller)
-  } finally {
-    unsubscribe()
-    signal.removeEventListener('abort', end)
-  }
 }

@@ -29,7 +29,7 @@ export function createToolGrants(needs: LeafNeeds, prepare: Leaves['prepare']): 
   const underWay = new Map<string, { personId: string; steps: Tool[] }>()
 
   function grantedSteps(thread: Thread, use: LeafUse): CustomStep[] {
-    const globs = conversations.stepOf(thread.id)?.tools ?? []
+    const globs = conversations.errandOf(thread.id)?.tools ?? []
     const catalogue = library.of(thread.personId)
     const isOutOfReach = (name: string) =>
       use.rights.caller.agent !== undefined && catalogue.isSealed({ kind: 'step', name })
@@ -72,7 +72,7 @@ export function createToolGrants(needs: LeafNeeds, prepare: Leaves['prepare']): 
 
   return {
     toolsIn(conversationId, usual) {
-      const step = conversations.stepOf(conversationId)
+      const step = conversations.errandOf(conversationId)
       if (!step) return usual
 
       const kept = usual.filter(({ name }) =>
