@@ -20,6 +20,7 @@ const others = [
   'import',
   'leaving',
   'locomo',
+  'long-conversation',
   'memory-server',
   'rejections',
   'senses',

@@ -172,6 +172,9 @@ export const methodRules = {
   'conversations.retry': ['person', conversation],
   'conversations.branch': ['person', conversation],
   'conversations.rename': ['person', byId('conversation', { title: 'Taken' })],
+  'conversations.room': ['person', conversation],
+  'conversations.compact': ['person', byId('conversation', { strategy: 'summary' })],
+  'conversations.undoCompaction': ['person', conversation],
   'conversations.export': ['person', conversation],
   'conversations.delete': ['person', conversation],
 

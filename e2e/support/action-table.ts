@@ -38,6 +38,7 @@ export const toolCalls = ({ earlier, revision, moved }) => {
     BashOutput: { task_id: 't' },
     KillShell: { task_id: 't' },
     mcp__weather__forecast: { town: word },
+    compact: { strategy: 'cull' },
     'body read': {},
     'body chronology': {},
     'body felt': {},

@@ -50,7 +50,7 @@ const mood = z.object({
 export type Mood = z.infer<typeof mood>
 
 const felt = z.object({
-  /** The share of its room that its last prompt took. Null where the window is not known. */
+  /** How much of the window its last prompt took. Null where the window is not known. */
   pressure: z.number().nullable(),
   energy,
   mood,

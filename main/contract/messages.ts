@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { compactionBlock } from './compaction.ts'
 import { failure } from './errors.ts'
 import { ruling } from './findings.ts'
 import { ledger } from './ledger.ts'
@@ -114,6 +115,7 @@ const block = z.discriminatedUnion('type', [
   remarkBlock,
   claimsBlock,
   gateBlock,
+  compactionBlock,
 ])
 export type Block = z.infer<typeof block>
 
@@ -169,7 +171,7 @@ export const message = z.object({
   model: z.object({ providerId: z.string(), name: z.string(), locality }).optional(),
   /** What its turn had used, up to and with this reply. */
   usage: usage.optional(),
-  /** The share of its room that the prompt of a reply took. Absent where the window is unknown. */
+  /** On a reply or a compaction: the prompt's tokens over the window, if that is known. At most 1. */
   pressure: z.number().optional(),
   /** What the gate made of a reply's words. */
   ruling: ruling.optional(),

@@ -4,6 +4,7 @@ import { agentMethods } from './agents.ts'
 import { backupMethods } from './backups.ts'
 import { childMethods } from './children.ts'
 import { claimMethods } from './claims.ts'
+import { compactionMethods } from './compaction.ts'
 import { conversationMethods } from './conversations.ts'
 import { encoderMethods } from './encoders.ts'
 import type { Envelope } from './errors.ts'
@@ -54,6 +55,7 @@ export const methods = {
   ...routeMethods,
   ...promptMethods,
   ...conversationMethods,
+  ...compactionMethods,
   ...noteMethods,
   ...inboxMethods,
   ...actionMethods,

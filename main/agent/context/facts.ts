@@ -11,6 +11,8 @@ interface Occasion {
   household: boolean
   /** The vaults whose notes may be out of date. */
   lagging?: { vault: string; why: string }[]
+  /** Lines on the conversation itself, such as a warning that it is filling up. */
+  remarks?: string[]
 }
 
 /** Who and where the agent is for this one request. Never stored, and it grants nothing. */
@@ -29,6 +31,7 @@ export function principalFacts({ caller, agent, folders }: Actor, occasion: Occa
     ...(occasion.lagging ?? []).map(
       ({ vault, why }) => `soul://${vault}/ may be out of date. ${why}`,
     ),
+    ...(occasion.remarks ?? []),
     `Trigger: ${occasion.trigger}`,
     `Time: ${localTime(occasion.now)}`,
     '</facts>',

@@ -23,8 +23,15 @@ const defaults = {
   fewestTokensOfAText: 50,
 }
 
-/** Tries the gentlest means first. Undefined if even the harshest leaves too much. */
-export function fitMessages(original: ModelMessage[], room: number): Fitted | undefined {
+/**
+ * Tries the gentlest means first. Undefined if even the harshest leaves too much. With
+ * `isPartial`, these are only the opening and the end of a longer conversation.
+ */
+export function fitMessages(
+  original: ModelMessage[],
+  room: number,
+  isPartial = false,
+): Fitted | undefined {
   const fits = (messages: ModelMessage[]) => sum(messages, tokensInMessage) <= room
   if (fits(original)) return { messages: original, steps: [] }
 
@@ -47,7 +54,8 @@ export function fitMessages(original: ModelMessage[], room: number): Fitted | un
   const cut = chooseCut(opened, room)
   const slid = slide(opened, cut)
   const leftOut = opened.length - slid.length
-  if (leftOut > 0) steps.push(`left out ${plural(leftOut, 'earlier message')}`)
+  const which = isPartial ? 'the earlier messages' : plural(leftOut, 'earlier message')
+  if (leftOut > 0) steps.push(`left out ${which}`)
 
   const messages = fits(slid) ? slid : shortenAll(slid, room, fits)
   if (messages !== slid || opened !== trimmed) steps.push('cut the middle out of the longest text')

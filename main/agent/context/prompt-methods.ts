@@ -10,15 +10,18 @@ import {
 import type { Actor } from '../../guards/pipeline/index.ts'
 import { costOf, type Models } from '../../models/index.ts'
 import type { Conversations } from '../../records/conversations/index.ts'
+import type { Door } from '../../records/vault/index.ts'
 import { automatic, builders, presets } from './builders.ts'
 import type { Composer, Prompt } from './prompt.ts'
 import { createRecaller, type RecallingNeeds } from './recalling.ts'
 import { sum, tokensIn, tokensInMessage, tokensInTool } from './tokens.ts'
+import { readInView } from './view.ts'
 
 interface PromptNeeds extends RecallingNeeds {
   clock: Clock
   compose: Composer
   models: Models
+  door: Door
   conversations: Conversations
   narrow: (caller: Caller, agentName: string) => AgentCaller
   actorOf: (caller: AgentCaller) => Actor
@@ -27,9 +30,10 @@ interface PromptNeeds extends RecallingNeeds {
 export function createPromptMethods(needs: PromptNeeds): Handlers<`prompts.${string}`> {
   const { models, conversations } = needs
 
-  function messagesOf(caller: AgentCaller, conversationId: string) {
+  function messagesOf(caller: AgentCaller, conversationId: string, window: number | null) {
     const thread = conversations.find(caller, conversationId)
-    if (thread.agentId === caller.agent.id) return conversations.messages.of(thread)
+    if (thread.agentId === caller.agent.id)
+      return readInView(conversations.messages, thread, window, needs.door.screenFor(caller))
     throw new CroftError('not_found', `${caller.agent.name} has no such conversation.`)
   }
 
@@ -54,7 +58,9 @@ export function createPromptMethods(needs: PromptNeeds): Handlers<`prompts.${str
         },
         provider,
         window,
-        stored: conversationId === undefined ? [] : messagesOf(actor.caller, conversationId),
+        ...(conversationId === undefined
+          ? { stored: [] }
+          : messagesOf(actor.caller, conversationId, window)),
         conversationId,
         recaller: conversationId === undefined ? undefined : createRecaller(needs, conversationId),
         now: needs.clock.now(),

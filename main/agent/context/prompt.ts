@@ -14,10 +14,11 @@ import { isOutOfForce } from './decided.ts'
 import { principalFacts, triggerOf } from './facts.ts'
 import { essentialTokens, fitMessages } from './fitting.ts'
 import { type Identity, loadIdentity } from './identity.ts'
+import { pressureOf, roomTool, warningOn } from './pressure.ts'
 import { type Quotation, quote } from './quotations.ts'
 import type { Recaller } from './recalling.ts'
 import { projectMessages, withoutCalls } from './replay.ts'
-import { sum, tokensIn, tokensInRequest, tokensInTool } from './tokens.ts'
+import { sum, tokensIn, tokensInMessages, tokensInTool } from './tokens.ts'
 import { withoutForgotten } from './withholding.ts'
 
 export interface PromptOrder {
@@ -26,6 +27,8 @@ export interface PromptOrder {
   /** Null when unknown: nothing is then cut until a server objects. */
   window: number | null
   stored: Message[]
+  /** Whether earlier messages were not read, since they could not fit. */
+  isPartial?: boolean
   /** The conversation, where it may have other tools than the agent's usual ones. */
   conversationId?: string
   /** Without it, nothing is recalled. */
@@ -43,7 +46,8 @@ export interface Prompt {
   conversation: ModelMessage[]
   /** What was cut to make it fit, as a sentence for a person. */
   fitting: string | undefined
-  /** The share that it takes of the window, less the reply's room. Undefined for an unknown window. */
+  /** What it would take with nothing cut to fit and nothing recalled, and that over the window. */
+  tokens: number
   pressure: number | undefined
 }
 
@@ -73,13 +77,12 @@ export function createComposer(
     return offer
   }
 
+  function wantedBy({ actor, provider, conversationId }: PromptOrder): Tool[] {
+    return provider.tools ? offeredTo(actor, toolsOf(actor, conversationId)) : []
+  }
+
   /** In a small window the last tools give way. The door is first, and always stays. */
-  function toolsFor(
-    { actor, provider, conversationId }: PromptOrder,
-    builder: Builder,
-    window: number,
-  ) {
-    const wanted = provider.tools ? offeredTo(actor, toolsOf(actor, conversationId)) : []
+  function toolsFor(wanted: Tool[], builder: Builder, window: number): Tool[] {
     const chosen = wanted.filter((tool) => isOffered(tool, builder))
     while (
       chosen.length > 1 &&
@@ -95,7 +98,8 @@ export function createComposer(
     const builder = builders[builderId]
 
     const size = window ?? defaults.unknownWindow
-    const tools = toolsFor(order, builder, size)
+    const wanted = wantedBy(order)
+    const tools = toolsFor(wanted, builder, size)
     const offered = tools.map(offerOf)
     const usable = size - Math.min(size * defaults.replyShare, defaults.mostReplyTokens)
     const room = usable - sum(offered, tokensInTool)
@@ -107,19 +111,31 @@ export function createComposer(
       canons: await governed.inForce(actor.caller),
     })
     const text = identity.sections.map((section) => section.text).join('\n\n')
+    const replayed = projectMessages(withoutForgotten(stored, door.screenFor(actor.caller)))
+    const projected = provider.tools ? replayed : withoutCalls(replayed)
+
+    const tokens =
+      tokensIn(text) +
+      defaults.factsTokens +
+      sum(offered, tokensInTool) +
+      tokensInMessages(projected)
+    const pressure = pressureOf(tokens, window)
+    const remedy = wanted.find(({ name }) => name === roomTool)
+    const warning = warningOn(pressure, remedy !== undefined)
+    if (warning && remedy && !tools.includes(remedy)) offered.push(offerOf(remedy))
+
     const facts = principalFacts(actor, {
       trigger: triggerOf(stored),
       now,
       household: builder.household,
       lagging: door.replicas.lagging(actor.caller),
+      remarks: [warning ?? []].flat(),
     })
-
-    const replayed = projectMessages(withoutForgotten(stored, door.screenFor(actor.caller)))
-    const projected = provider.tools ? replayed : withoutCalls(replayed)
-    const left = window === null ? Infinity : room - tokensIn(text + facts)
+    const left =
+      window === null ? Infinity : usable - sum(offered, tokensInTool) - tokensIn(text + facts)
     const spare = Math.min(room * defaults.recalledShare, left - essentialTokens(projected))
     const recalled = await recallFor(door, order, identity, spare)
-    const fitted = fitMessages(projected, left - tokensIn(recalled.text))
+    const fitted = fitMessages(projected, left - tokensIn(recalled.text), order.isPartial)
     if (!fitted) throw doesNotFit(order, size)
 
     const { messages, steps } = fitted
@@ -127,11 +143,10 @@ export function createComposer(
     const placed = builder.factsComeLast(provider)
       ? { facts: '', messages: withFacts(messages, passing) }
       : { facts: passing, messages }
-    const request = { identity: text, tools: offered, ...placed }
-    const share = steps.length > 0 ? 1 : Math.min(1, tokensInRequest(request) / usable)
     return {
-      request,
-      pressure: window === null ? undefined : Number(share.toFixed(3)),
+      request: { identity: text, tools: offered, ...placed },
+      tokens,
+      pressure,
       builder: builderId,
       identity,
       facts,

@@ -39,6 +39,10 @@ export function tokensInMessage({ blocks }: ModelMessage): number {
   return tokensInBlocks(blocks.filter((block) => block.type !== 'reasoning' || block.echo))
 }
 
+export function tokensInMessages(messages: ModelMessage[]): number {
+  return sum(messages, tokensInMessage)
+}
+
 export function tokensInRequest({ identity, facts, tools, messages }: ModelRequest): number {
   return tokensIn(identity + facts) + sum(tools, tokensInTool) + sum(messages, tokensInMessage)
 }

@@ -42,7 +42,7 @@ function screenedText(text: string, screen: Screen): string {
   return screenedLines(listed, screen)
 }
 
-function screenedLines(text: string, screen: Screen): string {
+export function screenedLines(text: string, screen: Screen): string {
   const isShown = (line: string) => /^soul:\/\/\S+$/.test(line) || !screen.firstIn(line)
   return text.replace(/.+/g, (line) => (isShown(line) ? line : gap))
 }

@@ -3,7 +3,7 @@ import { plural } from '../../base/text.ts'
 import { CroftError, type Message, type Provider } from '../../contract/index.ts'
 import type { Actor } from '../../guards/pipeline/index.ts'
 import { type Completion, Overflow, type Progress } from '../../models/index.ts'
-import { type Prompt, tokensInRequest } from '../context/index.ts'
+import { type Prompt, readInView, tokensInRequest } from '../context/index.ts'
 import { meteredRequest } from './metered-request.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
 import { noteRecalled, reportRecallFailure } from './recalled.ts'
@@ -32,13 +32,20 @@ export async function askOneModel(
   let refusal: CroftError | undefined
 
   for (let refits = 0; ; refits++) {
-    const stored = conversations.messages.of(live.turn.thread)
+    const screen = needs.door.screenFor(actor.caller)
+    const { stored, isPartial } = readInView(
+      conversations.messages,
+      live.turn.thread,
+      window,
+      screen,
+    )
     const prompt = await needs
       .compose({
         actor,
         provider,
         window,
         stored,
+        isPartial,
         conversationId: live.turn.thread.id,
         recaller: live.recaller,
         now: clock.now(),

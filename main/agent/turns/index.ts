@@ -14,6 +14,7 @@ import { createWakes, messageOf, type Wake, type Wakes } from './wakes.ts'
 export { askingAside } from './asking-aside.ts'
 export { withCondensing } from './condensing.ts'
 export { askOutsideTurns } from './outside-turns.ts'
+export type { MeteringNeeds } from './metered-request.ts'
 export type { Activity } from './needs.ts'
 export type { Wake } from './wakes.ts'
 

@@ -6,6 +6,7 @@ import type { Actor, Pipeline } from '../../guards/pipeline/index.ts'
 import type { Meter, Models, Router } from '../../models/index.ts'
 import type { Conversations, Turn } from '../../records/conversations/index.ts'
 import type { Inbox } from '../../records/inbox/index.ts'
+import type { Door } from '../../records/vault/index.ts'
 import type { Composer, CutDetector, Recaller, RecallingNeeds } from '../context/index.ts'
 
 export interface TurnNeeds extends Foundation, RecallingNeeds {
@@ -19,6 +20,7 @@ export interface TurnNeeds extends Foundation, RecallingNeeds {
   gate: Gate
   governed: Pick<Governed, 'inForce'>
   inbox: Inbox
+  door: Pick<Door, 'screenFor'>
   callerOf: (personId: string, agentId: string) => AgentCaller
   actorOf: (caller: AgentCaller) => Actor
   /** Fails unless the agent's key is whole. */

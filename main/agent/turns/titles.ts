@@ -26,7 +26,7 @@ export function createTitles(needs: TurnNeeds): Titles {
     const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
     const stop = needs.router.background(actor)
     const lost = needs.router.lost(actor, actor.agent.backgroundProviderId)
-    if (!(stop ?? lost) || conversations.turns.of(thread).length > 1) return
+    if (!(stop ?? lost) || !conversations.turns.isFirst({ id: turnId, thread })) return
 
     const messages = conversations.messages.of(thread)
     const firstWords = titleFrom(spokenText(messages[0]?.blocks ?? []))

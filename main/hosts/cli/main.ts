@@ -8,6 +8,7 @@ import { agents, folders } from './commands/agents.ts'
 import { backupCommands } from './commands/backups.ts'
 import { childCommands } from './commands/children.ts'
 import { claimCommands } from './commands/claims.ts'
+import { conversations } from './commands/compaction.ts'
 import { decidedCommands } from './commands/decided.ts'
 import { encoderCommands } from './commands/encoders.ts'
 import { fenceCommands } from './commands/fences.ts'
@@ -57,7 +58,7 @@ const program = new Command('croft')
   .exitOverride()
 
 const commands = [
-  [init, serve, open, chat, notes, agents, vaults, inbox, contradictions, folders],
+  [init, serve, open, chat, conversations, notes, agents, vaults, inbox, contradictions, folders],
   [models, providers, usage, budgets],
   peopleCommands,
   sharingCommands,

@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs'
+import { type Compaction, createCompaction } from '../../agent/compaction/index.ts'
 import {
   createComposer,
   createCutDetector,
@@ -83,7 +84,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const fileTools = createFileTools()
   const shell = createShell(running)
   function lastSaid({ caller }: Actor, conversationId: string): string {
-    const stored = conversations.messages.of(conversations.find(caller, conversationId))
+    const stored = conversations.messages.sinceLastHeard(conversations.find(caller, conversationId))
     const said = stored.findLast(({ role, queued }) => role === 'user' && !queued)
     return said && !said.wake ? spokenText(said.blocks) : ''
   }
@@ -97,12 +98,14 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
       ...tools,
       ...workshop.toolsOf(actor),
       ...toolServers.toolsOf(actor),
+      compaction.tool,
       ...sensorium.tools,
     ]
     return conversationId === undefined ? usual : workshop.toolsIn(conversationId, usual)
   }
   const compose = createComposer(door, toolsOf, integrity.governed)
   const acting = { ...running, toolsOf, grants, compose }
+  const compaction: Compaction = createCompaction(acting)
   const doorActions = createDoorActions(door)
   const pipeline: Pipeline = createPipeline({
     ...acting,
@@ -163,6 +166,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...integrity.lifecycles,
     ...safekeeping.lifecycles,
     sensorium,
+    compaction,
   ]
 
   const handlers: Handlers = {
@@ -185,6 +189,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...folders.handlers,
     ...records.conversations.handlers,
     ...turns.handlers,
+    ...compaction.handlers,
     ...records.recall.handlers,
     async 'index.settle'(input, caller) {
       const { left } = await records.recall.handlers['index.settle'](input, caller)

@@ -14,7 +14,13 @@ import { createTurnRecords, type TurnRecords } from './turn-records.ts'
 export type { Arrivals, ArrivingMessage } from './arrivals.ts'
 export { type Errand, isListed } from './errands.ts'
 export { toMarkdown } from './markdown.ts'
-export { eachMessage, type NewMessage, type Thread } from './messages.ts'
+export {
+  eachMessage,
+  type Messages,
+  type NewMessage,
+  type Placed,
+  type Thread,
+} from './messages.ts'
 export type { Turn } from './turn-records.ts'
 
 /** The stored record. Taking turns in it is the job of agent/turns. */

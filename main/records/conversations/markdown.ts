@@ -58,6 +58,7 @@ function render(block: Block, addressOf: AddressOf): string[] {
     case 'notice':
       return [`> ${describeFailure(block.error)}`]
     case 'remark':
+    case 'compaction':
       return [`> ${block.text}`]
     case 'gate':
       return [`> ${describeResponse(block)}`]

@@ -1,7 +1,7 @@
 import type { Foundation } from '../../base/foundation.ts'
 import { newId } from '../../base/ids.ts'
 import type { Reader } from '../../base/store/index.ts'
-import { CroftError, type Message } from '../../contract/index.ts'
+import { type CompactionBlock, CroftError, type Message } from '../../contract/index.ts'
 
 /** A conversation as the features that act on it know it. */
 export interface Thread {
@@ -12,9 +12,18 @@ export interface Thread {
 
 export type NewMessage = Omit<Message, 'id' | 'at' | 'queued'>
 
+/** A message with its place in the order, counted from 1. A branch keeps the places. */
+export type Placed = Message & { position: number }
+
 export interface Messages {
   /** In order, the queued ones last. With `after`, only those that follow that message. */
   of(thread: Thread, after?: string): Message[]
+  /** From one place up to, and without, another. */
+  range(thread: Thread, from: number, before?: number): Placed[]
+  /** One at a time, back to that place. Nothing can be written until the loop has ended. */
+  newestFirst(thread: Thread, from: number): Iterable<Placed>
+  /** The one in force. */
+  compaction(thread: Thread): { position: number; block: CompactionBlock } | undefined
   /** The newest reply and all that follows it, leaving out what is queued. */
   sinceLastReply(thread: Thread): Message[]
   /** The same from the newest message of the person, or the newest wake. */
@@ -137,6 +146,26 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
     of: (thread, after) =>
       between(thread, after === undefined ? 0 : positionOf(thread, after)).concat(queuedIn(thread)),
 
+    range(thread, from, before = Number.MAX_SAFE_INTEGER) {
+      const sql = `${selectMessages} WHERE conversation_id = ? AND position >= ? AND position < ? ORDER BY position`
+      return store.all<MessageRow>(sql, thread.id, from, before).map(toPlaced)
+    },
+
+    *newestFirst(thread, from) {
+      const sql = `${selectMessages} WHERE conversation_id = ? AND position >= ? ORDER BY position DESC`
+      for (const row of store.each<MessageRow>(sql, thread.id, from)) yield toPlaced(row)
+    },
+
+    compaction({ id }) {
+      const row = store.get<{ position: number; block: string }>(
+        `SELECT position, blocks -> '$[0]' AS block FROM messages INDEXED BY compactions
+         WHERE conversation_id = ? AND role = 'notice' AND blocks ->> '$[0].type' = 'compaction'
+         ORDER BY position DESC LIMIT 1`,
+        id,
+      )
+      return row && { position: row.position, block: JSON.parse(row.block) as CompactionBlock }
+    },
+
     sinceLastReply: (thread) => sinceLast(thread, 'assistant'),
     sinceLastHeard: (thread) => sinceLast(thread, 'user'),
 
@@ -180,6 +209,8 @@ export function* eachMessage(reader: Reader, conversationId: string): Generator<
     if (row) yield toMessage(row)
   }
 }
+
+const toPlaced = (row: MessageRow): Placed => ({ ...toMessage(row), position: row.position ?? 0 })
 
 function toMessage({ position, blocks, details, ...row }: MessageRow): Message {
   return {

@@ -17,6 +17,7 @@ export interface TurnRecords {
   running(): Turn[]
   /** Oldest first. */
   of(thread: Thread): { id: number; at: string }[]
+  isFirst(turn: Pick<Turn, 'id' | 'thread'>): boolean
   countRound(turn: Turn): void
   mark(turn: Turn, outcome: TurnOutcome): void
 }
@@ -67,6 +68,9 @@ export function createTurnRecords({ store, events, clock }: Foundation): TurnRec
 
     of: ({ id }) =>
       store.all('SELECT id, started_at AS at FROM turns WHERE conversation_id = ? ORDER BY id', id),
+
+    isFirst: ({ id, thread }) =>
+      !store.get('SELECT 1 FROM turns WHERE conversation_id = ? AND id < ?', thread.id, id),
 
     countRound: ({ id }) => void store.run('UPDATE turns SET rounds = rounds + 1 WHERE id = ?', id),
 

@@ -142,6 +142,14 @@ function scrubberFor(
       return scrubResult({ ...block, ruling })
     }
     if (block.type === 'gate') return scrubbedGateBlock(block, quotations, isKeepers)
+    if (block.type === 'compaction' && block.view.carried) {
+      const { carried } = block.view
+      const text =
+        isKeepers || quotations.names(carried.text)
+          ? quotations.redacted(carried.text)
+          : carried.text
+      return { ...block, view: { ...block.view, carried: { ...carried, text } } }
+    }
     const isCrofts = block.type === 'notice' || block.type === 'remark'
     return isCrofts && quotations.names(JSON.stringify(block)) ? quotations.redacted(block) : block
   }

@@ -17,6 +17,7 @@ import { Composer } from './composer.tsx'
 import './conversation.css'
 import { EndedNotice } from './ended-notice.tsx'
 import { useTranscript } from './follow-transcript.ts'
+import { PressureMeter } from './room.tsx'
 import { agentAndModel, RouteBadge } from './route-badge.tsx'
 import { TranscriptList } from './transcript-list.tsx'
 import { isUnderWay, mayAwaitApproval } from './transcript.ts'
@@ -37,6 +38,7 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
         transcript && (
           <>
             <DriftGauge conversationId={id} />
+            <PressureMeter id={id} messages={transcript.messages} />
             <RouteBadge route={transcript} />
             <ConversationMenu conversation={transcript} label="This conversation" />
           </>

@@ -31,6 +31,7 @@ import { regenerate, retry, sayInstead } from './branching.ts'
 import './message-row.css'
 import { Checked, GateNotice, ReplyWarning } from './gate-notices.tsx'
 import { Given } from './given.tsx'
+import { CompactionNotice } from './room.tsx'
 import { type Part, type Row, textOf } from './rows.ts'
 import { StepCard, stepLine } from './step-card.tsx'
 import { TurnFailure } from './turn-failure.tsx'
@@ -188,6 +189,8 @@ function PartView({ part, onRetry }: { part: Part; onRetry?: () => void }): Reac
         </p>
       )
     }
+    case 'compaction':
+      return <CompactionNotice block={part} />
     case 'gate':
       return <GateNotice block={part} />
     case 'claims':

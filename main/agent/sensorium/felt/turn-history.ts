@@ -24,7 +24,8 @@ export function turnHistoryOf(
       store
         .all<{ pressure: number | null }>(
           `SELECT (SELECT details ->> 'pressure' FROM messages
-                   WHERE conversation_id = recent.id AND role = 'assistant'
+                   WHERE conversation_id = recent.id
+                     AND (role = 'assistant' OR details ->> 'pressure' IS NOT NULL)
                    ORDER BY position DESC LIMIT 1) AS pressure
            FROM ${latest} AS recent
            WHERE EXISTS (SELECT 1 FROM messages WHERE conversation_id = recent.id AND role = 'assistant')`,

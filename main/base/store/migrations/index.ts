@@ -25,6 +25,7 @@ import { meaning } from './24-meaning.ts'
 import { rulings } from './25-rulings.ts'
 import { packs } from './26-packs.ts'
 import { senses } from './27-senses.ts'
+import { compaction } from './28-compaction.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -58,4 +59,5 @@ export const migrations: string[] = [
   rulings,
   packs,
   senses,
+  compaction,
 ]

@@ -118,7 +118,7 @@ export function createTranscript(words: Writer, asides: Writer): Transcript {
 
 function asidesOf(block: Block): string[] {
   if (block.type === 'notice') return [failureLine(block.error)]
-  if (block.type === 'remark') return [`  … ${oneLine(block.text)}`]
+  if (block.type === 'remark' || block.type === 'compaction') return [`  … ${oneLine(block.text)}`]
   if (block.type === 'claims') return unsupportedAsides(block.ledger)
   if (block.type === 'gate') {
     // An escalation's findings come with its question, and a denial's came before it.

@@ -29,7 +29,7 @@ type AssistantPart = Extract<Message, { role: 'assistant' }>['content'][number]
 
 export function toPrompt(request: ModelRequest, provider: ServerProvider): Message[] {
   const messages = request.messages.flatMap((message) => toMessages(message, provider))
-  return [...systemMessages(request, provider), ...joinUserMessages(messages)]
+  return [...systemMessages(request, provider), ...joinNeighbours(messages)]
 }
 
 export function toTools(tools: ToolOffer[]): LanguageModelV4FunctionTool[] {
@@ -80,12 +80,14 @@ function imagePart({ mediaType, data }: ImageBlock) {
   return { type: 'file', mediaType, data: { type: 'data', data } } as const
 }
 
-/** Some chat templates refuse two user messages in a row, and some servers a list of texts. */
-function joinUserMessages(messages: Message[]): Message[] {
+/** Some chat templates refuse two messages of one role in a row, and some servers a list of texts. */
+function joinNeighbours(messages: Message[]): Message[] {
   const joined: Message[] = []
   for (const message of messages) {
     const last = joined.at(-1)
     if (message.role === 'user' && last?.role === 'user') last.content.push(...message.content)
+    else if (message.role === 'assistant' && last?.role === 'assistant')
+      last.content.push(...message.content)
     else joined.push(message)
   }
 
