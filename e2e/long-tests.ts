@@ -18,6 +18,7 @@ export const longBrowserTests = [
   'packs',
   'gate',
   'imports',
+  'lasting',
   'leaving',
   'other-apps',
   'people',

@@ -99,6 +99,7 @@ test("a person's own events reach nobody else", async () => {
   await call('workflows.retire', { name: things.workflow })
   await call('projects.remove', { name: things.project })
   await call('senses.desk', { idleSeconds: 0 })
+  await call('cadences.run', { agent: things.agent, cadence: 'reflection', wait: true })
   await call('packs.delete', { id: things.pack })
   await call('people.signOut')
 

@@ -51,6 +51,7 @@ const agent = z.object({
   network: z.boolean(),
   /** Addresses on this computer or its network that the proxy lets it reach, as host or host:port. */
   privateHosts: z.array(z.string()),
+  /** Whether it tends its memory. Until a person chooses, it does where that costs nothing. */
   cadences: z.boolean(),
   tools: z.record(toolToggle, z.boolean()),
   /** The roles of the folders granted to it. */

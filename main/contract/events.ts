@@ -37,6 +37,8 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('audit.changed', {}),
   event('grants.changed', {}),
   event('tasks.changed', {}),
+  /** A pass of a cadence began or ended. */
+  event('cadences.changed', {}),
   event('wall.changed', {}),
   event('terminals.changed', {}),
   event('tokens.changed', {}),

@@ -1,6 +1,7 @@
 export * from './actions.ts'
 export * from './agents.ts'
 export * from './backups.ts'
+export * from './cadences.ts'
 export * from './children.ts'
 export * from './claims.ts'
 export * from './commands.ts'

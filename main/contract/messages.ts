@@ -40,7 +40,7 @@ const toolCallBlock = z.object({
 export type ToolCallBlock = z.infer<typeof toolCallBlock>
 
 /** What an action changed, with a unified diff. A null revision stands for no note. */
-const change = z.discriminatedUnion('kind', [
+export const change = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), path: z.string(), diff: z.string() }),
   z.object({
     kind: z.literal('note'),
@@ -76,11 +76,11 @@ const noticeBlock = z.object({ type: z.literal('notice'), error: failure })
 
 /**
  * Croft cut the prompt to fit, changed the model, failed at background work, stopped waking, or
- * could not search memory.
+ * could not search memory. Only what the subconscious has `surfaced` reaches a model, once.
  */
 const remarkBlock = z.object({
   type: z.literal('remark'),
-  kind: z.enum(['fitted', 'switched', 'background', 'parked', 'unsearched']),
+  kind: z.enum(['fitted', 'switched', 'background', 'parked', 'unsearched', 'surfaced']),
   text: z.string(),
 })
 export type RemarkBlock = z.infer<typeof remarkBlock>

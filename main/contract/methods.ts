@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { actionMethods } from './actions.ts'
 import { agentMethods } from './agents.ts'
 import { backupMethods } from './backups.ts'
+import { cadenceMethods } from './cadences.ts'
 import { childMethods } from './children.ts'
 import { claimMethods } from './claims.ts'
 import { compactionMethods } from './compaction.ts'
@@ -56,6 +57,7 @@ export const methods = {
   ...promptMethods,
   ...conversationMethods,
   ...compactionMethods,
+  ...cadenceMethods,
   ...noteMethods,
   ...inboxMethods,
   ...actionMethods,

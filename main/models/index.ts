@@ -27,7 +27,7 @@ export type {
   Reranker,
   Statements,
 } from './encoders/encoders.ts'
-export { nearPlaceOf } from './locality.ts'
+export { costsNothing, nearPlaceOf, runsLocally } from './locality.ts'
 export { noModel } from './providers.ts'
 export * from './requests.ts'
 export { createRouter, type Router, type Stop, type Traveller } from './routing.ts'

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net'
-import type { Locality } from '../contract/index.ts'
+import type { Locality, Provider } from '../contract/index.ts'
 
 export const thisComputer: Locality = { place: 'computer', name: 'this computer' }
 const thisNetwork: Locality = { place: 'network', name: 'this network' }
@@ -61,4 +61,18 @@ function subnets(...ranges: string[]): BlockList {
 
 function familyOf(address: string): 'ipv4' | 'ipv6' {
   return isIP(address) === 6 ? 'ipv6' : 'ipv4'
+}
+
+/** An unknown server at a local address may be a gateway to anything, so it does not count. */
+export function runsLocally(provider: Provider): boolean {
+  return (
+    provider.kind === 'built-in' ||
+    (provider.preset !== null && provider.locality.place !== 'internet')
+  )
+}
+
+/** An unknown price is not a low one, unless the model runs on the household's own machines. */
+export function costsNothing(provider: Provider): boolean {
+  const { price } = provider
+  return price ? price.input === 0 && price.output === 0 : runsLocally(provider)
 }

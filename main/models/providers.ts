@@ -17,9 +17,13 @@ type ServerDraft = Omit<ServerProvider, 'locality' | 'sharedBy'>
 type BuiltInDraft = Omit<BuiltInProvider, 'locality' | 'sharedBy'>
 type ProviderDraft = ServerDraft | BuiltInDraft
 
+interface Reacher {
+  person: Pick<Caller['person'], 'id'>
+}
+
 export interface Providers {
   /** The caller's own and those that the owner shares, oldest first. */
-  withinReach(caller: Caller): Provider[]
+  withinReach(caller: Reacher): Provider[]
   /** Those of them that the caller's rules allow. */
   list(caller: Caller): Provider[]
   choose(caller: Caller, id: string | null): Provider
@@ -73,7 +77,7 @@ export function createProviders(
   { store, events, clock, home }: Foundation,
   allows: (personId: string, providerId: string) => boolean,
 ): Providers {
-  function withinReach({ person }: Caller): Provider[] {
+  function withinReach({ person }: Reacher): Provider[] {
     const rows = store.all<ProviderRow>(
       `SELECT providers.id, providers.name, kind, base_url AS baseUrl, model, vision, tools, price,
               context_window AS contextWindow, key_storage AS keyStorage, preset,

@@ -50,6 +50,7 @@ export function useAnswer<Name extends MethodName>(
 type PagedMethod =
   | 'actions.list'
   | 'audit.list'
+  | 'cadences.feed'
   | 'claims.timeline'
   | 'conversations.list'
   | 'gate.falseAlarms'

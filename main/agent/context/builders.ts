@@ -1,4 +1,5 @@
 import type { Agent, PromptBuilder, PromptPreset, Provider } from '../../contract/index.ts'
+import { runsLocally } from '../../models/index.ts'
 
 /** How a prompt is shaped. Every builder starts from the same identity load. */
 export interface Builder {
@@ -92,12 +93,4 @@ export function builderFor(
   if (choice !== 'auto') return choice
   if (window !== null && window < smallWindow) return 'mini'
   return runsLocally(provider) ? 'local' : 'full'
-}
-
-/** An unknown server at a local address may be a gateway to anything, so it does not count. */
-function runsLocally(provider: Provider): boolean {
-  return (
-    provider.kind === 'built-in' ||
-    (provider.preset !== null && provider.locality.place !== 'internet')
-  )
 }

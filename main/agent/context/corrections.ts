@@ -44,7 +44,7 @@ export function gateBlockOf({
   return role === 'notice' ? blocks.find((block) => block.type === 'gate') : undefined
 }
 
-function isFinalReply({ role, blocks, cutShort }: Message): boolean {
+export function isFinalReply({ role, blocks, cutShort }: Message): boolean {
   const isWhole = cutShort === undefined || cutShort === 'length'
   return role === 'assistant' && isWhole && !blocks.some(({ type }) => type === 'tool_call')
 }

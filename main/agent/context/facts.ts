@@ -3,6 +3,8 @@ import { localMinute } from '../../base/clock.ts'
 import { excerpt } from '../../base/text.ts'
 import type { Message } from '../../contract/index.ts'
 import type { Actor } from '../../guards/pipeline/index.ts'
+import { isFinalReply } from './corrections.ts'
+import { inert } from './quotations.ts'
 
 interface Occasion {
   trigger: string
@@ -47,6 +49,16 @@ export function triggerOf(stored: Message[]): string {
 
   const title = excerpt(wake.title, triggerCharacters).replaceAll('<', '&lt;')
   return `a notice from Croft, not from the person (${title})`
+}
+
+/** What the subconscious has brought up since the last reply that ended a turn. */
+export function surfacedIn(stored: Message[]): string[] {
+  return stored
+    .slice(stored.findLastIndex(isFinalReply) + 1)
+    .flatMap(({ blocks }) => blocks)
+    .flatMap((block) =>
+      block.type === 'remark' && block.kind === 'surfaced' ? inert(block.text) : [],
+    )
 }
 
 function accountName(): string {

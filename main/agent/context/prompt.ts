@@ -11,7 +11,7 @@ import type { ModelMessage, ModelRequest, ToolOffer } from '../../models/index.t
 import type { Door } from '../../records/vault/index.ts'
 import { type Builder, builderFor, builders, presets } from './builders.ts'
 import { isOutOfForce } from './decided.ts'
-import { principalFacts, triggerOf } from './facts.ts'
+import { principalFacts, surfacedIn, triggerOf } from './facts.ts'
 import { essentialTokens, fitMessages } from './fitting.ts'
 import { type Identity, loadIdentity } from './identity.ts'
 import { pressureOf, roomTool, warningOn } from './pressure.ts'
@@ -129,7 +129,7 @@ export function createComposer(
       now,
       household: builder.household,
       lagging: door.replicas.lagging(actor.caller),
-      remarks: [warning ?? []].flat(),
+      remarks: [...surfacedIn(stored), ...(warning ? [warning] : [])],
     })
     const left =
       window === null ? Infinity : usable - sum(offered, tokensInTool) - tokensIn(text + facts)

@@ -17,6 +17,8 @@ interface Driving extends LiveTurn {
   ended: Promise<void>
 }
 
+type Listener = (turn: Turn) => unknown
+
 /** Starts, resumes and ends turns. A conversation has one at a time. */
 export interface Driver {
   driving(thread: Thread): Driving | undefined
@@ -31,7 +33,8 @@ export interface Driver {
   /** Gives the wakes that wait a turn, unless one is open. */
   answerWakes(thread: Thread): void
   /** Returns the function that stops listening. */
-  onEnded: (listener: (turn: Turn) => unknown) => () => void
+  onEnded: (listener: Listener) => () => void
+  onRound: (listener: Listener) => void
   /** How often this process has begun to drive a turn. */
   begun(): number
   idle(): Promise<void>
@@ -41,11 +44,11 @@ export interface Driver {
 export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): Driver {
   const { store, pipeline, log, conversations } = needs
   const { messages, turns } = conversations
-  const runLoop = createLoop(needs, endings)
+  const runLoop = createLoop(needs, endings, (turn) => tell(roundListeners, turn))
   const titles = createTitles(needs)
   const active = new Map<string, Driving>()
   const waitingHere = new Set<number>()
-  const listeners = new Set<(turn: Turn) => unknown>()
+  const [endListeners, roundListeners] = [new Set<Listener>(), new Set<Listener>()]
   let begun = 0
   let isClosed = false
 
@@ -65,16 +68,20 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
     }
   }
 
-  function tellOfEnd(turn: Turn): void {
-    const ended = turns.byId(turn.id) ?? { ...turn, state: 'stopped' }
-    if (ended.state === 'running' || ended.state === 'waiting') return
+  /** A listener's fault is not the turn's. */
+  function tell(listeners: Set<Listener>, turn: Turn): void {
     for (const listener of [...listeners]) {
       try {
-        listener(ended)
+        listener(turn)
       } catch (error) {
-        log.failure('following up a turn', error)
+        log.failure('following a turn', error)
       }
     }
+  }
+
+  function tellOfEnd(turn: Turn): void {
+    const ended = turns.byId(turn.id) ?? { ...turn, state: 'stopped' }
+    if (ended.state !== 'running' && ended.state !== 'waiting') tell(endListeners, ended)
   }
 
   function afterRun(turn: Turn): void {
@@ -194,9 +201,10 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
     },
 
     onEnded(listener) {
-      listeners.add(listener)
-      return () => void listeners.delete(listener)
+      endListeners.add(listener)
+      return () => void endListeners.delete(listener)
     },
+    onRound: (listener) => void roundListeners.add(listener),
 
     async close() {
       isClosed = true

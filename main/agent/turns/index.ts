@@ -32,6 +32,8 @@ export interface Turns {
   take(thread: Thread, task: string | Wake, signal: AbortSignal): Promise<TurnOutcome>
   /** The listener runs once a turn's end is stored, also for one that a crash had cut off. */
   onEnded: Driver['onEnded']
+  /** The listener runs each time that a turn is about to ask for a reply. */
+  onRound: Driver['onRound']
   /** What each of an agent's running turns is doing. */
   activitiesOf(agentId: string): Activity[]
   /** The listener runs in the transaction that begins a turn for some wakes. */
@@ -138,6 +140,7 @@ export function createTurns(needs: TurnNeeds): Turns {
   return {
     take,
     onEnded: driver.onEnded,
+    onRound: driver.onRound,
     begun: driver.begun,
     idle: driver.idle,
     close: driver.close,

@@ -1,4 +1,5 @@
 import { CroftError } from '../../contract/index.ts'
+import type { Turn } from '../../records/conversations/index.ts'
 import { unansweredCalls } from '../context/index.ts'
 import { askModel } from './ask-model.ts'
 import { callsTools, deliver } from './delivery.ts'
@@ -20,7 +21,11 @@ const mostToolRounds = 25
  * The agent loop. It takes its place from the stored messages alone, so a turn that waits for a
  * person holds nothing in memory, and goes on by being run again.
  */
-export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn) => Promise<void> {
+export function createLoop(
+  needs: TurnNeeds,
+  endings: Endings,
+  onRound: (turn: Turn) => void,
+): (live: LiveTurn) => Promise<void> {
   const { pipeline } = needs
   const { messages, turns } = needs.conversations
 
@@ -77,6 +82,7 @@ export function createLoop(needs: TurnNeeds, endings: Endings): (live: LiveTurn)
       if (turn.rounds >= mostRounds) throw roundLimit(mostRounds)
 
       messages.joinQueued(turn.thread)
+      onRound(turn)
       isOver = await takeReply(live)
     }
   }

@@ -2,7 +2,7 @@ import type { RemarkBlock } from '../../contract/index.ts'
 import type { Thread } from '../../records/conversations/index.ts'
 import type { TurnNeeds } from './needs.ts'
 
-/** Tells the person, in the transcript, of something that Croft did. No model ever sees it. */
+/** Tells the person, in the transcript, of something that Croft did. No model sees it. */
 export function remark(
   { conversations }: TurnNeeds,
   thread: Thread,

@@ -6,6 +6,7 @@ import { chat } from './chat/chat.ts'
 import { actionCommands } from './commands/actions.ts'
 import { agents, folders } from './commands/agents.ts'
 import { backupCommands } from './commands/backups.ts'
+import { cadences } from './commands/cadences.ts'
 import { childCommands } from './commands/children.ts'
 import { claimCommands } from './commands/claims.ts'
 import { conversations } from './commands/compaction.ts'
@@ -59,7 +60,7 @@ const program = new Command('croft')
 
 const commands = [
   [init, serve, open, chat, conversations, notes, agents, vaults, inbox, contradictions, folders],
-  [models, providers, usage, budgets],
+  [models, providers, usage, budgets, cadences],
   peopleCommands,
   sharingCommands,
   childCommands,

@@ -39,6 +39,7 @@ import {
 } from '../../guards/pipeline/index.ts'
 import { createWall } from '../../guards/wall/index.ts'
 import { createPeopleMethods } from '../../records/household/index.ts'
+import { type Cadences, createCadences } from '../../work/cadences/index.ts'
 import { createChildCare } from '../../work/children/index.ts'
 import { createLeaving } from '../../work/leaving/index.ts'
 import { createPacks } from '../../work/packs/index.ts'
@@ -101,7 +102,9 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
       compaction.tool,
       ...sensorium.tools,
     ]
-    return conversationId === undefined ? usual : workshop.toolsIn(conversationId, usual)
+    return conversationId === undefined
+      ? usual
+      : cadences.toolsIn(conversationId, workshop.toolsIn(conversationId, usual))
   }
   const compose = createComposer(door, toolsOf, integrity.governed)
   const acting = { ...running, toolsOf, grants, compose }
@@ -158,6 +161,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const leaving = createLeaving(household)
   const workshop: Workshop = wireWorkshop({ ...household, pipeline, turns })
 
+  const cadences: Cadences = createCadences({ ...household, ...surroundings, turns, compose })
   const packs = createPacks({ ...household, governed: integrity.governed })
   const safekeeping = wireSafekeeping(household)
   const lifecycles: Lifecycle[] = [
@@ -167,6 +171,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...safekeeping.lifecycles,
     sensorium,
     compaction,
+    cadences,
   ]
 
   const handlers: Handlers = {
@@ -190,6 +195,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...records.conversations.handlers,
     ...turns.handlers,
     ...compaction.handlers,
+    ...cadences.handlers,
     ...records.recall.handlers,
     async 'index.settle'(input, caller) {
       const { left } = await records.recall.handlers['index.settle'](input, caller)

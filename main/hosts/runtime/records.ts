@@ -1,7 +1,7 @@
 import { backupPlacesIn } from '../../base/backup-places.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { createFileFence, forPeople, realLocation } from '../../guards/fences/index.ts'
-import { createMeter, createModels, createRouter } from '../../models/index.ts'
+import { costsNothing, createMeter, createModels, createRouter } from '../../models/index.ts'
 import { createConversations } from '../../records/conversations/index.ts'
 import {
   createAgents,
@@ -58,6 +58,13 @@ export function wireRecords(foundation: Foundation) {
     people,
     childRules,
     requireProvider: models.requireChoice,
+    isFree(personId, providerId) {
+      const usable = models
+        .withinReach({ person: { id: personId } })
+        .filter(({ id }) => childRules.allowsModel(personId, id))
+      const provider = usable.find(({ id }) => id === (providerId ?? id))
+      return provider !== undefined && costsNothing(provider)
+    },
   })
   const conversations = createConversations(foundation, agents.narrow)
   const meter = createMeter({

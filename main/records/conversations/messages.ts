@@ -28,6 +28,10 @@ export interface Messages {
   sinceLastReply(thread: Thread): Message[]
   /** The same from the newest message of the person, or the newest wake. */
   sinceLastHeard(thread: Thread): Message[]
+  /** The place of that message. */
+  lastHeardAt(thread: Thread): number
+  /** Puts this text in place of what Croft's wakes said. */
+  rewriteWakes(thread: Thread, text: string): void
   /** Returns its id. */
   add(thread: Thread, message: NewMessage): string
   /** Stores a message that has no place in the order yet. */
@@ -114,15 +118,18 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
     return store.all<MessageRow>(sql, thread.id, after, before).map(toMessage)
   }
 
-  function sinceLast(thread: Thread, role: Message['role']): Message[] {
+  function placeOfLast(thread: Thread, role: Message['role']): number {
     const last = store.get<{ position: number }>(
       `SELECT position FROM messages WHERE conversation_id = ? AND role = ? AND position > 0
        ORDER BY position DESC LIMIT 1`,
       thread.id,
       role,
     )
-    return between(thread, (last?.position ?? 0) - 1)
+    return last?.position ?? 0
   }
+
+  const sinceLast = (thread: Thread, role: Message['role']) =>
+    between(thread, placeOfLast(thread, role) - 1)
 
   function queuedIn(thread: Thread): Message[] {
     const sql = `${selectMessages} WHERE conversation_id = ? AND position IS NULL ORDER BY rowid`
@@ -168,6 +175,14 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
 
     sinceLastReply: (thread) => sinceLast(thread, 'assistant'),
     sinceLastHeard: (thread) => sinceLast(thread, 'user'),
+
+    lastHeardAt: (thread) => placeOfLast(thread, 'user'),
+
+    rewriteWakes({ id }, text) {
+      const sql =
+        "UPDATE messages SET blocks = ? WHERE conversation_id = ? AND details ->> 'wake' IS NOT NULL"
+      store.run(sql, JSON.stringify([{ type: 'text', text }]), id)
+    },
 
     add: (thread, message) => save(thread, message, false),
     enqueue: (thread, message) => void save(thread, message, true),

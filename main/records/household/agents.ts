@@ -53,6 +53,8 @@ interface AgentNeeds extends Foundation {
   childRules: ChildRules
   /** Fails unless the caller can use that provider. */
   requireProvider: (caller: Caller, providerId: string) => unknown
+  /** Whether that model, or with null the person's oldest, is known to cost nothing. */
+  isFree: (personId: string, providerId: string | null) => boolean
 }
 
 interface AgentRow {
@@ -71,7 +73,7 @@ interface AgentRow {
   approvals: Agent['approvals']
   network: number
   privateHosts: string
-  cadences: number
+  cadences: number | null
   toolsOff: string
 }
 
@@ -132,7 +134,10 @@ export function createAgents(needs: AgentNeeds): Agents {
       recall: row.recall === 1,
       network: row.network === 1,
       privateHosts: JSON.parse(row.privateHosts) as string[],
-      cadences: row.cadences === 1,
+      cadences:
+        row.cadences === null
+          ? needs.isFree(personId, row.backgroundProviderId ?? row.providerId)
+          : row.cadences === 1,
       tools: tools as Agent['tools'],
       folders: folders.grantedTo(personId, id).map(({ role }) => role),
     }
@@ -167,7 +172,7 @@ export function createAgents(needs: AgentNeeds): Agents {
           `INSERT INTO agents (id, person_id, name, folded_name, voice_path, provider_id, standing,
                                household_id, prompt_builder, approvals, cadences, tools_off, created_at)
            VALUES (:id, :personId, :name, :folded, :voicePath, :providerId, :standing,
-                   :householdId, :builder, 'ask', 0, :toolsOff, :at)`,
+                   :householdId, :builder, 'ask', NULL, :toolsOff, :at)`,
           {
             id,
             personId,
@@ -235,7 +240,7 @@ export function createAgents(needs: AgentNeeds): Agents {
           approvals: input.approvals ?? current.approvals,
           network: Number(input.network ?? current.network),
           privateHosts: JSON.stringify([...new Set(input.privateHosts ?? current.privateHosts)]),
-          cadences: Number(input.cadences ?? current.cadences),
+          cadences: input.cadences === undefined ? row.cadences : Number(input.cadences),
           toolsOff: JSON.stringify(toolToggles.filter((tool) => !tools[tool])),
         },
       )

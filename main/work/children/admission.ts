@@ -121,6 +121,8 @@ const decisions: Decisions = {
   senses: open,
   notices: open,
   felt: open,
+  // A pass is a turn, and so keeps to their models, hours and caps.
+  cadences: open,
   atmosphere: open,
   projects: {
     'projects.list': open,

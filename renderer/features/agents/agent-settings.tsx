@@ -11,6 +11,7 @@ import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { AgentActivity } from '../activity/agent-activity.tsx'
 import { BackgroundTasks } from '../activity/background-tasks.tsx'
+import { CadenceSettings } from '../cadences/cadence-settings.tsx'
 import { useMe } from '../people/use-people.ts'
 import { PromptSettings } from '../prompts/prompt-settings.tsx'
 import { AgentStanding } from '../sharing/agent-standing.tsx'
@@ -57,6 +58,8 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
       </Section>
 
       <PromptSettings agent={agent} />
+
+      <CadenceSettings agent={agent} />
 
       <AgentStanding agent={agent} />
 

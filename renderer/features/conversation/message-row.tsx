@@ -3,6 +3,7 @@ import {
   CircleAlert,
   CirclePause,
   Info,
+  Lightbulb,
   Pencil,
   RefreshCw,
   Scissors,
@@ -51,6 +52,7 @@ const remarkIcons = {
   switched: ArrowRightLeft,
   background: Info,
   unsearched: SearchX,
+  surfaced: Lightbulb,
 }
 
 interface RowProps {

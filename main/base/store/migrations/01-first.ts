@@ -27,7 +27,7 @@ export const first = `
     voice_path TEXT NOT NULL,
     provider_id TEXT REFERENCES providers,
     approvals TEXT NOT NULL,
-    cadences INTEGER NOT NULL,
+    cadences INTEGER, -- null until a person chooses
     tools_off TEXT NOT NULL, -- a JSON list
     created_at TEXT NOT NULL,
     UNIQUE (person_id, folded_name)

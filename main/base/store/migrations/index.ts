@@ -26,6 +26,7 @@ import { rulings } from './25-rulings.ts'
 import { packs } from './26-packs.ts'
 import { senses } from './27-senses.ts'
 import { compaction } from './28-compaction.ts'
+import { cadences } from './29-cadences.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -60,4 +61,5 @@ export const migrations: string[] = [
   packs,
   senses,
   compaction,
+  cadences,
 ]

@@ -101,7 +101,7 @@ export const agents = group('agents', 'List, make and change agents', [
       ]),
       switchOption('--network', "whether its commands reach the internet, through Croft's proxy"),
       listOption('--private-hosts <hosts>', 'all the local addresses open to it, such as nas:5000'),
-      switchOption('--cadences', 'whether it may wake by itself'),
+      switchOption('--cadences', 'whether it tends its memory in the background'),
       listOption('--enable <tools>', `switch on some of ${toolToggles.join(',')}`),
       listOption('--disable <tools>', 'switch off some of them'),
       listOption('--folders <roles>', 'all the folder roles that it may use, such as recipes,tax'),
