@@ -15,7 +15,11 @@ test('the meter previews each saving, and a summary can be read and undone', asy
   for (let turn = 0; turn < 20; turn++)
     await home.call('conversations.send', { id, text: 'Olives and figs. '.repeat(90), wait: true })
 
-  await button(page, /^[89]\d% full/).click()
+  const { pressure } = await home.call('conversations.room', { id })
+  const meter = button(page, /% full/)
+  const shown = async () => parseInt(await meter.textContent()) / 100
+  await expect.poll(shown).toBeCloseTo(pressure, 1)
+  await meter.click()
   const choice = (name) => page.getByRole('listitem', { name, exact: true }).getByRole('button')
   await expect(choice('Clear old results')).toBeDisabled()
   await expectAccessible(page)
@@ -26,7 +30,8 @@ test('the meter previews each saving, and a summary can be read and undone', asy
 
   await button(transcript(page), 'What is carried over').click()
   await expect(transcript(page)).toContainText('Intent: a fruit salad.')
-  await button(page, /^[56]\d% full/).click()
+  expect(await shown()).toBeLessThan(pressure - 0.2)
+  await meter.click()
   await button(page, 'Undo the last one').click()
   await expect(choice('Summarise')).toContainText('Free about')
 })
