@@ -41,3 +41,18 @@ test('selected words and an edited proposal come into force, and a revision keep
   await expect(dialog).toContainText(/Tea is at six.*In force.*Tea is at five.*Replaced/)
   expect(await home.call('governed.list', {})).toMatchObject({ total: 2 })
 })
+
+test('the form for each kind of rule fits a small window', async ({ page, home: _ }) => {
+  const dialog = page.getByRole('dialog')
+  await page.setViewportSize({ width: 900, height: 600 })
+  await button(sidebar(page), 'Decisions').click()
+  await button(page, 'Add…').click()
+  await dialog.getByLabel('Kind').selectOption('Rule')
+  await dialog.getByLabel('Applies to', { exact: true }).selectOption('The whole household')
+
+  for (const kind of ['text', 'path', 'command', 'tool', 'size', 'words']) {
+    await dialog.getByLabel('A rule about').selectOption(kind)
+    await expect(dialog.getByRole('heading'), kind).toBeInViewport({ ratio: 1 })
+    await expect(button(dialog, 'Save'), kind).toBeInViewport({ ratio: 1 })
+  }
+})

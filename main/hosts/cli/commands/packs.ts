@@ -3,7 +3,7 @@ import { expandTilde } from '../../../base/home/index.ts'
 import { plural } from '../../../base/text.ts'
 import type { Pack, PackSource } from '../../../contract/index.ts'
 import { type Definition, group, numberOption, option, readable } from '../define.ts'
-import { table } from '../terminal.ts'
+import { harmless, table } from '../terminal.ts'
 import { readText, wrongUsage } from '../text-input.ts'
 
 interface Choices {
@@ -54,7 +54,11 @@ function standingOf({
   ].join('\n')
 }
 
-const withId = (pack: Pack) => `${pack.id}\n${standingOf(pack)}`
+/** The id is alone on stdout, so that a script can pass it on. */
+function withId(pack: Pack): string {
+  process.stderr.write(`${harmless(standingOf(pack))}\n`)
+  return pack.id
+}
 
 export const packCommands: Definition = group('packs', 'Context packs and restart packs', [
   readable({

@@ -59,6 +59,15 @@ export function EntryDialog(props: { start: EntryStart; onClose: () => void }): 
     toast(`The ${nounOf(kind)} is in force.`)
   }
 
+  const why = (
+    <TextField
+      label={kind === 'rejection' ? 'Why not' : 'Why'}
+      maxLength={entryLimits.textCharacters}
+      value={reason}
+      onText={setReason}
+    />
+  )
+
   return (
     <ActionDialog
       title={start.id === undefined ? `Add a ${nounOf(kind)}` : `Revise this ${nounOf(kind)}`}
@@ -78,7 +87,11 @@ export function EntryDialog(props: { start: EntryStart; onClose: () => void }): 
         </div>
       )}
       {kind === 'invariant' ? (
-        <RuleForm initial={{ text, rule: start.rule }} onChange={setMade} />
+        <div className="decided-rule">
+          <RuleForm initial={{ text, rule: start.rule }} onChange={setMade}>
+            {why}
+          </RuleForm>
+        </div>
       ) : (
         <TextArea
           label={kindWords[kind].asks}
@@ -92,14 +105,7 @@ export function EntryDialog(props: { start: EntryStart; onClose: () => void }): 
           onText={setText}
         />
       )}
-      {kind !== 'fact' && (
-        <TextField
-          label={kind === 'rejection' ? 'Why not' : 'Why'}
-          maxLength={entryLimits.textCharacters}
-          value={reason}
-          onText={setReason}
-        />
-      )}
+      {(kind === 'decision' || kind === 'rejection') && why}
       {isHousehold && (
         <Switch
           label="Guests too"

@@ -86,21 +86,25 @@ function PolicyRow({ setting, least }: { setting: PolicySetting; least: GatePoli
           on={judge}
           onSwitch={(on) => changing.mutate({ judge: on })}
         />
-        <select
-          className="input"
-          aria-label={`Policy for ${name}`}
-          value={policy ?? ''}
-          onChange={({ target }) =>
-            changing.mutate({ policy: allowed.find((each) => each === target.value) ?? null })
-          }
-        >
-          <option value="">{kind === 'project' ? 'Each agent’s own' : 'Default (Standard)'}</option>
-          {gatePolicy.options.map((each) => (
-            <option key={each} value={each} disabled={!allowed.includes(each)}>
-              {policyTitles[each]}
+        <span className="select">
+          <select
+            className="input"
+            aria-label={`Policy for ${name}`}
+            value={policy ?? ''}
+            onChange={({ target }) =>
+              changing.mutate({ policy: allowed.find((each) => each === target.value) ?? null })
+            }
+          >
+            <option value="">
+              {kind === 'project' ? 'Each agent’s own' : 'Default (Standard)'}
             </option>
-          ))}
-        </select>
+            {gatePolicy.options.map((each) => (
+              <option key={each} value={each} disabled={!allowed.includes(each)}>
+                {policyTitles[each]}
+              </option>
+            ))}
+          </select>
+        </span>
       </div>
       <ErrorNotice error={changing.error} />
     </li>

@@ -89,7 +89,7 @@ function Notes(props: Searching): ReactNode {
   const vault = useAnswer('agents.list', {}).data?.agents.find(({ name }) => name === agent)?.vault
   const limit = offeredAtMost + 1
   const isBrowsing = query === ''
-  const listed = useAnswer('notes.list', { vault: vault ?? '', limit }, { enabled: !!vault })
+  const listed = useAnswer('notes.list', { vault: vault ?? '' }, { enabled: !!vault })
   const found = useAnswer(
     'notes.search',
     { query, limit },
@@ -100,6 +100,8 @@ function Notes(props: Searching): ReactNode {
     const offers = notes.flatMap(({ id }): Chosen | [] => {
       const [, within, path = id] = /^soul:\/\/((?:guest-souls\/)?[^/]+)\/(.*)/.exec(id) ?? []
       if (within !== vault && within !== 'shared') return []
+      // Their names say nothing. They are offered by their words, as what was decided.
+      if (path.startsWith('governed/')) return []
       return { source: { kind: 'note', id }, name: within === vault ? path : `Household: ${path}` }
     })
     return <Offers {...props} offers={offers} />

@@ -44,10 +44,12 @@ interface RuleFormProps {
   initial?: Partial<MadeRule>
   /** Called at the start and at each change. Undefined while the rule is not whole. */
   onChange: (made: MadeRule | undefined) => void
+  /** Further fields, which follow the rule's own. */
+  children?: ReactNode
 }
 
 /** The fields of a rule. Whoever shows them supplies the form around them and its buttons. */
-export function RuleForm({ initial = {}, onChange }: RuleFormProps): ReactNode {
+export function RuleForm({ initial = {}, onChange, children }: RuleFormProps): ReactNode {
   const [draft, setDraft] = useState(() => draftOf(initial))
   const change = (fields: Partial<RuleDraft>) => setDraft({ ...draft, ...fields })
   const report = useEffectEvent(onChange)
@@ -55,26 +57,32 @@ export function RuleForm({ initial = {}, onChange }: RuleFormProps): ReactNode {
   const offered = responses.filter(({ value }) => value !== 'repair' || canRepair(draft))
 
   return (
-    <div className="stack">
-      <SelectField
-        label="A rule about"
-        value={draft.on}
-        options={kinds}
-        onChoose={(on) => change({ on })}
-      />
-      <KindFields draft={draft} change={change} />
-      {['words', 'text', 'size'].includes(draft.on) && <Targets draft={draft} change={change} />}
-      <SelectField
-        label="When it is broken"
-        value={offered.some(({ value }) => value === draft.response) ? draft.response : 'policy'}
-        options={offered}
-        onChoose={(response) => change({ response })}
-      />
-      {draft.on !== 'words' && (
-        <p className="rule-said" role="status">
-          {ruleOf(draft)?.text ?? <span className="hint">The rule will be said back here.</span>}
-        </p>
-      )}
+    <div className="rule-form">
+      <div className="stack">
+        <SelectField
+          label="A rule about"
+          value={draft.on}
+          options={kinds}
+          onChoose={(on) => change({ on })}
+        />
+        <KindFields draft={draft} change={change} />
+      </div>
+      <div className="stack">
+        {' '}
+        {['words', 'text', 'size'].includes(draft.on) && <Targets draft={draft} change={change} />}
+        <SelectField
+          label="When it is broken"
+          value={offered.some(({ value }) => value === draft.response) ? draft.response : 'policy'}
+          options={offered}
+          onChoose={(response) => change({ response })}
+        />
+        {draft.on !== 'words' && (
+          <p className="rule-said" role="status">
+            {ruleOf(draft)?.text ?? <span className="hint">The rule will be said back here.</span>}
+          </p>
+        )}
+        {children}
+      </div>
     </div>
   )
 }
@@ -88,7 +96,7 @@ function Targets({ draft, change }: FieldsProps): ReactNode {
 
   return (
     <fieldset className="field">
-      <legend>It applies to</legend>
+      <legend>It is checked in</legend>
       <div className="rule-targets">
         {targets.map(({ value, title }) => (
           <label key={value}>
