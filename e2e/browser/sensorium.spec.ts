@@ -47,6 +47,7 @@ test('the screen shows real readings, a silence, a conflict and a replayed squee
   await expect(entry('A squeeze of 2990')).toContainText('Replay: Example')
   await button(entry('A squeeze of 2990'), 'Evidence').click()
   await expect(page.getByRole('dialog')).toContainText('-83895 -106819 332551 232579 152033 58113')
+  await expect(page.getByRole('dialog')).toContainText(/Gauge 4\s*peak 2990/)
   await expectAccessible(page)
 })
 
@@ -70,6 +71,9 @@ test("a rule from the form wakes an agent, whose palette changes the window's co
   await expect(
     page.getByRole('switch', { name: 'When USB mode is host, wake Fern.' }),
   ).toBeChecked()
+  await expect(page.getByRole('listitem').filter({ hasText: 'When I am away' })).toContainText(
+    'It cannot act now. Your presence is switched off.',
+  )
 
   model.script(
     calling('atmosphere', { palette: 'heather' }),
@@ -79,4 +83,14 @@ test("a rule from the form wakes an agent, whose palette changes the window's co
   await home.call('senses.report', { source: 'dock', field: 'usb_mode', value: 'host' })
   await expect(page.getByText('Fern: It is docked.')).toBeVisible()
   await expect.poll(paper).toBe('rgb(249, 245, 250)')
+
+  await button(page, 'Remove').click()
+  await expect(form).toContainText('When USB mode is host, wake Fern.')
+  await button(form, 'Remove').click()
+  await expect(page.getByRole('switch')).toHaveCount(4)
+
+  await home.call('agents.create', { name: 'Moss' })
+  await tab(page, 'Felt state')
+  await page.getByRole('combobox', { name: 'Agent' }).selectOption('Moss')
+  await expect(page.getByText('Moss can choose one too.')).toBeVisible()
 })

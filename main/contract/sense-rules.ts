@@ -1,6 +1,12 @@
 import { z } from 'zod'
 import { cursor, displayName, type Method, nothing, timestamp } from './method.ts'
-import { describeValue, fieldName, senseFields, senseValue } from './sense-fields.ts'
+import {
+  describeValue,
+  type FieldName,
+  fieldName,
+  senseFields,
+  senseValue,
+} from './sense-fields.ts'
 
 /** These are true or false at any moment. */
 const stateCondition = z.discriminatedUnion('kind', [
@@ -40,6 +46,10 @@ export type RuleDraft = z.infer<typeof ruleDraft>
 const senseRule = ruleDraft.extend({
   id: z.string(),
   isDefault: z.boolean(),
+  /** For a default: whether it is no longer as it began. */
+  isChanged: z.boolean(),
+  /** Why nothing can set it off as things stand, if that is so. */
+  cannot: z.string().nullable(),
   /** For a rule that holds something back: whether it does now. */
   isHolding: z.boolean(),
   actedAt: timestamp.nullable(),
@@ -126,6 +136,15 @@ export function isStateCondition(when: SenseCondition): when is StateCondition {
   return ['above', 'below', 'is', 'nears'].includes(when.kind)
 }
 
+/** Where a field's title would make a poor subject. */
+const subjects: Partial<Record<FieldName, string>> = {
+  charging: 'the computer',
+  locked: 'the screen',
+  touch: 'the device',
+  usb: 'the number of USB devices',
+  displays: 'the number of displays',
+}
+
 /** "disk in use is above 97%". */
 export function describeCondition(when: SenseCondition): string {
   if (when.kind === 'squeeze') return 'the grip is squeezed'
@@ -135,11 +154,18 @@ export function describeCondition(when: SenseCondition): string {
   }
 
   const { title, bound } = senseFields[when.field]
-  const name = title.replace(/^[A-Z](?![A-Z])/, (initial) => initial.toLowerCase())
+  const name =
+    subjects[when.field] ?? title.replace(/^[A-Z](?![A-Z])/, (initial) => initial.toLowerCase())
   if (when.kind === 'trend') return `the trend of ${name} changes`
   if (when.kind === 'nears') return `${name} nears ${describeValue(when.field, bound?.at ?? null)}`
   const relation = when.kind === 'is' ? 'is' : `is ${when.kind}`
   return `${name} ${relation} ${describeValue(when.field, when.value)}`
+}
+
+/** As a person says it in a rule of their own. */
+export function describeOwnCondition(when: SenseCondition): string {
+  const isOfThem = when.kind === 'is' && when.field === 'attended'
+  return isOfThem ? `I am ${describeValue(when.field, when.value)}` : describeCondition(when)
 }
 
 export function describeSenseAction(action: SenseAction): string {
@@ -151,8 +177,8 @@ export function describeSenseAction(action: SenseAction): string {
   }[action.kind]
 }
 
-/** "When battery charge is below 20%, let heavy work wait, unless power is plugged in." */
+/** "When battery charge is below 20%, let heavy work wait, unless the computer is plugged in." */
 export function describeSenseRule({ when, unless, action }: RuleDraft): string {
-  const exception = unless ? `, unless ${describeCondition(unless)}` : ''
-  return `When ${describeCondition(when)}, ${describeSenseAction(action)}${exception}.`
+  const exception = unless ? `, unless ${describeOwnCondition(unless)}` : ''
+  return `When ${describeOwnCondition(when)}, ${describeSenseAction(action)}${exception}.`
 }

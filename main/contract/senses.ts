@@ -15,6 +15,8 @@ export const senseLimits = {
   /** Of a request that comes with a source's token. */
   requestBytes: 256 * 1024,
   traceCharacters: 5_000_000,
+  /** How old a reading may be when it arrives, and how long a trace. */
+  spanMs: 86_400_000,
 } as const
 
 export const usualSourcePort = 27639
@@ -82,6 +84,8 @@ const belief = z.object({
   channels: z.array(z.number()).optional(),
   /** Why nothing is known, where that can be said. */
   why: z.string().optional(),
+  /** The computer lacks the sensor, and no other source has stood in for it. */
+  isAbsent: z.boolean().optional(),
   /** With `plots`: up to an hour of milliseconds since 1970, each with its value. */
   plot: z.array(z.tuple([z.number(), z.number()])).optional(),
 })

@@ -54,11 +54,16 @@ export function createReadingMethods(
     },
 
     'senses.trace'(_input, { person }) {
-      const readings = fieldNames.flatMap(
-        (field) => plexuses.of(person.id, field)?.history(field).readings ?? [],
-      )
       const nameOf = namerFor(person.id)
-      return { trace: writeTrace(readings.map((it) => ({ ...it, source: nameOf(it.source) }))) }
+      const readings = fieldNames.flatMap((field) => {
+        const plexus = plexuses.of(person.id, field)
+        return (plexus?.history(field).readings ?? []).map((reading) => ({
+          ...reading,
+          source: nameOf(reading.source),
+          sensitivity: plexus?.sensitivityOf(reading.source),
+        }))
+      })
+      return { trace: writeTrace(readings) }
     },
   }
 }

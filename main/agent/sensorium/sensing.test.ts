@@ -17,13 +17,14 @@ async function statusOf(url, token, method, input) {
 
 const kinds = (entries) => entries.map(({ kind }) => kind)
 
-test('every field is listed, what is lacking is unknown with its reason, and reading changes nothing', async () => {
+test('every field is listed, what is lacking is absent with its reason, and reading changes nothing', async () => {
   const { call, source } = await startSensing({ load: 0, battery: 'It has no battery.' })
   const { fields } = await call('senses.read')
 
   expect(Object.keys(fields)).toEqual(fieldNames)
   expect(fields.load).toMatchObject({ value: 0, confidence: 0.9, sources: ['computer/load'] })
   expect(fields.charge).toMatchObject({ value: null, sources: [], why: 'It has no battery.' })
+  expect(fieldNames.filter((field) => fields[field].isAbsent)).toEqual(['charge', 'charging'])
   expect(await source('computer/battery')).toMatchObject({ health: 'absent' })
   expect((await call('senses.read')).fields).toEqual(fields)
 })
@@ -66,6 +67,10 @@ test('bad readings are refused by name, and poison nothing', async () => {
     () => report(undefined, 'light', 0.1),
     () => report('porch', 'light', 0.9, { at: now + 60_000 }),
     () => report('porch', 'light', 0.9, { at: now - 1 }),
+    ...[now / 1000, 5000, '2000-01-01T00:00:00Z'].flatMap((at) => [
+      () => report('porch', 'thermal', 0.9, { at }),
+      frames({ source: 'new', at }),
+    ]),
     () => report('new', 'light', 7),
     frames({ frames: [[1, 2, 3]] }),
     frames({ frames: [[NaN, 0, 0, 0, 0, 0]] }),

@@ -84,5 +84,9 @@ export function viewFor(
   if (senseFields[field].isPresence && !parts.plexuses.hasPresence(personId))
     return { ...unknown, why: 'Presence is switched off.' }
   const source = parts.sources.seenBy(personId).find(({ fields }) => fields.includes(field))
-  return { ...unknown, why: source?.problem ?? 'No source has reported it.' }
+  return {
+    ...unknown,
+    why: source?.problem ?? 'No source has reported it.',
+    isAbsent: source?.isLacking === true,
+  }
 }

@@ -34,7 +34,14 @@ export function AddSourceDialog(props: {
       onClose={onClose}
     >
       {adding.data ? (
-        <Token token={adding.data.token} url={url} />
+        <div className="stack">
+          <Token token={adding.data.token} url={url} />
+          <div className="row end">
+            <Button look="primary" onClick={onClose}>
+              Done
+            </Button>
+          </div>
+        </div>
       ) : (
         <Form onSubmit={adding.mutate}>
           <TextField
@@ -47,12 +54,14 @@ export function AddSourceDialog(props: {
           />
           <SelectField
             label="Silent after"
+            hint="If it reports nothing for this long, Croft takes it to have stopped."
             value={patience}
             options={patiences}
             onChoose={setPatience}
           />
           <ErrorNotice error={adding.error} />
           <div className="row end">
+            <Button onClick={onClose}>Cancel</Button>
             <Button type="submit" look="primary" busy={adding.isPending}>
               Make its token
             </Button>
@@ -85,7 +94,8 @@ function Token({ token, url }: { token: string; url: string | undefined }): Reac
       <Verbatim value={example} />
       {url === undefined && (
         <p className="hint">
-          Another device can reach Croft once the owner takes reports from the network.
+          Other devices cannot reach Croft until the owner switches on “Take reports from the
+          network”. The address then shows there.
         </p>
       )}
     </div>

@@ -25,16 +25,22 @@ interface BeliefCardsProps {
   shown: FieldName[]
 }
 
-/** What is known comes first. */
+/** What is known comes first, and what the computer lacks comes last. */
 export function BeliefCards({ fields, shown }: BeliefCardsProps): ReactNode {
-  const rank = (field: FieldName) => Number(fields[field].value === null)
+  const rank = (field: FieldName) =>
+    Number(fields[field].value === null) + Number(fields[field].isAbsent === true)
 
   return (
     <div className="belief-cards">
       {shown
         .toSorted((one, other) => rank(one) - rank(other))
         .map((field) => (
-          <article key={field} className="card belief-card" aria-label={senseFields[field].title}>
+          <article
+            key={field}
+            className="card belief-card"
+            data-known={fields[field].value !== null}
+            aria-label={senseFields[field].title}
+          >
             <h3 className="caption">{senseFields[field].title}</h3>
             <Belief field={field} belief={fields[field]} />
           </article>
@@ -48,7 +54,7 @@ function Belief({ field, belief }: { field: FieldName; belief: BeliefView }): Re
   if (value === null) {
     return (
       <>
-        <p className="belief-value soft">Unknown</p>
+        <p className="belief-value soft">{belief.isAbsent ? 'Absent' : 'Unknown'}</p>
         <p className="hint">{belief.why}</p>
       </>
     )
@@ -68,10 +74,12 @@ function Belief({ field, belief }: { field: FieldName; belief: BeliefView }): Re
         )}
       </div>
       {plot && typeof value === 'number' && <Plot field={field} points={plot} />}
-      <Meter label="Confidence" share={confidence} tone="quiet" />
-      <p className="hint">
-        {Math.round(confidence * 100)}% sure, {describeSeconds(ageSeconds ?? 0)} ago
-      </p>
+      <div className="belief-confidence hint row">
+        <span className="grow">
+          {Math.round(confidence * 100)}% sure, {describeSeconds(ageSeconds ?? 0)} ago
+        </span>
+        <Meter label="Confidence" share={confidence} tone="quiet" />
+      </div>
       <p className="hint">From {sources.join(' and ')}</p>
       {conflicts.map((other, index) => (
         <p key={index} className="hint belief-dissent">

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import {
-  describeCondition,
+  describeOwnCondition,
   describeValue,
   type FieldName,
   fieldNames,
@@ -139,13 +139,13 @@ export function ExceptionField(props: {
 }): ReactNode {
   const { unless, onChange } = props
   const possible = new Map(
-    [...exceptions, ...(unless ? [unless] : [])].map((each) => [describeCondition(each), each]),
+    [...exceptions, ...(unless ? [unless] : [])].map((each) => [describeOwnCondition(each), each]),
   )
 
   return (
     <SelectField
       label="Unless"
-      value={unless ? describeCondition(unless) : ''}
+      value={unless ? describeOwnCondition(unless) : ''}
       options={['', ...possible.keys()].map((value) => ({ value, title: value || 'No exception' }))}
       onChoose={(chosen) => onChange(possible.get(chosen))}
     />

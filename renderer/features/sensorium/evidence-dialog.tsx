@@ -19,7 +19,10 @@ export function EvidenceDialog({ id, onClose }: { id: number; onClose: () => voi
             {entry.replay !== undefined && (
               <Notice tone="attention">These come from the replay “{entry.replay}”.</Notice>
             )}
-            <GaugePlots frames={evidence.flatMap(({ channels }) => (channels ? [channels] : []))} />
+            <GaugePlots
+              peak
+              frames={evidence.flatMap(({ channels }) => (channels ? [channels] : []))}
+            />
             <div
               className="evidence-rows"
               tabIndex={0}

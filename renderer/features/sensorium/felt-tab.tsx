@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import {
   type Agent,
   type Felt,
@@ -18,7 +18,22 @@ import { useAtmosphereShown } from './atmosphere.ts'
 const percent = (share: number | null) =>
   share === null ? 'Unknown' : `${Math.round(share * 100)}%`
 
-export function FeltTab({ agent: { name } }: { agent: Agent }): ReactNode {
+export function FeltTab({ agent }: { agent: Agent }): ReactNode {
+  const [name, setName] = useState(agent.name)
+  const agents = useAnswer('agents.list', {}).data?.agents ?? [agent]
+  const options = agents.map((each) => ({ value: each.name, title: each.name }))
+
+  return (
+    <>
+      {agents.length > 1 && (
+        <SelectField label="Agent" value={name} options={options} onChoose={setName} />
+      )}
+      <FeltState key={name} name={name} />
+    </>
+  )
+}
+
+function FeltState({ name }: { name: string }): ReactNode {
   const read = useAnswer('felt.read', { agent: name }, { everyMs: 2000 })
 
   return (
@@ -33,7 +48,7 @@ export function FeltTab({ agent: { name } }: { agent: Agent }): ReactNode {
           </Section>
           <Section
             title={`Mood: ${felt.mood.word ?? 'unknown'}`}
-            hint="A slow composition of these burdens. Nobody can set it, and it takes two that are known."
+            hint="It follows these burdens slowly, once two of them are known. Nobody can set it."
           >
             <MoodInputs inputs={felt.mood.inputs} />
           </Section>
@@ -47,13 +62,18 @@ export function FeltTab({ agent: { name } }: { agent: Agent }): ReactNode {
 }
 
 function Measures({ felt: { pressure, energy, atmosphere } }: { felt: Felt }): ReactNode {
-  const tasks = `${energy.generative} generative and ${energy.consumptive} consumptive tasks on its to-do list.`
+  const tasks =
+    energy.balance === null
+      ? 'The share of its to-do list that is generative work. The list is empty.'
+      : `${energy.generative} generative and ${energy.consumptive} consumptive tasks on its to-do list.`
   const measures = [
-    ['Posture', atmosphere.posture, 'What it is doing, mechanically.'],
+    ['Posture', atmosphere.posture, 'What it is doing at this moment.'],
     [
       'Pressure',
       percent(pressure),
-      'How full its latest conversation is. That takes a reply, from a model whose window is known.',
+      pressure === null
+        ? 'How full its latest conversation is. That is known once it has replied, if its model’s window is.'
+        : 'How full its latest conversation is.',
     ],
     ['Energy', percent(energy.balance), tasks],
   ]
@@ -78,7 +98,9 @@ function MoodInputs({ inputs }: Pick<Mood, 'inputs'>): ReactNode {
         <li key={name} className="mood-input">
           <div>
             <strong>{name}</strong>{' '}
-            {weight > 1 && <span className="hint">counts {weight} times</span>}
+            {weight > 1 && (
+              <span className="hint">counts {weight === 2 ? 'double' : `${weight} times`}</span>
+            )}
             <p className="hint">{basis}.</p>
           </div>
           <Meter label={name} share={burden} tone="quiet" />

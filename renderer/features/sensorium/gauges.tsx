@@ -34,7 +34,8 @@ export function Gauges({ replay }: { replay: boolean }): ReactNode {
   )
 }
 
-export function GaugePlots({ frames }: { frames: number[][] }): ReactNode {
+/** Each gauge is captioned with its newest deflection or, for what is over, with its `peak`. */
+export function GaugePlots({ frames, peak }: { frames: number[][]; peak?: boolean }): ReactNode {
   const top = Math.max(gripFloor * 1.4, ...frames.flat())
   const yOf = (deflection: number) => (100 - (deflection / top) * 100).toFixed(1)
   const lineOf = (gauge: number) =>
@@ -54,7 +55,8 @@ export function GaugePlots({ frames }: { frames: number[][] }): ReactNode {
             <path d={lineOf(gauge).join('')} />
           </svg>
           <figcaption className="hint row">
-            <span className="grow">Gauge {gauge + 1}</span> {newest}
+            <span className="grow">Gauge {gauge + 1}</span>{' '}
+            {peak ? `peak ${Math.max(...frames.map((frame) => frame[gauge] ?? 0))}` : newest}
           </figcaption>
         </figure>
       ))}

@@ -1,37 +1,27 @@
 import type { ReactNode } from 'react'
-import { describeSeconds, type FieldName, senseFields } from '../../../main/contract/index.ts'
+import {
+  describeSeconds,
+  describeValue,
+  type FieldName,
+  senseFields,
+} from '../../../main/contract/index.ts'
+import { plotPaths, type Point } from './plot-line.ts'
 
-/** Readings further apart than this are not joined, since nothing is known of the time between. */
-const longestGapHalfLives = 4
-
-export function Plot({
-  field,
-  points,
-}: {
-  field: FieldName
-  points: [number, number][]
-}): ReactNode {
-  const { kind, bound, halfLifeSeconds } = senseFields[field]
-  const [from = 0, to = 0] = [points[0]?.[0], points.at(-1)?.[0]]
-  const top = kind === 'count' ? Math.max(1, ...points.map(([, value]) => value)) : 1
-  const yOf = (value: number) => (100 - (value / top) * 100).toFixed(1)
-
-  const path = points.map(([at, value], index) => {
-    const gapMs = at - (points[index - 1]?.[0] ?? -Infinity)
-    const place = `${(to > from ? ((at - from) / (to - from)) * 100 : 100).toFixed(1)} ${yOf(value)}`
-    return gapMs > longestGapHalfLives * halfLifeSeconds * 1000 ? `M${place} h0` : `L${place}`
-  })
+export function Plot({ field, points }: { field: FieldName; points: Point[] }): ReactNode {
+  const { line, newest, bound } = plotPaths(field, points)
+  const spanSeconds = ((points.at(-1)?.[0] ?? 0) - (points[0]?.[0] ?? 0)) / 1000
+  const limit = senseFields[field].bound
+  const label = [
+    points.length > 1 ? `Readings over ${describeSeconds(spanSeconds)}.` : 'One reading so far.',
+    limit && `The dashed line is its ${limit.side} of ${describeValue(field, limit.at)}.`,
+  ]
 
   return (
-    <svg
-      className="plot"
-      viewBox="0 0 100 100"
-      preserveAspectRatio="none"
-      role="img"
-      aria-label={`The last ${describeSeconds((to - from) / 1000)}`}
-    >
-      {bound && <path className="plot-bound" d={`M0 ${yOf(bound.at)} H100`} />}
-      <path d={path.join('')} />
+    <svg className="plot belief-plot" viewBox="0 0 100 100" preserveAspectRatio="none" role="img">
+      <title>{label.join(' ')}</title>
+      {bound && <path className="plot-bound" d={bound} />}
+      <path d={line} />
+      <path className="plot-newest" d={newest} />
     </svg>
   )
 }

@@ -1,4 +1,4 @@
-import { Download, Play } from 'lucide-react'
+import { Download, Play, Rewind } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { CroftError, fieldNames, limits, senseLimits } from '../../../main/contract/index.ts'
 import { useAction, useAnswer } from '../../client/queries.ts'
@@ -10,7 +10,7 @@ import { Meter } from '../../ui/meter.tsx'
 import { ErrorNotice, Notice } from '../../ui/notice.tsx'
 import { offerFile } from '../../ui/offer-file.ts'
 import { Section } from '../../ui/section.tsx'
-import { Loaded } from '../../ui/states.tsx'
+import { Empty, Loaded } from '../../ui/states.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { BeliefCards } from './belief-card.tsx'
 import { Gauges } from './gauges.tsx'
@@ -66,7 +66,7 @@ function Replayed(): ReactNode {
   return (
     <Loaded query={read}>
       {({ fields, replay }) =>
-        replay && (
+        replay ? (
           <>
             <Notice tone="attention" actions={end}>
               This is the replay “{replay.name}”, not this computer.{' '}
@@ -79,6 +79,11 @@ function Replayed(): ReactNode {
               shown={fieldNames.filter((field) => fields[field].value !== null)}
             />
           </>
+        ) : (
+          <Empty icon={Rewind} title="Nothing is playing">
+            A trace is a file of recorded readings. The example shows a phone being squeezed, first
+            in a hand and then in a pocket.
+          </Empty>
         )
       }
     </Loaded>

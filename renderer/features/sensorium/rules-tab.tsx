@@ -13,6 +13,7 @@ import {
 import { useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
+import { ActionDialog } from '../../ui/dialog.tsx'
 import { SelectField, Switch } from '../../ui/fields.tsx'
 import { Tag } from '../../ui/marks.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
@@ -70,8 +71,14 @@ function Rules({ agent }: { agent: Agent }): ReactNode {
 }
 
 function RuleRow({ rule, onEdit }: { rule: SenseRule; onEdit: () => void }): ReactNode {
-  const { id, isOn, isDefault, isHolding, askFirst, actedAt } = rule
-  const facts = [askFirst && 'Asks you first.', actedAt && `Last set off ${moment(actedAt)}.`]
+  const { id, isOn, isDefault, isChanged, isHolding, askFirst, actedAt, cannot } = rule
+  const [removing, setRemoving] = useState(false)
+  const verb = isDefault ? 'Reset' : 'Remove'
+  const facts = [
+    isOn && cannot && `It cannot act now. ${cannot}`,
+    askFirst && 'Asks you first.',
+    actedAt && `Last set off ${moment(actedAt)}.`,
+  ]
 
   return (
     <li className="row wrap">
@@ -84,16 +91,26 @@ function RuleRow({ rule, onEdit }: { rule: SenseRule; onEdit: () => void }): Rea
         />
       </div>
       {isHolding && <Tag tone="attention">holding now</Tag>}
+      {(isChanged || !isDefault) && (
+        <Button small look="quiet" onClick={() => setRemoving(true)}>
+          {verb}
+        </Button>
+      )}
       <Button small look="quiet" onClick={onEdit}>
         Edit
       </Button>
-      <Button
-        small
-        look="quiet"
-        onClick={() => void call('senses.removeRule', { id }).catch(toastFailure)}
-      >
-        {isDefault ? 'Reset' : 'Remove'}
-      </Button>
+      {removing && (
+        <ActionDialog
+          title={`${verb} this rule?`}
+          verb={verb}
+          danger={!isDefault}
+          action={() => call('senses.removeRule', { id })}
+          onClose={() => setRemoving(false)}
+        >
+          <p>{describeSenseRule(rule)}</p>
+          {isDefault && <p className="hint">It goes back to how it began.</p>}
+        </ActionDialog>
+      )}
     </li>
   )
 }

@@ -78,7 +78,11 @@ function SourceRow({ source }: { source: SourceView }): ReactNode {
         <strong>{name}</strong>
         <p className="hint">{problem ?? (tells || awaited)}</p>
       </div>
-      {heardAt && <Time at={heardAt} />}
+      {heardAt && (
+        <span className="hint">
+          Last heard <Time at={heardAt} />
+        </span>
+      )}
       <Tag tone={health === 'silent' ? 'attention' : 'plain'}>{health}</Tag>
       {kind === 'outside' && (
         <Button small look="quiet" onClick={() => setRemoving(true)}>

@@ -9,6 +9,7 @@ import {
 import type { SensoriumNeeds } from '../needs.ts'
 import type { SensoriumParts } from '../parts.ts'
 import { policyOn, readSetting, writeSetting } from '../settings.ts'
+import { viewFor } from '../views.ts'
 import { fieldsOf, requireSound } from './conditions.ts'
 import { questionOn } from './intentions.ts'
 import type { Rule } from './rules.ts'
@@ -22,7 +23,21 @@ export function createRuleMethods(needs: SensoriumNeeds, parts: SensoriumParts):
 
   function shown(rule: Rule): SenseRule {
     const { personId: _personId, isMet: _isMet, ...rest } = rule
-    return { ...rest, isHolding: holding.isHolding(rule) }
+    return { ...rest, isHolding: holding.isHolding(rule), cannot: obstacleTo(rule) }
+  }
+
+  function obstacleTo({ personId, when }: Rule): string | null {
+    if (when.kind !== 'squeeze' && !('field' in when)) {
+      const names = parts.sources.seenBy(personId).map(({ name }) => name)
+      const isKnown = when.source === undefined || names.includes(when.source)
+      return isKnown ? null : 'You have no source of that name.'
+    }
+
+    const field = when.kind === 'squeeze' ? 'grip' : when.field
+    if (senseFields[field].isPresence && !plexuses.hasPresence(personId))
+      return 'Your presence is switched off.'
+    const { isAbsent, why = null } = viewFor(parts, personId, field, needs.clock.now().getTime())
+    return isAbsent ? why : null
   }
 
   /** A yes is for the rule as it was when it asked. */

@@ -143,3 +143,31 @@ test('an old reading sets nothing off, and a rule that could never act is refuse
   })
   await expect(byBen).rejects.toMatchObject({ code: 'forbidden' })
 })
+
+test('a rule that nothing can set off says why, until something can', async () => {
+  const { call, report } = await startSensing({ battery: 'It has no battery.' })
+  for (const when of [{ kind: 'silent', source: 'porch' }, { kind: 'squeeze' }, hot])
+    await call('senses.setRule', { when, action: { kind: 'notify' } })
+  const obstacles = async () =>
+    (await call('senses.rules')).rules.flatMap(({ cannot }) => cannot ?? [])
+  await call('senses.read')
+
+  expect(await obstacles()).toEqual([
+    'It has no battery.',
+    'Your presence is switched off.',
+    'You have no source of that name.',
+    'Your presence is switched off.',
+  ])
+  await call('senses.setPresence', { on: true })
+  await report('porch', 'charge', 0.9)
+  expect(await obstacles()).toEqual([])
+})
+
+test('a default counts as changed only while it differs from how it began', async () => {
+  const { call } = await startSensing()
+  for (const rule of (await call('senses.rules')).rules) {
+    const off = await call('senses.setRule', { ...rule, isOn: false })
+    const on = await call('senses.setRule', rule)
+    expect([rule, off, on].map(({ isChanged }) => isChanged)).toEqual([false, true, false])
+  }
+})

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Caller } from '../../../base/caller.ts'
 import type { Foundation } from '../../../base/foundation.ts'
 import { newId } from '../../../base/ids.ts'
@@ -9,6 +10,7 @@ export interface Rule extends RuleDraft {
   id: string
   personId: string
   isDefault: boolean
+  isChanged: boolean
   /** Its state was met when last known, so the next edge is its ending. */
   isMet: boolean
   actedAt: string | null
@@ -74,7 +76,9 @@ export function createRules({ store, events }: Foundation): Rules {
     return [...new Set([...Object.keys(defaults), ...rows.keys()])].flatMap((id) => {
       const { rule, isMet, actedAt = null } = rows.get(id) ?? {}
       const draft = rule ? (JSON.parse(rule) as RuleDraft) : defaults[id]
-      const state = { isDefault: Object.hasOwn(defaults, id), isMet: isMet === 1, actedAt }
+      const isDefault = Object.hasOwn(defaults, id)
+      const isChanged = isDefault && !isDeepStrictEqual(draft, defaults[id])
+      const state = { isDefault, isChanged, isMet: isMet === 1, actedAt }
       return draft ? { ...draft, id, personId, ...state } : []
     })
   }

@@ -11,7 +11,7 @@ import type { SensoriumNeeds } from '../needs.ts'
 import { nearnessOf } from '../plexus/index.ts'
 import type { Plexuses } from '../plexuses.ts'
 import { createEnergyKeeper } from './energy.ts'
-import { composeMood, mean, type MoodInput } from './mood.ts'
+import { composeMood, mean, meanOverTime, type MoodInput } from './mood.ts'
 import { paletteFollowing, postureOf } from './posture.ts'
 import { turnHistoryOf } from './turn-history.ts'
 
@@ -50,11 +50,11 @@ export function createFeltState(needs: SensoriumNeeds, plexuses: Plexuses): Felt
   function bodilyStrain(personId: string, now: number): number | null {
     const means = fieldNames.flatMap((field) => {
       const points = plexuses.of(personId, field)?.history(field).plot ?? []
-      const recent = points.filter(([at]) => now - at <= moodMs)
-      return (
-        mean(recent.flatMap(([, value]) => nearnessOf({ field, value, perSecond: null }) ?? [])) ??
-        []
-      )
+      const nearnesses = points.flatMap(([at, value]): [number, number][] => {
+        const nearness = nearnessOf({ field, value, perSecond: null })
+        return nearness === null || now - at > moodMs ? [] : [[at, nearness]]
+      })
+      return meanOverTime(nearnesses) ?? []
     })
     return means.length === 0 ? null : Math.max(...means)
   }
@@ -72,25 +72,35 @@ export function createFeltState(needs: SensoriumNeeds, plexuses: Plexuses): Felt
         name: 'Body',
         burden: bodilyStrain(caller.person.id, now),
         weight: 2,
-        basis: 'The nearest of disk, battery and temperature to its bound, over half an hour',
+        basis:
+          'The nearest of disk, battery and temperature to its bound, over half an hour. It takes ten minutes of readings',
       },
       {
         name: 'Failures',
         burden: mean(failures.map(Number)),
         weight: 2,
-        basis: `The share that failed of its last ${plural(failures.length, 'turn')}`,
+        basis:
+          failures.length === 0
+            ? 'It has taken no turn yet'
+            : `The share that failed of its last ${plural(failures.length, 'turn')}`,
       },
       {
         name: 'Pressure',
         burden: mean(pressures),
         weight: 1,
-        basis: `The mean of its last ${plural(pressures.length, 'conversation')}`,
+        basis:
+          pressures.length === 0
+            ? 'No conversation has been measured yet'
+            : `The mean of its last ${plural(pressures.length, 'conversation')}`,
       },
       {
         name: 'Unresolved',
         burden: Math.min(1, waited / mostOpenQuestions),
         weight: 1,
-        basis: `${plural(waits.length, 'unanswered question')}, each growing for half an hour`,
+        basis:
+          waits.length === 0
+            ? 'None of its questions is unanswered'
+            : `${plural(waits.length, 'unanswered question')}, each growing for half an hour`,
       },
       {
         name: 'Chores',

@@ -23,3 +23,18 @@ export function composeMood(inputs: MoodInput[]): Mood {
 export function mean(values: number[]): number | null {
   return values.length === 0 ? null : values.reduce((sum, value) => sum + value) / values.length
 }
+
+/** One reading stands for no longer than this, so a sleep or a silence counts for little. */
+const longestSpellMs = 5 * 60_000
+const leastHistoryMs = 10 * 60_000
+
+/** Each value counts for as long as it lasted. Null until there is history enough to be slow. */
+export function meanOverTime(points: [at: number, value: number][]): number | null {
+  let [totalMs, sum] = [0, 0]
+  for (const [index, [at, value]] of points.entries()) {
+    const lastedMs = Math.min(longestSpellMs, (points[index + 1]?.[0] ?? at) - at)
+    totalMs += lastedMs
+    sum += value * lastedMs
+  }
+  return totalMs < leastHistoryMs ? null : sum / totalMs
+}

@@ -1,5 +1,6 @@
 import {
   CroftError,
+  describeValue,
   type FieldName,
   isOn,
   senseFields,
@@ -50,7 +51,8 @@ export function checkedValue(field: FieldName, given: SenseEvent['value']): Sens
     throw refusal('a whole number, 0 or more')
   }
   if (typeof value === 'number' && value >= 0 && value <= 1) return value
-  throw refusal(kind === 'switch' ? 'true, false or a number from 0 to 1' : 'a number from 0 to 1')
+  if (kind === 'switch') throw refusal('true, false or a number from 0 to 1')
+  throw refusal(`a number from 0 to 1 (0.6 is ${describeValue(field, 0.6)})`)
 }
 
 const shown = (value: unknown) => (typeof value === 'string' ? `"${value}"` : String(value))

@@ -25,6 +25,8 @@ export interface Plexus {
   /** The readings that a notable about a field keeps. */
   behind(field: FieldName): Evidence[]
   lastHeard(field: FieldName, source: string): number | undefined
+  /** The calibration of a source's newest frame. */
+  sensitivityOf(source: string): number[] | undefined
   grip(): { state: Felt['state'] | 'unknown'; last: Squeeze | null }
   forget(isGone: (source: string) => boolean): void
   /** Time has jumped forwards. */
@@ -40,6 +42,7 @@ export function createPlexus(saved: SavedBeliefs = {}): Plexus {
   const fields = new Map(Object.entries(saved))
   const histories = new Map<FieldName, History>()
   const receptors = new Map<string, Receptor>()
+  const sensitivities = new Map<string, number[]>()
   const grip: ReturnType<Plexus['grip']> = { state: 'unknown', last: null }
   const belief = (field: FieldName) => fields.get(field)?.belief
 
@@ -96,6 +99,7 @@ export function createPlexus(saved: SavedBeliefs = {}): Plexus {
     history,
     behind,
     lastHeard,
+    sensitivityOf: (source) => sensitivities.get(source),
     grip: () => ({ ...grip }),
     saved: () => Object.fromEntries(fields),
 
@@ -111,7 +115,8 @@ export function createPlexus(saved: SavedBeliefs = {}): Plexus {
 
       let vetoed = 0
       const notables = frames.flatMap((frame) => {
-        const { at, raw } = frame
+        const { at, raw, sensitivity } = frame
+        sensitivities.set(source, sensitivity)
         const felt = receptor(frame, isNear(belief('proximity'), at) === true)
         const { channels, state, edge } = felt
         const value = Number(state === 'squeezed')
@@ -135,7 +140,10 @@ export function createPlexus(saved: SavedBeliefs = {}): Plexus {
         const left = readings.filter(({ source }) => !isGone(source))
         histories.set(field, { readings: left, plot: belief(field) ? plot : [] })
       }
-      for (const source of receptors.keys()) if (isGone(source)) receptors.delete(source)
+      for (const source of [...receptors.keys()].filter(isGone)) {
+        receptors.delete(source)
+        sensitivities.delete(source)
+      }
       if (!belief('grip')) Object.assign(grip, { state: 'unknown', last: null })
     },
 

@@ -111,7 +111,7 @@ export function createIntake(needs: SensoriumNeeds, parts: IntakeParts): Intake 
         const plexus = plexuses.of(personId ?? '', field)
         // The clock may have been nudged back by less than counts as a change.
         const justNow = Math.max(now(), plexus?.lastHeard(field, source.key) ?? 0)
-        const time = at === undefined ? justNow : Math.min(notInFuture(at, now()), justNow)
+        const time = at === undefined ? justNow : Math.min(checkedTime(at, now()), justNow)
         const event = { source: source.key, field, value, at: time }
         const evidence = toEvidence(event, weightOf(source) * quality)
         return plexuses.taking(personId, field).take(evidence)
@@ -145,17 +145,23 @@ export function framesFrom(start: number, given: Pick<Frames, 'frames' | 'sensit
   return frames.map((raw, index) => ({ at: start + index * frameMs, raw, sensitivity }))
 }
 
-function notInFuture(at: string | number, latest: number): number {
-  if (millisecondsOf(at) <= latest + skewMs) return millisecondsOf(at)
-  throw new CroftError('invalid_input', 'That reading is dated in the future.', {
-    remedy: 'Set the device\'s clock, or leave out "at".',
-  })
+/** Seconds since 1970, a device's uptime and a clock that was never set all look very old. */
+function checkedTime(at: string | number, latest: number): number {
+  const time = millisecondsOf(at)
+  const remedy = 'Set the device\'s clock, or leave out "at".'
+  if (time > latest + skewMs)
+    throw new CroftError('invalid_input', 'That reading is dated in the future.', { remedy })
+  if (time >= latest - senseLimits.spanMs) return time
+
+  const unit = typeof at === 'number' ? ' As a number, "at" is milliseconds since 1970.' : ''
+  const message = `That reading is dated ${new Date(time).toISOString()}, over a day ago.${unit}`
+  throw new CroftError('invalid_input', message, { remedy })
 }
 
 /** A device without a clock gives no time. Its frames then end now, or follow its last ones. */
 function startOf({ at, frames }: Frames, now: number, lastAt = -Infinity): number {
   const spanMs = (frames.length - 1) * frameMs
-  if (at !== undefined) return notInFuture(at, now - spanMs)
+  if (at !== undefined) return checkedTime(at, now - spanMs)
 
   const start = Math.max(now - spanMs, lastAt + frameMs)
   if (start + spanMs - now <= senseLimits.frameBurst * frameMs) return start

@@ -9,7 +9,7 @@ export type Step = { at: number } & (
   { evidence: Evidence } | { source: string; weight: number; frame: Frame }
 )
 
-const longestMs = 86_400_000
+const notALine = 'It is not one whole JSON object. A trace has one on each line, and nothing else.'
 const needed = { at: true, source: true } as const
 const [reportLine, framesLine] = [senseReport.required(needed), senseFrames.required(needed)]
 
@@ -28,7 +28,7 @@ export function parseTrace(text: string): Step[] {
       for (const step of found) requireOrder(lastHeard, step)
       return found
     } catch (cause) {
-      const why = cause instanceof SyntaxError ? 'It is not JSON.' : toCroftError(cause).message
+      const why = cause instanceof SyntaxError ? notALine : toCroftError(cause).message
       throw new CroftError('invalid_input', `Line ${index + 1} of the trace: ${why}`, { cause })
     }
   })
@@ -37,7 +37,7 @@ export function parseTrace(text: string): Step[] {
   if (!first) throw new CroftError('invalid_input', 'The trace holds no reading.')
   if (lastHeard.size > senseLimits.sources)
     throw new CroftError('too_large', `A trace holds at most ${senseLimits.sources} series.`)
-  if ((steps.at(-1)?.at ?? 0) - first.at > longestMs)
+  if ((steps.at(-1)?.at ?? 0) - first.at > senseLimits.spanMs)
     throw new CroftError('too_large', 'A trace spans at most a day.')
   return steps.map((step) => ({ ...step, at: step.at - first.at }))
 }
@@ -66,13 +66,18 @@ function requireOrder(lastHeard: Map<string, number>, step: Step): void {
   lastHeard.set(series, step.at)
 }
 
-export function writeTrace(readings: Evidence[]): string {
+/** What is written can be played, and gives the same deflections. */
+export function writeTrace(readings: (Evidence & { sensitivity?: number[] })[]): string {
+  const newestAt = Math.max(...readings.map(({ at }) => at))
   const lines = readings
+    .filter(({ at }) => newestAt - at <= senseLimits.spanMs)
     .toSorted((one, other) => one.at - other.at)
-    .map(({ at, source, field, value, raw }) => ({
+    .map(({ at, source, field, value, weight, raw, sensitivity }) => ({
       at: new Date(at).toISOString(),
       source,
-      ...(raw ? { frames: [raw] } : { field, value }),
+      ...(raw ? { frames: [raw], sensitivity } : { field, value }),
+      quality:
+        weight < weights.outside ? Number((weight / weights.outside).toPrecision(6)) : undefined,
     }))
   return lines.map((line) => `${JSON.stringify(line)}\n`).join('')
 }

@@ -11,7 +11,8 @@ const quoted = (name: string) => JSON.stringify(name)
 
 export function reportBelief(field: FieldName, belief: BeliefView): string {
   const { value, confidence, ageSeconds, isStale, trend, sources, conflicts, channels } = belief
-  if (value === null) return `${field}: unknown. ${belief.why ?? ''}`
+  if (value === null)
+    return `${field}: ${belief.isAbsent ? 'absent' : 'unknown'}. ${belief.why ?? ''}`
 
   const facts = [
     `confidence ${confidence.toFixed(2)}`,

@@ -11,7 +11,7 @@ test("an agent's looking and writing are marked as its own, and raise no confide
 
   const { text } = await use('body', { action: 'read' })
   expect(text).toContain('light: 60% (confidence 0.35, 2 min old')
-  expect(text).toContain('charge: unknown. It has none.')
+  expect(text).toContain('charge: absent. It has none.')
   expect(text).toContain('"porch" is silent')
   await use('body', { action: 'note', field: 'light', text: 'It is surely bright.' })
   await expect(
@@ -108,4 +108,21 @@ test('pressure makes an agent yawn, and its mood is composed of what is known', 
   const full = await felt()
   expect(full.atmosphere.posture).toBe('yawning')
   expect(full.mood.ease).toBeLessThan(fresh.mood.ease)
+})
+
+test('a mood is slow: readings count for as long as they lasted, however many they are', async () => {
+  const { call, report, machine } = await startSensing()
+  const strain = async () => (await call('felt.read', { agent: 'Fern' })).mood.inputs[0].burden
+  async function heat(value, times, everyMs) {
+    for (let sent = 0; sent < times; sent++) {
+      await report('case', 'thermal', value)
+      await machine.pass(everyMs)
+    }
+  }
+
+  await heat(0.8, 5, 1000)
+  expect(await strain()).toBeNull()
+  await heat(0.2, 20, 60_000)
+  await heat(0.8, 60, 1000)
+  expect(await strain()).toBeCloseTo(64 / 1264)
 })

@@ -5,11 +5,9 @@ import {
   CroftError,
   describeFelt,
   describeSenseRule,
-  type FieldName,
   type PaletteName,
   paletteNames,
   type SenseAction,
-  type SenseCondition,
   type SenseRule,
   type StateCondition,
 } from '../../../contract/index.ts'
@@ -17,6 +15,7 @@ import type { Call } from '../connected.ts'
 import { numberOption, option, readable } from '../define.ts'
 import { table } from '../terminal.ts'
 import { wrongUsage } from '../text-input.ts'
+import { conditionForms, conditionOf } from './sense-words.ts'
 
 interface NewRule {
   when: string
@@ -28,27 +27,9 @@ interface NewRule {
   rest?: number
 }
 
-const forms =
-  '"disk above 0.9", "network is none", "disk nears", "load trend", "silent [SOURCE]", "recovered [SOURCE]" or "squeeze"'
-
-/** The runtime checks what the words name. */
-function conditionOf(text: string): SenseCondition {
-  const [first = '', ...rest] = text.trim().split(/\s+/)
-  if (first === 'squeeze') return { kind: first }
-  if (first === 'silent' || first === 'recovered')
-    return { kind: first, source: rest.join(' ') || undefined }
-
-  const [field, [kind, word]] = [first as FieldName, rest]
-  if (kind === 'nears' || kind === 'trend') return { kind, field }
-  if (word === undefined) return wrongUsage(`A condition reads like ${forms}.`)
-  const number = ['false', 'true'].includes(word) ? Number(word === 'true') : Number(word)
-  if (kind === 'is') return { kind, field, value: Number.isNaN(number) ? word : number }
-  if (kind === 'above' || kind === 'below') return { kind, field, value: number }
-  return wrongUsage(`A condition reads like ${forms}.`)
-}
-
 function actionOf({ wake, prompt, hold }: NewRule): SenseAction {
   if (wake !== undefined) return { kind: 'wake', agent: wake, prompt }
+  if (prompt !== undefined) wrongUsage('--prompt is for an agent. Name one with --wake.')
   return { kind: hold ? `hold_${hold}` : 'notify' }
 }
 
@@ -64,7 +45,9 @@ async function switchRule(
 
 function showRules(rules: SenseRule[]): string {
   const stateOf = ({ isOn, isHolding }: SenseRule) => (isHolding ? 'holding' : isOn ? 'on' : 'off')
-  return table(rules.map((rule) => [rule.id, stateOf(rule), describeSenseRule(rule)]))
+  const wordsOf = (rule: SenseRule) =>
+    describeSenseRule(rule) + (rule.cannot ? ` It cannot act now. ${rule.cannot}` : '')
+  return table(rules.map((rule) => [rule.id, stateOf(rule), wordsOf(rule)]))
 }
 
 export const ruleCommands = [
@@ -76,7 +59,7 @@ export const ruleCommands = [
   }),
   readable({
     usage: 'add-rule <when>',
-    summary: `Add a rule that tells you when: ${forms}`,
+    summary: `Add a rule that tells you when: ${conditionForms}`,
     options: [
       option('--wake <agent>', 'wake this agent instead').conflicts('hold'),
       option('--prompt <text>', 'what the agent should do'),

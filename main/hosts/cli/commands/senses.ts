@@ -8,13 +8,13 @@ import {
   fieldNames,
   limits,
   type Output,
-  type SenseValue,
   usualSourcePort,
 } from '../../../contract/index.ts'
 import { type Definition, group, numberOption, option, readable } from '../define.ts'
 import { table } from '../terminal.ts'
 import { readText, wrongUsage } from '../text-input.ts'
 import { feltCommands, ruleCommands } from './sense-rules.ts'
+import { fieldOf, valueOf } from './sense-words.ts'
 
 const beliefCommands = [
   readable({
@@ -26,8 +26,14 @@ const beliefCommands = [
   readable({
     usage: 'report <source> <field> <value>',
     summary: 'Report one reading, such as: report porch light 0.6',
-    run: (call, { source, field, value }: { source: string; field: FieldName; value: string }) =>
-      call('senses.report', { source, field, value: valueOf(value) }),
+    run(call, given: { source: string; field: string; value: string }) {
+      const field = fieldOf(given.field)
+      return call('senses.report', {
+        source: given.source,
+        field,
+        value: valueOf(field, given.value),
+      })
+    },
     show: () => 'Taken.',
   }),
   readable({
@@ -53,7 +59,7 @@ const beliefCommands = [
   readable({
     usage: 'evidence <id>',
     summary: 'Show the readings behind an entry of the chronology',
-    run: (call, { id }: { id: string }) => call('senses.evidence', { id: Number(id) }),
+    run: (call, { id }: { id: string }) => call('senses.evidence', { id: entryNumber(id) }),
     show: ({ entry, evidence }) => {
       const rows = evidence.map((it) => [
         it.at,
@@ -153,13 +159,14 @@ export const senseCommands: Definition[] = [
   ]),
 ]
 
-function isOn(state: string): boolean {
-  return ['on', 'off'].includes(state) ? state === 'on' : wrongUsage('Say on or off.')
+function entryNumber(id: string): number {
+  return /^\d+$/.test(id)
+    ? Number(id)
+    : wrongUsage('Give the number that croft senses chronology shows.')
 }
 
-function valueOf(text: string): SenseValue | boolean {
-  if (text === 'true' || text === 'false') return text === 'true'
-  return text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : text
+function isOn(state: string): boolean {
+  return ['on', 'off'].includes(state) ? state === 'on' : wrongUsage('Say on or off.')
 }
 
 function showPort({ urls }: { urls: string[] }): string {
@@ -177,8 +184,9 @@ function showBeliefs(fields: Output<'senses.read'>['fields'], shown: FieldName[]
       sources,
       conflicts,
       why = '',
+      isAbsent,
     } = fields[field]
-    if (value === null) return [field, 'unknown', why]
+    if (value === null) return [field, isAbsent ? 'absent' : 'unknown', why]
     const facts = [
       `${Math.round(confidence * 100)}% sure`,
       `${describeSeconds(ageSeconds ?? 0)} ago`,
