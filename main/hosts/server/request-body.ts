@@ -17,7 +17,7 @@ export function parseRequest(body: string | Uint8Array): unknown {
     const where = / at position \d+/.exec(String(cause))?.[0] ?? ''
     const fault = cause instanceof SyntaxError ? `valid JSON${where}` : 'UTF-8'
     throw new CroftError('invalid_input', `The input is not ${fault}.`, {
-      remedy: 'Send one JSON object, such as {"vault":"fern"}.',
+      remedy: 'Send one JSON object, with its names and texts in double quotes.',
     })
   }
 }

@@ -85,6 +85,16 @@ export function readEntry(
   if (!kind) return malformed(`It is in none of the folders ${Object.values(folders).join(', ')}.`)
   if (note.problem) return malformed(note.problem)
 
+  // Ignored as any other key is, "Status: retired" would leave its entry in force without a word.
+  const meant = (key: string) => foldCase(key).replace(/[ -]/g, '_')
+  const misspelt = Object.keys(note.fields).find(
+    (key) => key !== meant(key) && Object.hasOwn(fields.shape, meant(key)),
+  )
+  if (misspelt)
+    return malformed(
+      `Its frontmatter has "${misspelt}", which must be written "${meant(misspelt)}".`,
+    )
+
   const parsed = fields.safeParse(note.fields)
   if (!parsed.success) {
     const faults = parsed.error.issues.map((each) => `"${each.path.join('.')}" (${each.message})`)
