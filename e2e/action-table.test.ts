@@ -25,6 +25,8 @@ test('no action of an agent runs ungated, and none is missing from this table', 
   onTestFinished(remote.close)
   await add({ weather: remote.entry('/mcp') })
   await set({ approvals: 'workspace' })
+  await call('agents.create', { name: 'Moss' })
+  await call('pools.set', { name: 'errands', members: ['Moss'], askers: ['Fern'] })
   await call('steps.publish', { name: 'custom', source: 'export default () => 1' })
   writeFileSync(join(fern.workspace, 'a.txt'), 'old\n')
   writeFileSync(join(fern.workspace, 'a.ipynb'), '{"cells":[],"nbformat":4}')

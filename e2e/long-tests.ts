@@ -13,6 +13,7 @@ export const longBrowserTests = [
   'backups',
   'children',
   'contradictions',
+  'councils',
   'decided',
   'forgetting',
   'packs',

@@ -101,6 +101,8 @@ test("a person's own events reach nobody else", async () => {
   await call('senses.desk', { idleSeconds: 0 })
   await call('cadences.run', { agent: things.agent, cadence: 'reflection', wait: true })
   await call('packs.delete', { id: things.pack })
+  await call('pools.remove', { name: things.pool })
+  await call('councils.delete', { id: things.council })
   await call('people.signOut')
 
   const [ofAda, ofBen, ...ofOthers] = family.map(

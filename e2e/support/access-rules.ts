@@ -1,6 +1,7 @@
 // Who may call each method, and how to aim it at someone's things. A new method needs a row here.
 // `it` is a person's things, as in planted-family.ts; `at` has the test's own addresses and folders.
 import * as backups from './access-rules/backups.ts'
+import * as councils from './access-rules/councils.ts'
 import * as encoders from './access-rules/encoders.ts'
 import * as forgetting from './access-rules/forgetting.ts'
 import * as gate from './access-rules/gate.ts'
@@ -304,6 +305,7 @@ export const methodRules = {
   ...recall.methods,
   ...links.methods,
   ...packs.methods,
+  ...councils.methods,
   ...senses.methods,
   ...forgetting.methods,
   ...governed.methods,
@@ -357,6 +359,7 @@ export const eventRules = {
   ...recall.events,
   ...links.events,
   ...packs.events,
+  ...councils.events,
   ...senses.events,
   ...forgetting.events,
   ...gate.events,

@@ -49,6 +49,7 @@ export const toolCalls = ({ earlier, revision, moved }) => {
     'body suspend': {},
     'body eject': { drive: 'Photos' },
     atmosphere: { palette: 'dawn' },
+    dispatch: { pool: 'errands', task: word },
     'workflows guide': {},
     'workflows list': {},
     'workflows read': { name: 'greet' },

@@ -27,6 +27,8 @@ export function madeUpThings(word = 'madeup') {
     'imported',
     'entry',
     'pack',
+    'pool',
+    'council',
     'source',
     'rule',
   ]
@@ -104,6 +106,10 @@ export async function plantFamily() {
     things.pack = (await call('packs.restart', { conversationId: things.conversation })).id
     await call('packs.give', { id: things.pack })
 
+    things.pool = (
+      await call('pools.set', { name: `${mark}pool`, purpose: canary, members: [agent] })
+    ).name
+
     const confide = calling('soul_vault', {
       action: 'append',
       note: 'core/person.md',
@@ -120,6 +126,8 @@ export async function plantFamily() {
 
     writeFileSync(join(path, `${mark}.md`), canary)
     things.imported = (await call('imports.start', { path, agent, wait: true })).id
+
+    things.council = (await call('councils.ask', { question: canary, wait: true })).id
 
     things.source = `${mark}source`
     const when = { kind: 'above', field: 'motion', value: 0.5 }

@@ -43,6 +43,7 @@ const table = {
   'go.inbox': { title: 'Inbox', menu: 'Go', shortcut: 'Mod+2' },
   'go.memory': { title: 'Memory', menu: 'Go', shortcut: 'Mod+3' },
   'go.decisions': { title: 'Decisions: facts, rejected ideas and rules', menu: 'Go' },
+  'go.councils': { title: 'Councils: ask several agents or models', menu: 'Go', needs: 'adult' },
   'go.sensorium': { title: 'Sensorium: what agents sense of this computer', menu: 'Go' },
   'go.usage': { title: 'Usage and daily caps', menu: 'Go', shortcut: 'Mod+4' },
   'go.work': {

@@ -7,6 +7,7 @@ import { childMethods } from './children.ts'
 import { claimMethods } from './claims.ts'
 import { compactionMethods } from './compaction.ts'
 import { conversationMethods } from './conversations.ts'
+import { councilMethods } from './councils.ts'
 import { encoderMethods } from './encoders.ts'
 import type { Envelope } from './errors.ts'
 import type { CroftEvent } from './events.ts'
@@ -26,6 +27,7 @@ import { noteMethods } from './notes.ts'
 import { outsideAgentMethods } from './outside-agents.ts'
 import { packMethods } from './packs.ts'
 import { peopleMethods } from './people.ts'
+import { poolMethods } from './pools.ts'
 import { projectMethods } from './projects.ts'
 import { promptMethods } from './prompts.ts'
 import { providerMethods } from './providers.ts'
@@ -78,6 +80,8 @@ export const methods = {
   ...linkMethods,
   ...forgettingMethods,
   ...packMethods,
+  ...poolMethods,
+  ...councilMethods,
   ...importMethods,
   ...backupMethods,
   ...syncMethods,

@@ -43,6 +43,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   ],
   'visits.changed': [...allOf('visits'), 'people.visit'],
   'providers.changed': [
+    'pools.list',
     'cadences.status',
     'agents.list',
     'providers.list',
@@ -53,6 +54,7 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'models.changed': ['models.list', 'encoders.list', 'index.status'],
   'usage.changed': ['usage.report', 'usage.turns', 'budgets.list', 'routes.read'],
   'agents.changed': [
+    'pools.list',
     'cadences.status',
     'gate.policies',
     ...allOf('access'),
@@ -77,6 +79,8 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'run.changed': [...allOf('runs'), ...allOf('cassettes')],
   'projects.changed': ['gate.policies', 'projects.list', ...ofClaims],
   'packs.changed': ['packs.list', 'packs.read'],
+  'pools.changed': ['pools.list'],
+  'councils.changed': ['councils.list', 'councils.read'],
   'backups.changed': ['backups.status'],
   'claims.changed': ofClaims,
   'claims.switched': ['claims.status', ...ofClaims],
@@ -86,12 +90,19 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'sync.changed': ['sync.status'],
   'note.changed': ofNotes,
   'conversation.changed': [
+    'pools.tasks',
     'inbox.list',
     'audit.list',
     'audit.read',
     'gate.falseAlarms',
     'conversations.list',
   ],
-  'turn.changed': ['cadences.status', 'cadences.feed', 'conversations.list', 'atmosphere.read'],
+  'turn.changed': [
+    'pools.tasks',
+    'cadences.status',
+    'cadences.feed',
+    'conversations.list',
+    'atmosphere.read',
+  ],
   'turn.strain': ['atmosphere.read'],
 }

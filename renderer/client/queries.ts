@@ -53,6 +53,7 @@ type PagedMethod =
   | 'cadences.feed'
   | 'claims.timeline'
   | 'conversations.list'
+  | 'councils.list'
   | 'gate.falseAlarms'
   | 'governed.list'
   | 'inbox.list'

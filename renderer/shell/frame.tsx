@@ -35,6 +35,7 @@ import { ShortcutList } from './shortcut-list.tsx'
 import { Sidebar } from './sidebar.tsx'
 
 const ClaimsPane = lazy(() => import('../features/claims/claims-pane.tsx'))
+const CouncilsScreen = lazy(() => import('../features/councils/councils-screen.tsx'))
 const SensoriumScreen = lazy(() => import('../features/sensorium/sensorium-screen.tsx'))
 const TerminalPane = lazy(() => import('../features/terminal/terminal-pane.tsx'))
 const WorkScreen = lazy(() => import('../features/work/work-screen.tsx'))
@@ -186,6 +187,12 @@ function CurrentScreen({ person, agent }: { person: string; agent: Agent }): Rea
       return (
         <Suspense fallback={<Loading />}>
           <SensoriumScreen agent={agent} />
+        </Suspense>
+      )
+    case 'councils':
+      return (
+        <Suspense fallback={<Loading />}>
+          <CouncilsScreen />
         </Suspense>
       )
     case 'decisions':

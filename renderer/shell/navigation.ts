@@ -8,6 +8,7 @@ export type SettingsSection =
   | 'general'
   | 'models'
   | 'agents'
+  | 'pools'
   | 'folders'
   | 'tools'
   | 'apps'
@@ -37,6 +38,7 @@ interface Place {
     | 'decisions'
     | 'shared'
     | 'work'
+    | 'councils'
     | 'sensorium'
     | 'usage'
     | 'settings'
@@ -51,6 +53,8 @@ interface Place {
   subject: Subject | null
   runId: string | null
   starter: Starter | null
+  /** Null stands for the list of councils. */
+  councilId: string | null
   section: SettingsSection
   usageSection: UsageSection
   decisionsSection: DecisionsSection
@@ -66,6 +70,7 @@ const start: Place = {
   subject: null,
   runId: null,
   starter: null,
+  councilId: null,
   section: 'general',
   usageSection: 'days',
   decisionsSection: 'decided',
@@ -132,6 +137,10 @@ export function openStarter(starter: Starter): void {
 
 export function openRun(runId: string): void {
   usePlace.setState({ screen: 'work', runId })
+}
+
+export function openCouncil(councilId: string | null): void {
+  usePlace.setState({ screen: 'councils', councilId })
 }
 
 export function openSettings(section: SettingsSection): void {

@@ -9,6 +9,7 @@ import { isShortcut } from '../ui/keys.ts'
 import {
   goTo,
   newConversation,
+  openCouncil,
   openStarter,
   openSubject,
   showOverlay,
@@ -37,6 +38,7 @@ const effects: Record<CommandId, () => void> = {
   'go.inbox': () => goTo('inbox'),
   'go.memory': () => goTo('memory'),
   'go.decisions': () => goTo('decisions'),
+  'go.councils': () => openCouncil(null),
   'go.sensorium': () => goTo('sensorium'),
   'go.usage': () => goTo('usage'),
   'go.work': () => openSubject(null),

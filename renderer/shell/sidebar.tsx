@@ -13,6 +13,7 @@ import type { ReactNode } from 'react'
 import type { Agent } from '../../main/contract/index.ts'
 import { useAnswer } from '../client/queries.ts'
 import { ConversationList } from '../features/conversation-list/conversation-list.tsx'
+import { CouncilsItem } from '../features/councils/councils-item.tsx'
 import { PersonMenu } from '../features/people/person-menu.tsx'
 import { useOffers } from '../features/people/use-offers.ts'
 import { SensoriumItem } from '../features/sensorium/sensorium-item.tsx'
@@ -75,6 +76,7 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
             <SquareTerminal /> Terminal
           </ListItem>
         )}
+        <CouncilsItem agentCount={agents.length} />
         <SensoriumItem />
         <ListItem current={screen === 'usage'} onClick={() => goTo('usage')}>
           <ChartColumn /> Usage

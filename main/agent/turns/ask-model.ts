@@ -61,11 +61,12 @@ export async function askModel(needs: TurnNeeds, live: LiveTurn): Promise<NewMes
   }
 }
 
-/** An errand may name the one model that it is to use. */
+/** An errand may name the one model that it is to use, and be local only. */
 export function actorIn(needs: TurnNeeds, thread: Thread): Actor {
-  const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
-  const providerId = needs.conversations.errandOf(thread.id)?.providerId
-  return providerId ? { ...actor, agent: { ...actor.agent, providerId, fallbacks: [] } } : actor
+  const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId), thread.id)
+  const { providerId, localOnly } = needs.conversations.errandOf(thread.id) ?? {}
+  const agent = localOnly ? { ...actor.agent, localOnly } : actor.agent
+  return { ...actor, agent: providerId ? { ...agent, providerId, fallbacks: [] } : agent }
 }
 
 async function replyFrom(

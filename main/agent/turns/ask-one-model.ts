@@ -3,6 +3,7 @@ import { plural } from '../../base/text.ts'
 import { CroftError, type Message, type Provider } from '../../contract/index.ts'
 import type { Actor } from '../../guards/pipeline/index.ts'
 import { type Completion, Overflow, type Progress } from '../../models/index.ts'
+import type { CostCap } from '../../records/conversations/index.ts'
 import { type Prompt, readInView, tokensInRequest } from '../context/index.ts'
 import { meteredRequest } from './metered-request.ts'
 import type { LiveTurn, TurnNeeds } from './needs.ts'
@@ -27,7 +28,13 @@ export async function askOneModel(
 ): Promise<{ prompt: Prompt; completion: Completion }> {
   const { live, actor, provider } = asking
   const { models, conversations, clock } = needs
-  const errand = { caller: actor.caller, turnId: live.turn.id, purpose: 'reply' as const, provider }
+  const errand = {
+    caller: actor.caller,
+    turnId: live.turn.id,
+    purpose: 'reply' as const,
+    provider,
+    costCap: () => capOf(needs, live),
+  }
   let window = await models.windows.current(provider, live.signal)
   let refusal: CroftError | undefined
 
@@ -81,6 +88,11 @@ export async function askOneModel(
       live.hasReportedFitting = false
     }
   }
+}
+
+function capOf({ conversations, meter }: TurnNeeds, { turn }: LiveTurn): CostCap | undefined {
+  const cap = conversations.errandOf(turn.thread.id)?.costCap
+  return cap && { ...cap, spent: cap.spent + meter.ofTurn(turn.id).knownCost }
 }
 
 /** The named window, unless the prompt was already fitted to it: then the estimate was too low. */

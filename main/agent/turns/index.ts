@@ -120,7 +120,8 @@ export function createTurns(needs: TurnNeeds): Turns {
         )
       })
       await over.promise
-      if (signal.aborted) await stop(thread)
+      // A turn that was just beginning to wait for a person is still open after the first stop.
+      while (signal.aborted && (await stop(thread))) continue
       signal.throwIfAborted()
       return await outcomeOf(thread)
     } finally {

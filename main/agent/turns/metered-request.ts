@@ -1,6 +1,8 @@
 import type { Caller } from '../../base/caller.ts'
 import type { Completion, ModelRequest, Progress, Spending, Traveller } from '../../models/index.ts'
+import type { CostCap } from '../../records/conversations/index.ts'
 import { tokensIn, tokensInBlocks, tokensInRequest } from '../context/index.ts'
+import { capBar } from './cost-caps.ts'
 import type { TurnNeeds } from './needs.ts'
 
 export type MeteringNeeds = Pick<TurnNeeds, 'models' | 'meter' | 'router' | 'actorOf'>
@@ -8,6 +10,8 @@ export type MeteringNeeds = Pick<TurnNeeds, 'models' | 'meter' | 'router' | 'act
 export interface Errand extends Omit<Spending, 'reported' | 'estimate'> {
   /** Told what each attempt cost, in dollars. Null where the price is unknown. */
   onCost?: (cost: number | null) => void
+  /** Asked before each attempt, for the cap as it stands then. */
+  costCap?: () => CostCap | undefined
 }
 
 export function travellerOf({ actorOf }: MeteringNeeds, { person, agent }: Caller): Traveller {
@@ -31,7 +35,10 @@ export async function meteredRequest(
 
   /** Hours may have ended, or a rule changed, since the route was chosen. */
   function refuseIfBarred(): void {
-    const barred = router.bar(travellerOf(needs, errand.caller), errand.provider)
+    const cap = errand.costCap?.()
+    const barred =
+      router.bar(travellerOf(needs, errand.caller), errand.provider) ??
+      (cap && capBar(cap, errand.provider, request))
     if (barred) throw barred
   }
 

@@ -22,7 +22,8 @@ export interface TurnNeeds extends Foundation, RecallingNeeds {
   inbox: Inbox
   door: Pick<Door, 'screenFor'>
   callerOf: (personId: string, agentId: string) => AgentCaller
-  actorOf: (caller: AgentCaller) => Actor
+  /** In some conversations an agent has fewer rights than its own. */
+  actorOf: (caller: AgentCaller, conversationId?: string) => Actor
   /** Fails unless the agent's key is whole. */
   requireKey: (agentId: string) => unknown
 }

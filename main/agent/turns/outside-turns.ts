@@ -2,6 +2,7 @@ import type { Caller } from '../../base/caller.ts'
 import { excerpt, foldCase, plural } from '../../base/text.ts'
 import { CroftError, type Provider } from '../../contract/index.ts'
 import { type Completion, type ModelRequest, noModel, type Stop } from '../../models/index.ts'
+import type { CostCap } from '../../records/conversations/index.ts'
 import { tokensInRequest } from '../context/index.ts'
 import { modelFaults, retriesBeforeFallback } from './ask-model.ts'
 import { type MeteringNeeds, meteredRequest, travellerOf } from './metered-request.ts'
@@ -11,7 +12,10 @@ interface Question {
   /** A provider's name or id, or its model. */
   model: string | undefined
   request: ModelRequest
-  purpose?: 'step' | 'background'
+  purpose?: 'step' | 'background' | 'council'
+  costCap?: CostCap
+  /** Told what each attempt cost, whether or not a reply comes of it. */
+  onCost?: (cost: number | null) => void
 }
 
 /**
@@ -28,13 +32,18 @@ export async function askOutsideTurns(
   const open = route.filter(({ barred }) => !barred)
   let failure = route[0]?.barred ?? noModel(caller)
   let cost: number | null = 0
-  const onCost = (spent: number | null) =>
-    (cost = cost === null || spent === null ? null : cost + spent)
+  let cap = question.costCap
+
+  function onCost(spent: number | null): void {
+    cost = cost === null || spent === null ? null : cost + spent
+    cap &&= { ...cap, spent: cap.spent + (spent ?? 0) }
+    question.onCost?.(spent)
+  }
 
   for (const [at, { provider }] of open.entries()) {
     const retries = at + 1 < open.length ? retriesBeforeFallback : undefined
     const quiet = { signal, retries, onDelta: () => undefined, onStrain: () => undefined }
-    const errand = { caller, provider, onCost, turnId: null, purpose }
+    const errand = { caller, provider, onCost, turnId: null, purpose, costCap: () => cap }
     try {
       requireFit(request, provider, await needs.models.windows.current(provider, signal))
       const completion = await meteredRequest(needs, errand, request, quiet)

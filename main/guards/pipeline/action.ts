@@ -17,6 +17,8 @@ export interface Actor {
   agent: Agent
   /** The folders granted to it. */
   folders: Folder[]
+  /** Set where it works with another agent's files, on a task that was handed to it. */
+  isBorrowed?: boolean
 }
 
 /** Something that an action will touch. Guards judge effects, never arguments. */
@@ -78,6 +80,8 @@ export interface Plan {
   admittedBy?: ToolToggle[]
   effects: Effect[]
   governed: Conduct
+  /** It may take minutes, so a person's yes does not wait for its end. */
+  isSlow?: boolean
   /** The diff that a person is shown. Called only once the fence has passed the effects. */
   preview?(): Promise<string>
   /** Touches only what `effects` names. */
@@ -102,6 +106,8 @@ export interface Tool<Input = unknown> extends Action<Input> {
   parameters?: Record<string, unknown>
   /** Rules that join the stable part of a prompt while it is offered. */
   guidance?: string
+  /** Whether it is served from elsewhere, with nothing of the agent's but the arguments. */
+  isRemote?: boolean
   /** Whether Croft's MCP server offers it too. */
   overMcp?: boolean
 }

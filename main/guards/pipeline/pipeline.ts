@@ -55,6 +55,8 @@ export interface Pipeline extends Unattended {
 export interface PipelineNeeds extends Foundation, CoveredNeeds {
   inbox: Inbox
   grants: Grants
+  /** In some conversations an agent has fewer rights than its own. */
+  actorOf: (caller: AgentCaller, conversationId?: string) => Actor
   gate: ActionGate
   toolsOf: (actor: Actor, conversationId?: string) => Tool[]
   /** What a conversation is for, as people are shown it. */
@@ -115,7 +117,7 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     signal: AbortSignal,
   ): Promise<Verdict> {
     const { name, input, caller, origin, isRegrounded = false } = attempt
-    const actor = needs.actorOf(caller)
+    const actor = needs.actorOf(caller, origin?.conversationId)
     const actions = actionsFor(attempt, actor)
     const action = actions.find((each) => each.name === name)
     if (action) {
@@ -196,9 +198,9 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
     const patience = Promise.withResolvers<undefined>()
     const ended: Promise<unknown> = start(attempt, {
       ...yes,
-      onStart({ effects }) {
+      onStart({ effects, isSlow }) {
         if (origin) for (const listener of listeners.resume) listener(origin, ended)
-        if (effects.some(({ kind }) => kind === 'command' || kind === 'server_tool'))
+        if (isSlow || effects.some(({ kind }) => kind === 'command' || kind === 'server_tool'))
           patience.resolve(sleep(answerPatienceMs, undefined, { ref: false }))
       },
     })

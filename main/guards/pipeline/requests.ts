@@ -54,7 +54,9 @@ export async function requestFor(matter: Matter): Promise<Request | undefined> {
     doubt && `It is likely to fail: ${doubt}`,
   ]
   const card = { reason: sentences.filter(Boolean).join(' '), diff, ...subject, ruling, input }
-  const offers = asked && !objections ? offersFor(asked, standing) : []
+  const wider = asked && !objections ? offersFor(asked, standing) : []
+  // A standing grant would go to the agent's own work, which is not what the person is shown.
+  const offers = wider.filter(({ lasts }) => lasts !== 'always' || !matter.actor.isBorrowed)
   const shown = [[action.name, input], plan.effects, diff, doubt, offers]
 
   if (!objections) {

@@ -10,6 +10,7 @@ import { cadences } from './commands/cadences.ts'
 import { childCommands } from './commands/children.ts'
 import { claimCommands } from './commands/claims.ts'
 import { conversations } from './commands/compaction.ts'
+import { councilCommands } from './commands/councils.ts'
 import { decidedCommands } from './commands/decided.ts'
 import { encoderCommands } from './commands/encoders.ts'
 import { fenceCommands } from './commands/fences.ts'
@@ -25,6 +26,7 @@ import { notes } from './commands/notes.ts'
 import { outsideAgentCommands } from './commands/outside-agents.ts'
 import { packCommands } from './commands/packs.ts'
 import { peopleCommands } from './commands/people.ts'
+import { poolCommands } from './commands/pools.ts'
 import { projectCommands } from './commands/projects.ts'
 import { providers } from './commands/providers.ts'
 import { recallCommands } from './commands/recall.ts'
@@ -81,6 +83,8 @@ const commands = [
   forgettingCommands,
   decidedCommands,
   packCommands,
+  poolCommands,
+  councilCommands,
   importCommands,
   backupCommands,
   syncCommands,

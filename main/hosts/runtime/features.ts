@@ -41,8 +41,10 @@ import { createWall } from '../../guards/wall/index.ts'
 import { createPeopleMethods } from '../../records/household/index.ts'
 import { type Cadences, createCadences } from '../../work/cadences/index.ts'
 import { createChildCare } from '../../work/children/index.ts'
+import { createCouncils } from '../../work/councils/index.ts'
 import { createLeaving } from '../../work/leaving/index.ts'
 import { createPacks } from '../../work/packs/index.ts'
+import { createPools, type Pools } from '../../work/pools/index.ts'
 import { createSharing } from '../../work/sharing/index.ts'
 import { createHomeMethods } from './home-methods.ts'
 import { wireRecords } from './records.ts'
@@ -62,11 +64,12 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const { people, keys, agents, folders, conversations } = records
   const door = withCondensing({ ...records, actorOf, callerOf: people.agentCaller })
 
-  function actorOf(caller: AgentCaller): Actor {
+  function actorOf(caller: AgentCaller, conversationId?: string): Actor {
     const agent = agents.settingsOf(caller)
     // A person may well delete a workspace to clear it.
     mkdirSync(agent.workspace, { recursive: true, mode: 0o700 })
-    return { caller, agent, folders: folders.grantedTo(caller.person.id, caller.agent.id) }
+    const actor = { caller, agent, folders: folders.grantedTo(caller.person.id, caller.agent.id) }
+    return conversationId === undefined ? actor : pools.actorIn(actor, conversationId)
   }
 
   const integrity = createIntegrity({
@@ -102,9 +105,11 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
       compaction.tool,
       ...sensorium.tools,
     ]
-    return conversationId === undefined
-      ? usual
-      : cadences.toolsIn(conversationId, workshop.toolsIn(conversationId, usual))
+    const kept =
+      conversationId === undefined
+        ? usual
+        : cadences.toolsIn(conversationId, workshop.toolsIn(conversationId, usual))
+    return pools.toolsIn(actor, conversationId, kept)
   }
   const compose = createComposer(door, toolsOf, integrity.governed)
   const acting = { ...running, toolsOf, grants, compose }
@@ -112,6 +117,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const doorActions = createDoorActions(door)
   const pipeline: Pipeline = createPipeline({
     ...acting,
+    grants: { ...grants, rulesFor: (caller, id) => pools.rulesFor(caller, id) },
     gate: integrity.actionGate,
     viaOf: (id) => conversations.errandOf(id)?.via ?? 'conversation',
     methods: () => [...doorActions, ...workshop.methods],
@@ -163,12 +169,16 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
 
   const cadences: Cadences = createCadences({ ...household, ...surroundings, turns, compose })
   const packs = createPacks({ ...household, governed: integrity.governed })
+  const pools: Pools = createPools({ ...household, turns, grants, toolsOf, gate: integrity.gate })
+  const councils = createCouncils({ ...household, turns })
   const safekeeping = wireSafekeeping(household)
   const lifecycles: Lifecycle[] = [
     records.models.encoders,
     records.recall,
     ...integrity.lifecycles,
     ...safekeeping.lifecycles,
+    pools,
+    councils,
     sensorium,
     compaction,
     cadences,
@@ -215,6 +225,8 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...toolServers.handlers,
     ...integrity.handlers,
     ...packs.handlers,
+    ...pools.handlers,
+    ...councils.handlers,
     ...workshop.handlers,
     ...safekeeping.handlers,
     ...sensorium.handlers,

@@ -9,7 +9,7 @@ export interface Spending {
   caller: Caller
   /** Null for a step of a workflow. */
   turnId: number | null
-  purpose: 'reply' | 'background' | 'step'
+  purpose: 'reply' | 'background' | 'step' | 'council'
   provider: Provider
   reported: ReportedUsage | undefined
   /** Stands in for whatever the server did not report. */

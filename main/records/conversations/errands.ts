@@ -15,6 +15,18 @@ export interface Errand {
   providerId?: string
   /** Of tool calls, if fewer than a turn usually has. */
   mostRounds?: number
+  /** No model on the internet is asked, whatever the agent's own setting. */
+  localOnly?: boolean
+  costCap?: CostCap
+}
+
+/** A bound on some work, which is checked before each request. Amounts are in US dollars. */
+export interface CostCap {
+  dollars: number
+  /** What the work has cost so far. */
+  spent: number
+  /** Whether a model with no known price is asked, although the cap cannot count it. */
+  allowUnpriced: boolean
 }
 
 export function errandOf(store: Store, conversationId: string): Errand | undefined {

@@ -12,7 +12,7 @@ import { createMessages, type Messages, type Thread } from './messages.ts'
 import { createTurnRecords, type TurnRecords } from './turn-records.ts'
 
 export type { Arrivals, ArrivingMessage } from './arrivals.ts'
-export { type Errand, isListed } from './errands.ts'
+export { type CostCap, type Errand, isListed } from './errands.ts'
 export { toMarkdown } from './markdown.ts'
 export {
   eachMessage,

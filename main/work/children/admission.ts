@@ -91,6 +91,8 @@ const decisions: Decisions = {
   governed: open,
   // Their packs take files only from their agent's own folders.
   packs: open,
+  // A handed task has no right that either agent lacks.
+  pools: open,
   index: open,
   // The rule of visibility knows what a child or a guest may give and be given.
   shares: open,

@@ -1,6 +1,7 @@
 import type { Foundation } from '../../base/foundation.ts'
 import { eraseAuditWords } from '../../guards/integrity/index.ts'
 import { noteId, type Target } from '../../records/vault/index.ts'
+import { eraseFromCouncils } from '../councils/index.ts'
 import { eraseImportedName } from '../imports/index.ts'
 import { erasePackParts } from '../packs/index.ts'
 import { pointsAt } from './message-traces.ts'
@@ -25,6 +26,11 @@ export function scrubRows(needs: Foundation, target: Target, traces: Traces): vo
       ({ personId, origin, text }) =>
         quotations.names(origin) || (personId === target.vault.personId && quotations.quotes(text)),
     )
+    eraseFromCouncils(needs, {
+      ...quotations,
+      isSearched: (personId) =>
+        target.vault.kind === 'shared' || personId === target.vault.personId,
+    })
     for (const path of target.paths) scrubName(needs, target, path)
     if (target.vault.kind !== 'shared') scrubTasks(needs, target, quotations)
   })

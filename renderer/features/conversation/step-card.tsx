@@ -22,6 +22,7 @@ export function stepLine({ name, input, result }: Step): string {
 
   const { command } = Object(input) as { command?: unknown }
   if (name === 'Bash' && typeof command === 'string') return `Run ${command}`
+  if (name === 'dispatch') return 'Hand on a task'
   return name === 'soul_vault' ? 'Memory' : name
 }
 

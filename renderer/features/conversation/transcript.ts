@@ -27,7 +27,8 @@ export function isUnderWay(state: TurnState | null): boolean {
 
 /** A run that the agent launched can wait for a yes long after its turn has ended. */
 export function mayAwaitApproval({ state, messages }: Transcript): boolean {
-  const launches = (block: Block) => block.type === 'tool_call' && block.name === 'workflows'
+  const launches = (block: Block) =>
+    block.type === 'tool_call' && ['workflows', 'dispatch'].includes(block.name)
   return state === 'waiting' || messages.some(({ blocks }) => blocks.some(launches))
 }
 

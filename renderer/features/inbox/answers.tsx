@@ -6,6 +6,7 @@ import { Button } from '../../ui/button.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { useDraft } from '../claims/drafts.ts'
+import { ReviewOffer } from '../councils/review-offer.tsx'
 import { ProposalEditor } from '../integrity/decided/proposal.tsx'
 import { RewordDialog } from '../integrity/contradictions/statements.tsx'
 import { ConflictEditor } from '../sync/conflict.tsx'
@@ -111,6 +112,7 @@ export function Answers({ item }: { item: InboxItem }): ReactNode {
             Add a note
           </Button>
         )}
+        <ReviewOffer item={item} />
       </div>
     </footer>
   )

@@ -1,4 +1,13 @@
-import { Copy, Eraser, FileX, FoldVertical, FolderInput, Share2, Trash2 } from 'lucide-react'
+import {
+  Copy,
+  Eraser,
+  FileX,
+  FoldVertical,
+  FolderInput,
+  MessagesSquare,
+  Share2,
+  Trash2,
+} from 'lucide-react'
 import { type KeyboardEvent, lazy, type ReactNode, Suspense, use, useState } from 'react'
 import { type Note, sharedVault } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
@@ -10,6 +19,8 @@ import { Tag } from '../../ui/marks.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Empty, Loaded, Loading } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
+import { CouncilDialog } from '../councils/council-dialog.tsx'
+import { useOffers } from '../people/use-offers.ts'
 import { useMe } from '../people/use-people.ts'
 import { CopyToHouseholdDialog, ShareDialog } from '../sharing/share-dialogs.tsx'
 import { useOthers } from '../sharing/use-others.ts'
@@ -83,15 +94,21 @@ function OpenNote({ id, note }: { id: string; note: Note | null }): ReactNode {
 }
 
 function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
-  const [dialog, setDialog] = useState<'move' | 'share' | 'copy' | 'condense' | 'delete' | null>(
-    null,
-  )
+  const [dialog, setDialog] = useState<
+    'move' | 'share' | 'copy' | 'condense' | 'review' | 'delete' | null
+  >(null)
   const close = () => setDialog(null)
   const askToErase = use(AskToErase)
 
   const hasOthers = useOthers().length > 0
   const canCopy = useMe()?.role !== 'guest' && hasOthers && splitNoteId(id).vault !== sharedVault
   const share = { title: 'Share', icon: Share2, run: () => setDialog('share') }
+  const canReview = useOffers().adult
+  const review = {
+    title: 'Have a council review it',
+    icon: MessagesSquare,
+    run: () => setDialog('review'),
+  }
   const copy = { title: 'Copy to shared memory', icon: Copy, run: () => setDialog('copy') }
 
   return (
@@ -104,6 +121,7 @@ function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
             items={[
               { title: 'Move or rename', icon: FolderInput, run: () => setDialog('move') },
               { title: 'Condense', icon: FoldVertical, run: () => setDialog('condense') },
+              ...(canReview ? [review] : []),
               ...(hasOthers ? [share] : []),
               ...(canCopy ? [copy] : []),
               { title: 'Delete', icon: Trash2, danger: true, run: () => setDialog('delete') },
@@ -122,6 +140,7 @@ function Heading({ id, note }: { id: string; note: Note | null }): ReactNode {
 
       {note && dialog === 'move' && <MoveNoteDialog note={note} onClose={close} />}
       {dialog === 'share' && <ShareDialog source={{ kind: 'note', id }} onClose={close} />}
+      {dialog === 'review' && <CouncilDialog subject={{ kind: 'note', id }} onClose={close} />}
       {dialog === 'copy' && <CopyToHouseholdDialog id={id} onClose={close} />}
       {note && dialog === 'condense' && <CondenseDialog note={note} onClose={close} />}
       {note && dialog === 'delete' && <DeleteNoteDialog note={note} onClose={close} />}

@@ -20,6 +20,7 @@ import { ModelSettings } from '../models/model-settings.tsx'
 import { OtherApps } from '../outside-agents/other-apps.tsx'
 import { PeopleSettings } from '../people/people-settings.tsx'
 import { useMe } from '../people/use-people.ts'
+import { PoolSettings } from '../pools/pool-settings.tsx'
 import { RecallSettings } from '../recall/recall-settings.tsx'
 import { AccessPage } from '../sharing/access-page.tsx'
 import { ToolServerSettings } from '../tool-servers/tool-server-settings.tsx'
@@ -32,6 +33,7 @@ const titles: Record<SettingsSection, string> = {
   people: 'People',
   models: 'Models',
   agents: 'Agents',
+  pools: 'Pools',
   access: 'Access',
   folders: 'Folders',
   tools: 'Tool servers',
@@ -67,6 +69,7 @@ export function SettingsScreen({ person, agent }: { person: string; agent: Agent
         {section === 'general' && <GeneralSettings person={person} />}
         {section === 'models' && <ModelSettings />}
         {section === 'agents' && <Agents first={agent} />}
+        {section === 'pools' && <PoolSettings />}
         {section === 'folders' && <FolderSettings />}
         {section === 'tools' && <ToolServerSettings agent={agent} />}
         {section === 'apps' && <OtherApps agent={agent} />}

@@ -75,6 +75,7 @@ export function createToolsOf(
       name: offeredName(server.name, tool),
       description: description || `A tool of the server "${server.name}".`,
       parameters,
+      isRemote: server.definition.type !== 'stdio',
       // The server checks the arguments. Its schema's patterns are never run here.
       input: z.record(z.string(), z.unknown()).default({}),
 
@@ -93,7 +94,9 @@ export function createToolsOf(
 
   return (actor) => {
     const shares = sharesOf(records, actor)
-    const key = JSON.stringify(shares.map(({ server, tools }) => [server.id, server.name, tools]))
+    const key = JSON.stringify(
+      shares.map(({ server, tools }) => [server.id, server.name, server.definition.type, tools]),
+    )
     const earlier = made.get(actor.caller.agent.id)
     if (earlier?.key === key) return earlier.tools
 

@@ -27,6 +27,7 @@ import { packs } from './26-packs.ts'
 import { senses } from './27-senses.ts'
 import { compaction } from './28-compaction.ts'
 import { cadences } from './29-cadences.ts'
+import { councils } from './31-councils.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -62,4 +63,5 @@ export const migrations: string[] = [
   senses,
   compaction,
   cadences,
+  councils,
 ]

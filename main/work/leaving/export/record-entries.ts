@@ -48,6 +48,24 @@ const records: Record<string, RecordKind> = {
              'parts', (SELECT json_group_array(json(part) ORDER BY position)
                        FROM pack_parts WHERE pack_id = packs.id)`,
   },
+  pools: {
+    table: 'pools',
+    fields: `'name', name, 'purpose', purpose, 'ownMemory', json(iif(own_memory, 'true', 'false')),
+             'agents', (SELECT json_group_array(json_object('agent', ${agentName}, 'as', part))
+                        FROM pool_agents WHERE pool_id = pools.id)`,
+  },
+  councils: {
+    table: 'councils',
+    fields: `'at', created_at, 'id', id, 'title', title, 'question', question,
+             'subject', json(subject), 'cap', cap,
+             'rounds', (SELECT json_group_array(json_object(
+               'number', number, 'followUp', follow_up, 'state', state, 'picked', picked))
+               FROM council_rounds WHERE council_id = councils.id),
+             'contributions', (SELECT json_group_array(json_patch(json_object(
+               'id', given.id, 'round', round, 'stage', stage, 'member', member, 'state', state,
+               'cost', iif(is_cost_known, known_cost, NULL)), said))
+               FROM council_contributions AS given WHERE council_id = councils.id)`,
+  },
   chronology: {
     table: 'sense_chronology',
     fields: `'at', at, 'entry', json(entry), 'evidence', json((
