@@ -56,7 +56,8 @@ test('no action of an agent runs ungated, and none is missing from this table', 
     await call('inbox.answer', { id: item.id, answer: 'deny' })
   }
 
-  const tools = toolCalls(notes)
+  const daily = { agent: 'Fern', name: 'Look', prompt: 'Look.', cron: '@daily' }
+  const tools = toolCalls({ ...notes, schedule: (await call('schedules.create', daily)).id })
   const overMcp = (await asFern('tools.list')).tools.map(({ name }) => name)
   model.always('Done.')
   for (const [label, given] of Object.entries(tools)) {

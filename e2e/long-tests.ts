@@ -29,6 +29,7 @@ export const longBrowserTests = [
   'shell',
   'sync',
   'terminal',
+  'today',
   'tool-servers',
   'wall',
   'work',

@@ -98,6 +98,7 @@ test("a person's own events reach nobody else", async () => {
   await call('imports.undo', { id: things.imported })
   await call('workflows.retire', { name: things.workflow })
   await call('projects.remove', { name: things.project })
+  await call('schedules.delete', { id: things.schedule })
   await call('senses.desk', { idleSeconds: 0 })
   await call('cadences.run', { agent: things.agent, cadence: 'reflection', wait: true })
   await call('packs.delete', { id: things.pack })
@@ -219,6 +220,8 @@ async function belongingsOf({ call, things, role }) {
     note: await call('notes.read', { id: things.note }),
     title: (await call('conversations.read', { id: things.conversation })).title,
     agents: await call('agents.list'),
+    schedules: (await call('schedules.list')).schedules.map(({ id, state }) => [id, state]),
+    todos: await call('todos.list', { agent: things.agent }),
     vaults: await call('vaults.list'),
     ...(isAdult(role) && {
       item: await call('inbox.read', { id: things.item }),

@@ -10,6 +10,7 @@ import * as imports from './access-rules/imports.ts'
 import * as links from './access-rules/links.ts'
 import * as packs from './access-rules/packs.ts'
 import * as recall from './access-rules/recall.ts'
+import * as schedules from './access-rules/schedules.ts'
 import * as senses from './access-rules/senses.ts'
 import * as sync from './access-rules/sync.ts'
 import { workRules } from './access-rules/work.ts'
@@ -306,6 +307,7 @@ export const methodRules = {
   ...links.methods,
   ...packs.methods,
   ...councils.methods,
+  ...schedules.methods,
   ...senses.methods,
   ...forgetting.methods,
   ...governed.methods,
@@ -360,6 +362,7 @@ export const eventRules = {
   ...links.events,
   ...packs.events,
   ...councils.events,
+  ...schedules.events,
   ...senses.events,
   ...forgetting.events,
   ...gate.events,

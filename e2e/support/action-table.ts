@@ -8,7 +8,7 @@ const check = { description: word }
 const edit = { old_string: 'old', new_string: word }
 
 /** By the tool's name, and its `action` where it has several. */
-export const toolCalls = ({ earlier, revision, moved }) => {
+export const toolCalls = ({ earlier, revision, moved, schedule }) => {
   const old = { note: id, expected_revision: revision }
   const run = { run_id: 'r' }
   return {
@@ -39,6 +39,13 @@ export const toolCalls = ({ earlier, revision, moved }) => {
     KillShell: { task_id: 't' },
     mcp__weather__forecast: { town: word },
     compact: { strategy: 'cull' },
+    'schedule remind': { text: word, when: 'in 2 hours' },
+    'schedule prompt': { text: word, every_minutes: 60 },
+    'schedule list': {},
+    'schedule cancel': { id: schedule },
+    'todo list': {},
+    'todo add': { text: word },
+    'todo done': { text: 'sweep' },
     'body read': {},
     'body chronology': {},
     'body felt': {},

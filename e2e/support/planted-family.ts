@@ -29,6 +29,7 @@ export function madeUpThings(word = 'madeup') {
     'pack',
     'pool',
     'council',
+    'schedule',
     'source',
     'rule',
   ]
@@ -37,6 +38,7 @@ export function madeUpThings(word = 'madeup') {
     agent: `${word}agent`,
     vault: `${word}vault`,
     note: `soul://${word}vault/core/${word}note.md`,
+    todoItem: `soul://${word}vault/todos/${word}item.md`,
     revision: 'e'.repeat(40),
     role: `${word}role`,
     server: `${word}server`,
@@ -98,6 +100,9 @@ export async function plantFamily() {
     Object.assign(things, { agent, vault, note, revision })
 
     things.entry = (await call('facts.add', { agent, text: `Approved ${canary}.` })).id
+    const daily = { agent, name: mark, prompt: canary, cron: '@daily' }
+    things.schedule = (await call('schedules.create', daily)).id
+    things.todoItem = (await call('todos.add', { agent, title: `${mark}item`, details: canary })).id
     await call('people.keepDraft', { key: 'draft', text: canary })
     things.share = (await call('shares.create', { kind: 'note', id: note, to: ['Dot'] })).id
 

@@ -58,6 +58,8 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('claims.switched', {}),
   /** An import ended or was undone, and a few times a second while one is under way. */
   event('imports.changed', {}),
+  /** One of yours, or a reminder to you, was changed or has run. It is not stored. */
+  event('schedules.changed', {}),
   /** Your sources, rules, notices, chronology or atmospheres. Readings announce nothing. */
   event('senses.changed', {}),
   /** A window shows it as it comes. It is not stored; `notices.list` has it. */

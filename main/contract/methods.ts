@@ -34,12 +34,15 @@ import { providerMethods } from './providers.ts'
 import { recallMethods } from './recall.ts'
 import { routeMethods } from './routes.ts'
 import { runMethods } from './runs.ts'
+import { scheduleMethods } from './schedules.ts'
 import { senseRuleMethods } from './sense-rules.ts'
 import { senseMethods } from './senses.ts'
 import { sharingMethods } from './sharing.ts'
 import { syncMethods } from './sync.ts'
 import { taskMethods } from './tasks.ts'
 import { terminalMethods } from './terminals.ts'
+import { todayMethods } from './today.ts'
+import { todoMethods } from './todos.ts'
 import { toolServerMethods } from './tool-servers.ts'
 import { usageMethods } from './usage.ts'
 import { wallMethods } from './wall.ts'
@@ -86,6 +89,9 @@ export const methods = {
   ...backupMethods,
   ...syncMethods,
   ...governedMethods,
+  ...scheduleMethods,
+  ...todoMethods,
+  ...todayMethods,
   ...senseMethods,
   ...senseRuleMethods,
   ...feltMethods,

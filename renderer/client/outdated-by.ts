@@ -16,6 +16,8 @@ const ofNotes: MethodName[] = [
   'packs.read',
   'governed.list',
   'governed.read',
+  'todos.list',
+  'today.learned',
 ]
 
 const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeline', 'runs.read']
@@ -24,6 +26,7 @@ const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeli
 export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'home.changed': ['home.status'],
   'people.changed': [
+    'schedules.list',
     'gate.policies',
     ...allOf('people'),
     ...allOf('access'),
@@ -85,12 +88,16 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'claims.changed': ofClaims,
   'claims.switched': ['claims.status', ...ofClaims],
   'imports.changed': ['imports.list', 'imports.read', 'conversations.list'],
+  'schedules.changed': ['schedules.list', 'schedules.runs'],
   'senses.changed': [...allOf('senses'), 'notices.list', 'felt.read', 'atmosphere.read'],
   'vault.changed': ['vaults.list', ...ofNotes],
   'sync.changed': ['sync.status'],
   'note.changed': ofNotes,
   'conversation.changed': [
     'pools.tasks',
+    'schedules.list',
+    'schedules.runs',
+    'today.learned',
     'inbox.list',
     'audit.list',
     'audit.read',
@@ -102,6 +109,9 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
     'cadences.status',
     'cadences.feed',
     'conversations.list',
+    'schedules.list',
+    'schedules.runs',
+    'today.learned',
     'atmosphere.read',
   ],
   'turn.strain': ['atmosphere.read'],

@@ -38,6 +38,7 @@ const ClaimsPane = lazy(() => import('../features/claims/claims-pane.tsx'))
 const CouncilsScreen = lazy(() => import('../features/councils/councils-screen.tsx'))
 const SensoriumScreen = lazy(() => import('../features/sensorium/sensorium-screen.tsx'))
 const TerminalPane = lazy(() => import('../features/terminal/terminal-pane.tsx'))
+const TodayScreen = lazy(() => import('../features/today/today-screen.tsx'))
 const WorkScreen = lazy(() => import('../features/work/work-screen.tsx'))
 
 export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): ReactNode {
@@ -171,6 +172,12 @@ function CurrentScreen({ person, agent }: { person: string; agent: Agent }): Rea
   const { screen, conversationId } = usePlace()
 
   switch (screen) {
+    case 'today':
+      return (
+        <Suspense fallback={<Loading />}>
+          <TodayScreen agent={agent} />
+        </Suspense>
+      )
     case 'inbox':
       return <InboxScreen />
     case 'memory':

@@ -20,6 +20,7 @@ export type SettingsSection =
   | 'health'
 export type DecisionsSection = 'decided' | 'contradictions' | 'packs' | 'gate' | 'audit'
 export type SensoriumSection = 'beliefs' | 'chronology' | 'sources' | 'rules' | 'felt' | 'replay'
+export type TodaySection = 'today' | 'schedules' | 'todos'
 export type UsageSection = 'days' | 'turns' | 'caps'
 
 /** What a workflow or a custom step that is not yet published began as. */
@@ -33,6 +34,7 @@ export interface Starter {
 interface Place {
   screen:
     | 'conversation'
+    | 'today'
     | 'inbox'
     | 'memory'
     | 'decisions'
@@ -56,6 +58,7 @@ interface Place {
   /** Null stands for the list of councils. */
   councilId: string | null
   section: SettingsSection
+  todaySection: TodaySection
   usageSection: UsageSection
   decisionsSection: DecisionsSection
   sensoriumSection: SensoriumSection
@@ -72,6 +75,7 @@ const start: Place = {
   starter: null,
   councilId: null,
   section: 'general',
+  todaySection: 'today',
   usageSection: 'days',
   decisionsSection: 'decided',
   sensoriumSection: 'beliefs',
@@ -145,6 +149,10 @@ export function openCouncil(councilId: string | null): void {
 
 export function openSettings(section: SettingsSection): void {
   usePlace.setState({ screen: 'settings', section })
+}
+
+export function openToday(todaySection: TodaySection = 'today'): void {
+  usePlace.setState({ screen: 'today', todaySection })
 }
 
 export function openUsage(usageSection: UsageSection): void {

@@ -7,6 +7,7 @@ import {
   Search,
   Settings,
   SquareTerminal,
+  Sunrise,
   Workflow,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -23,7 +24,7 @@ import { IconButton } from '../ui/button.tsx'
 import icon from '../ui/icon.svg'
 import { ListItem, moveWithArrows } from '../ui/list-item.tsx'
 import { Tag } from '../ui/marks.tsx'
-import { goTo, openSubject, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
+import { goTo, openSubject, openToday, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
 import './sidebar.css'
 
 interface SidebarProps {
@@ -51,6 +52,9 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
       </div>
 
       <div className="sidebar-section">
+        <ListItem current={screen === 'today'} onClick={() => openToday()}>
+          <Sunrise /> Today
+        </ListItem>
         <ListItem current={screen === 'inbox'} onClick={() => goTo('inbox')}>
           <Inbox /> <span className="grow">Inbox</span> <InboxCount />
         </ListItem>

@@ -28,7 +28,16 @@ export const builders: Record<PromptBuilder, Builder> = {
   local: {
     title: 'Local model',
     summary: 'Fewer tools, and an order that lets a model on your own machine reuse its cache.',
-    tools: [...everydayTools, 'Glob', 'Grep', 'Bash', 'BashOutput', 'KillShell', 'body'],
+    tools: [
+      ...everydayTools,
+      'Glob',
+      'Grep',
+      'Bash',
+      'BashOutput',
+      'KillShell',
+      'body',
+      'schedule',
+    ],
     household: true,
     factsComeLast: () => true,
   },

@@ -12,6 +12,7 @@ import { createSourceMethods } from './sources/source-methods.ts'
 import { createAtmosphereTool } from './tools/atmosphere.ts'
 import { createBodyTool } from './tools/body.ts'
 
+export { todoKindOf } from './felt/energy.ts'
 export { thisMachine } from './machine/index.ts'
 export type { Machine } from './machine/machine.ts'
 export type { NewNotice } from './authority/notices.ts'

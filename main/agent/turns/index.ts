@@ -25,6 +25,8 @@ export interface Turns {
    * in the caller's transaction. A conversation that the gate has ended is told nothing: false.
    */
   wake(thread: Thread, wake: Wake): boolean
+  /** How many more wakes would get a turn there, before it parks. None once the gate has ended it. */
+  wakesLeft(thread: Thread): number
   /**
    * Gives an errand its task: a text as from the person, or a wake. Resolves when that turn has
    * ended, however long it waits for a person on the way. The signal stops it, and then it rejects.
@@ -146,6 +148,7 @@ export function createTurns(needs: TurnNeeds): Turns {
     idle: driver.idle,
     close: driver.close,
     onWoken: wakes.onWoken,
+    wakesLeft: (thread) => (endOf(needs, thread) ? 0 : wakes.left(thread)),
     onEnding: endings.listen,
     answerWakes: () => messages.withQueuedWakes().forEach(driver.answerWakes),
 

@@ -15,6 +15,8 @@ export interface Wakes {
   take(thread: Thread): Turn | undefined
   /** A person has spoken, so the conversation may be woken again. */
   unpark(thread: Thread): void
+  /** How many more turns it can be woken for before it parks. */
+  left(thread: Thread): number
   onWoken(listener: WokenListener): void
 }
 
@@ -58,6 +60,10 @@ export function createWakes(needs: TurnNeeds): Wakes {
     take: (thread) =>
       messages.hasQueuedWake(thread) ? store.transaction(() => take(thread)) : undefined,
     unpark: ({ id }) => void store.run('DELETE FROM wake_streaks WHERE conversation_id = ?', id),
+    left({ id }) {
+      const sql = 'SELECT length FROM wake_streaks WHERE conversation_id = ?'
+      return Math.max(0, mostTurnsInARow - (store.get<{ length: number }>(sql, id)?.length ?? 0))
+    },
     onWoken: (listener) => void listeners.push(listener),
   }
 }

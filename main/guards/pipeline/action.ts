@@ -39,6 +39,8 @@ export type Effect =
   | { kind: 'server_tool'; serverId: string; server: string; tool: string }
   /** Something done to the computer itself. `isAllowed` is the owner's policy on it. */
   | { kind: 'machine'; act: BodyAct; target?: string; isAllowed: boolean }
+  /** Something set for later, or called off. A person is asked if there is a `reason`, and a yes is for these `terms`. */
+  | { kind: 'schedule'; words: string; terms: string; reason?: string }
 
 export function touchesOnlyNotes(effects: Effect[]): boolean {
   return effects.length > 0 && effects.every(({ kind }) => kind === 'note')

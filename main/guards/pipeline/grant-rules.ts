@@ -45,6 +45,8 @@ export function isCovered(effect: ReadEffect, rules: Rule[], { workspace }: Plac
   switch (effect.kind) {
     case 'command':
       return effect.walled && isLineCovered(effect, rules, workspace)
+    case 'schedule':
+      return false
     // Only the owner's policy can allow these for good.
     case 'machine':
       return false
@@ -94,6 +96,7 @@ export function offersFor(effect: ReadEffect, places: Places): GrantOffer[] {
   switch (effect.kind) {
     case 'command':
       return effect.walled ? offersForLine(effect, places) : []
+    case 'schedule':
     case 'machine':
       return []
     case 'file':

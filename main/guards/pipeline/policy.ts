@@ -26,6 +26,9 @@ function usualReason(effect: Effect, standing: Standing): string | undefined {
     case 'server_tool':
       return `Croft cannot see what ${effect.server} does with this call.`
 
+    case 'schedule':
+      return effect.reason
+
     case 'machine':
       return effect.isAllowed ? undefined : 'This acts on the computer itself.'
 

@@ -81,6 +81,8 @@ function subjectOf(effect: Effect, input: unknown): Pick<InboxItem, 'target' | '
       return { target: effect.path }
     case 'note':
       return { target: effect.id }
+    case 'schedule':
+      return { command: inPlainSight(effect.words) }
     case 'machine':
       return { target: effect.target }
     case 'command':

@@ -31,10 +31,12 @@ import { projectCommands } from './commands/projects.ts'
 import { providers } from './commands/providers.ts'
 import { recallCommands } from './commands/recall.ts'
 import { runCommands } from './commands/runs.ts'
+import { scheduleCommands } from './commands/schedules.ts'
 import { senseCommands } from './commands/senses.ts'
 import { open, serve } from './commands/serve.ts'
 import { sharingCommands } from './commands/sharing.ts'
 import { syncCommands } from './commands/sync.ts'
+import { todayCommands } from './commands/today.ts'
 import { terminalCommands } from './commands/terminals.ts'
 import { toolServerCommands } from './commands/tool-servers.ts'
 import { budgets, usage } from './commands/usage.ts'
@@ -88,6 +90,8 @@ const commands = [
   importCommands,
   backupCommands,
   syncCommands,
+  scheduleCommands,
+  todayCommands,
   senseCommands,
   [doctor, call],
 ]

@@ -45,7 +45,10 @@ import { createCouncils } from '../../work/councils/index.ts'
 import { createLeaving } from '../../work/leaving/index.ts'
 import { createPacks } from '../../work/packs/index.ts'
 import { createPools, type Pools } from '../../work/pools/index.ts'
+import { createSchedules, type Schedules } from '../../work/schedules/index.ts'
 import { createSharing } from '../../work/sharing/index.ts'
+import { createToday } from '../../work/today/index.ts'
+import { createTodos } from '../../work/todos/index.ts'
 import { createHomeMethods } from './home-methods.ts'
 import { wireRecords } from './records.ts'
 import { wireSafekeeping } from './safekeeping.ts'
@@ -100,6 +103,8 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   function toolsOf(actor: Actor, conversationId?: string): Tool[] {
     const usual = [
       ...tools,
+      ...schedules.tools,
+      ...todos.tools,
       ...workshop.toolsOf(actor),
       ...toolServers.toolsOf(actor),
       compaction.tool,
@@ -132,6 +137,16 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   })
 
   const sensorium: Sensorium = createSensorium({ ...records, ...surroundings, turns })
+
+  const today = createToday(records)
+  const todos = createTodos(records)
+  const schedules: Schedules = createSchedules({
+    ...records,
+    machine: surroundings.machine,
+    notices: sensorium.notices,
+    wasHereSince: today.wasHereSince,
+    turns,
+  })
 
   const outsideAgents = createOutsideAgents({
     ...running,
@@ -179,6 +194,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...safekeeping.lifecycles,
     pools,
     councils,
+    schedules,
     sensorium,
     compaction,
     cadences,
@@ -229,6 +245,9 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...councils.handlers,
     ...workshop.handlers,
     ...safekeeping.handlers,
+    ...schedules.handlers,
+    ...todos.handlers,
+    ...today.handlers,
     ...sensorium.handlers,
   }
   return {

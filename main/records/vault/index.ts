@@ -21,7 +21,7 @@ import { createLinkMethods } from './links/link-methods.ts'
 import { createLookout } from './lookout.ts'
 import { type NoteAddress, noteId } from './note-ids.ts'
 import { createNoteIndex, type IndexedNote } from './note-index.ts'
-import { createNoteReads } from './note-reads.ts'
+import { createNoteReads, locate } from './note-reads.ts'
 import { createNoteWrites, type NoteWrites } from './note-writes.ts'
 import { createOutsideEdits } from './outside-edits.ts'
 import type { VaultNeeds, VaultParts } from './parts.ts'
@@ -102,6 +102,12 @@ export interface Door {
   /** Finds every vault's outside edits, so that a backup can take them along. */
   settleForBackup(): Promise<SettledVault[]>
   forgetting: DoorForgetting
+  /** Runs a person's write that takes lines out of a note, and bars agents from learning them again. */
+  forgettingLines<Result>(
+    caller: Caller,
+    taken: { id: string; lines: string[] },
+    write: () => Promise<Result>,
+  ): Promise<Result>
   /** Tells whether a text or an id would bring back a note that a person deleted. */
   screenFor: Forgotten['screenFor']
   forRecall: VaultsForRecall
@@ -185,6 +191,11 @@ export function createDoor(needs: VaultNeeds): Door {
     isInOthersPrompts: ({ vault, path }) =>
       vault === sharedVault && isInEveryPrompt(path) && everyPerson(store).length > 1,
     startUpkeep: upkeep.start,
+
+    forgettingLines(caller, { id, lines }, write) {
+      const { vault, path } = locate(parts, caller, id, 'write')
+      return parts.forgotten.aroundLines(vault, { path, lines }, write)
+    },
 
     serve(caller, name, places, limit) {
       const vault = registry.find(caller, name)

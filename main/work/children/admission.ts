@@ -119,6 +119,10 @@ const decisions: Decisions = {
   claims: open,
   checks: open,
   evidence: open,
+  // A prompt waits for their hours, and counts against their budget.
+  schedules: open,
+  todos: open,
+  today: open,
   // What reports or makes a rule is for adults by its access.
   senses: open,
   notices: open,

@@ -3,7 +3,7 @@ import { CroftError, type Me } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
 import { queryClient } from '../../client/queries.ts'
 import { call, onEvent, useConnection } from '../../client/runtime.ts'
-import { notePlace, returnToPlace } from '../../shell/navigation.ts'
+import { notePlace, openToday, returnToPlace } from '../../shell/navigation.ts'
 import {
   forgetUnsaved,
   keepPersonalOutOfStorage,
@@ -74,6 +74,7 @@ async function admit(me: Me): Promise<void> {
 
   await loadPersonal(me.role === 'owner')
   if (isNewHere) returnToPlace()
+  if (isNewHere && (await call('today.visit', {})).isReturning) openToday()
   queryClient.setQueryData(['people.me', {}], me)
   if (useConnection.getState().lost?.code === 'unauthorized') startOver()
   else if (hasIdledFor(lockMinutesOf(me))) await leave({ next: me.name, lock: true })

@@ -10,7 +10,7 @@ import { Loaded, ShowMore } from '../../ui/states.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 
 /** Draws nothing until there has been a notice. */
-export function NoticeList(): ReactNode {
+export function NoticeList({ onlyUnread }: { onlyUnread?: boolean }): ReactNode {
   const listed = usePages('notices.list', {})
   const markRead = () => void call('notices.markRead', {}).catch(toastFailure)
 
@@ -19,8 +19,8 @@ export function NoticeList(): ReactNode {
       {(pages) => {
         const notices = pages.flatMap((page) => page.notices)
         const unread = notices.filter(({ state }) => state !== 'read')
-        const read = notices.filter(({ state }) => state === 'read')
-        if (notices.length === 0) return null
+        const read = onlyUnread ? [] : notices.filter(({ state }) => state === 'read')
+        if (unread.length + read.length === 0) return null
 
         const action = unread.length > 0 && (
           <Button small onClick={markRead}>

@@ -2,7 +2,7 @@ import type { AgentCaller } from '../../../base/caller.ts'
 import { createQueue } from '../../../base/queue.ts'
 import { plural } from '../../../base/text.ts'
 import { CroftError, type Energy } from '../../../contract/index.ts'
-import { noteId, revisionOf, type ServedNote } from '../../../records/vault/index.ts'
+import { noteId, revisionOf } from '../../../records/vault/index.ts'
 import type { SensoriumNeeds } from '../needs.ts'
 
 /** The balance of an agent's to-do list. Croft writes it to the agent's memory when it changes. */
@@ -28,7 +28,7 @@ export function createEnergyKeeper({ door, people, log }: SensoriumNeeds): Energ
     const [notes = []] = await door.serve({ person }, vault, [tasksFolder], mostTasks)
     const [known, tasks] = [new Map<string, Task>(), [] as Task[]]
     for (const note of notes) {
-      const task = read.get(agent.id)?.get(note.revision) ?? (await taskIn(note))
+      const task = read.get(agent.id)?.get(note.revision) ?? todoKindOf(await note.readFields())
       known.set(note.revision, task)
       tasks.push(task)
     }
@@ -74,8 +74,8 @@ export function createEnergyKeeper({ door, people, log }: SensoriumNeeds): Energ
   return { of, idle: () => writes.drained() }
 }
 
-async function taskIn(note: ServedNote): Promise<Task> {
-  const { status, done, energy } = await note.readFields()
+/** What the frontmatter of a note in `todos/` makes of it. */
+export function todoKindOf({ status, done, energy }: Record<string, unknown>): Task {
   const word = (value: unknown) => (typeof value === 'string' ? value.trim().toLowerCase() : '')
   if (done === true || endings.includes(word(status))) return 'ended'
   return word(energy) === 'generative' ? 'generative' : 'consumptive'

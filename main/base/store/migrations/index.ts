@@ -27,6 +27,7 @@ import { packs } from './26-packs.ts'
 import { senses } from './27-senses.ts'
 import { compaction } from './28-compaction.ts'
 import { cadences } from './29-cadences.ts'
+import { schedules } from './30-schedules.ts'
 import { councils } from './31-councils.ts'
 
 /**
@@ -63,5 +64,6 @@ export const migrations: string[] = [
   senses,
   compaction,
   cadences,
+  schedules,
   councils,
 ]

@@ -32,6 +32,12 @@ export interface Forgotten {
   screenFor: (caller: Caller) => Screen | undefined
   /** Wraps the commit of a person's change: what they delete is forgotten, what they write is not. */
   around<Result>(vault: Vault, changes: Change[], commit: () => Promise<Result>): Promise<Result>
+  /** Wraps a person's write that takes these lines out of a note which lives on. */
+  aroundLines<Result>(
+    vault: Vault,
+    taken: { path: string; lines: string[] },
+    write: () => Promise<Result>,
+  ): Promise<Result>
   allow(vault: Vault, id: string): boolean
   /** Keeps fingerprints of what a note said and no other does, and not its name. */
   rememberErased(vault: Vault, paths: string[], lines: string[]): void
@@ -192,6 +198,15 @@ export function createForgotten(parts: ForgottenNeeds): Forgotten {
       for (const { path, bytes, before } of changes)
         if (bytes) lift(vault, path, bytes, before ?? '')
       return result
+    },
+
+    async aroundLines(vault, { path, lines }, write) {
+      if (lines.length === 0) return write()
+      const id = remember(vault, path, ['', ...lines].join('\n'))
+      return write().catch((error: unknown) => {
+        allow(vault, id)
+        throw error
+      })
     },
 
     screenFor(caller) {

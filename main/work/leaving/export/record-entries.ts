@@ -78,6 +78,18 @@ const records: Record<string, RecordKind> = {
     table: 'sense_rules',
     fields: `'id', id, 'rule', json(rule), 'actedAt', acted_at`,
   },
+  schedules: {
+    table: 'schedules',
+    fields: `'id', id, 'kind', kind, 'name', name, 'prompt', prompt, 'agent', ${agentName},
+             'to', (SELECT name FROM people WHERE people.id = recipient_id),
+             'timing', json(timing), 'timeZone', time_zone, 'state', state, 'nextAt', next_at`,
+  },
+  'schedule-runs': {
+    table: 'schedule_runs',
+    joined: 'JOIN schedules ON schedules.id = schedule_id',
+    fields: `'at', at, 'schedule', schedule_id, 'dueAt', due_at, 'state', schedule_runs.state,
+             'conversation', schedule_runs.conversation_id`,
+  },
   notices: { table: 'notices', fields: `'at', at, 'from', sender, 'text', text, 'state', state` },
   drafts: { table: 'drafts', fields: `'key', key, 'text', text` },
   tasks: {

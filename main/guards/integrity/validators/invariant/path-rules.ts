@@ -80,6 +80,7 @@ function pathsOf(effect: Effect, tool: string): TracedPath[] {
     case 'command':
       return effect.trace?.paths ?? []
     case 'server_tool':
+    case 'schedule':
     case 'machine':
       return []
   }
