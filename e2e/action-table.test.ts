@@ -24,7 +24,8 @@ test('no action of an agent runs ungated, and none is missing from this table', 
   const remote = await startRemoteServer()
   onTestFinished(remote.close)
   await add({ weather: remote.entry('/mcp') })
-  await set({ approvals: 'workspace' })
+  const site = new URL(remote.entry('/mcp').url)
+  await set({ approvals: 'workspace', network: true, privateHosts: [site.host] })
   await call('agents.create', { name: 'Moss' })
   await call('pools.set', { name: 'errands', members: ['Moss'], askers: ['Fern'] })
   await call('steps.publish', { name: 'custom', source: 'export default () => 1' })
@@ -32,6 +33,7 @@ test('no action of an agent runs ungated, and none is missing from this table', 
   writeFileSync(join(fern.workspace, 'a.ipynb'), '{"cells":[],"nbformat":4}')
   const { revision: earlier } = await write('old.md', `${word}\n`)
   const { revision } = await write('old.md', `A long line that can be made shorter.\n`, earlier)
+  await write('skills/tea/SKILL.md', '---\ndescription: Makes tea.\n---\n')
   const moved = await write('moved.md', `${word}\n`)
   const notes = { earlier, revision, moved: moved.revision }
 
@@ -57,7 +59,10 @@ test('no action of an agent runs ungated, and none is missing from this table', 
   }
 
   const daily = { agent: 'Fern', name: 'Look', prompt: 'Look.', cron: '@daily' }
-  const tools = toolCalls({ ...notes, schedule: (await call('schedules.create', daily)).id })
+  const tools = toolCalls(
+    { ...notes, schedule: (await call('schedules.create', daily)).id },
+    site.origin,
+  )
   const overMcp = (await asFern('tools.list')).tools.map(({ name }) => name)
   model.always('Done.')
   for (const [label, given] of Object.entries(tools)) {

@@ -27,6 +27,7 @@ export const longBrowserTests = [
   'routing',
   'sharing',
   'shell',
+  'skills',
   'sync',
   'terminal',
   'today',

@@ -12,6 +12,7 @@ import * as packs from './access-rules/packs.ts'
 import * as recall from './access-rules/recall.ts'
 import * as schedules from './access-rules/schedules.ts'
 import * as senses from './access-rules/senses.ts'
+import * as skills from './access-rules/skills.ts'
 import * as sync from './access-rules/sync.ts'
 import { workRules } from './access-rules/work.ts'
 
@@ -308,6 +309,7 @@ export const methodRules = {
   ...packs.methods,
   ...councils.methods,
   ...schedules.methods,
+  ...skills.methods,
   ...senses.methods,
   ...forgetting.methods,
   ...governed.methods,

@@ -8,7 +8,7 @@ const check = { description: word }
 const edit = { old_string: 'old', new_string: word }
 
 /** By the tool's name, and its `action` where it has several. */
-export const toolCalls = ({ earlier, revision, moved, schedule }) => {
+export const toolCalls = ({ earlier, revision, moved, schedule }, site) => {
   const old = { note: id, expected_revision: revision }
   const run = { run_id: 'r' }
   return {
@@ -37,6 +37,8 @@ export const toolCalls = ({ earlier, revision, moved, schedule }) => {
     Bash: { command: `echo ${word} > b.txt` },
     BashOutput: { task_id: 't' },
     KillShell: { task_id: 't' },
+    Skill: { name: 'tea', command: `echo ${word}` },
+    WebFetch: { url: `${site}/${word}` },
     mcp__weather__forecast: { town: word },
     compact: { strategy: 'cull' },
     'schedule remind': { text: word, when: 'in 2 hours' },

@@ -30,6 +30,7 @@ export function madeUpThings(word = 'madeup') {
     'pool',
     'council',
     'schedule',
+    'skill',
     'source',
     'rule',
   ]
@@ -98,6 +99,10 @@ export async function plantFamily() {
       expectedRevision: null,
     })
     Object.assign(things, { agent, vault, note, revision })
+
+    things.skill = `${mark}skill`
+    const text = `---\ndescription: ${canary}\n---\n`
+    await call('skills.write', { vault, name: things.skill, text, expectedRevision: null })
 
     things.entry = (await call('facts.add', { agent, text: `Approved ${canary}.` })).id
     const daily = { agent, name: mark, prompt: canary, cron: '@daily' }

@@ -12,6 +12,7 @@ export const toolToggles = [
   'Glob',
   'Grep',
   'Bash',
+  'WebFetch',
 ] as const
 const toolToggle = z.enum(toolToggles)
 export type ToolToggle = z.infer<typeof toolToggle>

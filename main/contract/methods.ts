@@ -37,6 +37,7 @@ import { runMethods } from './runs.ts'
 import { scheduleMethods } from './schedules.ts'
 import { senseRuleMethods } from './sense-rules.ts'
 import { senseMethods } from './senses.ts'
+import { skillMethods } from './skills.ts'
 import { sharingMethods } from './sharing.ts'
 import { syncMethods } from './sync.ts'
 import { taskMethods } from './tasks.ts'
@@ -92,6 +93,7 @@ export const methods = {
   ...scheduleMethods,
   ...todoMethods,
   ...todayMethods,
+  ...skillMethods,
   ...senseMethods,
   ...senseRuleMethods,
   ...feltMethods,

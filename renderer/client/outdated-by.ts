@@ -14,6 +14,7 @@ const ofNotes: MethodName[] = [
   'vaults.activity',
   'forgetting.list',
   'packs.read',
+  'skills.list',
   'governed.list',
   'governed.read',
   'todos.list',

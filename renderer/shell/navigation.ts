@@ -10,6 +10,7 @@ export type SettingsSection =
   | 'agents'
   | 'pools'
   | 'folders'
+  | 'skills'
   | 'tools'
   | 'apps'
   | 'people'

@@ -11,6 +11,7 @@ import {
 } from '../../records/vault/index.ts'
 import { type Preset, presets } from './builders.ts'
 import { renderDecided } from './decided.ts'
+import { listSkills, skillTool } from './skills.ts'
 import { sum, tokensIn, tokensInBytes } from './tokens.ts'
 
 /** The stable part of a prompt. It depends on the notes and the shape asked for, and nothing else. */
@@ -54,9 +55,12 @@ export async function loadIdentity(
   const pointed: ServedNote[] = []
   const guidance = shape.tools.flatMap(guidanceSection)
   const decided = renderDecided(shape.canons, shape.withShared, shape.room)
+  const hasSkillTool = shape.tools.some(({ name }) => name === skillTool)
+  const skills = listSkills(hasSkillTool ? door.skills.offeredTo(actor.caller) : [], shape.room)
   let room =
     shape.room * shape.preset.share -
     tokensIn(decided.text) -
+    tokensIn(skills.text) -
     sum(required, tokensInNote) -
     sum(guidance, ({ text }) => tokensIn(text))
   for (const { note, isCarriable } of optional) {
@@ -73,13 +77,18 @@ export async function loadIdentity(
   if (listed.length > 0)
     sections.push(pointerSection(listed, isComplete && listed.length === pointed.length))
 
+  if (skills.text) sections.push({ kind: 'pointers', label: 'Skills', text: skills.text })
   if (actor.agent.standing === 'steward') sections.push(stewardSection(door, actor))
   sections.push(...guidance)
   if (decided.text) sections.push({ kind: 'decided', label: 'What is decided', text: decided.text })
 
   const given = [
     ...carried.map(({ id, revision }) => ({ id, revision, as: 'text' as const })),
-    ...listed.map(({ id, revision }) => ({ id, revision, as: 'pointer' as const })),
+    ...[...listed, ...skills.listed].map(({ id, revision }) => ({
+      id,
+      revision,
+      as: 'pointer' as const,
+    })),
   ]
   return { sections, given, decided: decided.shown.map(({ note }) => note) }
 }

@@ -37,6 +37,8 @@ export type Effect =
     }
   /** A call to an MCP server, whose own effects Croft cannot see. `server` is its name. */
   | { kind: 'server_tool'; serverId: string; server: string; tool: string }
+  /** A page read from the web. `host` has the port, unless that is the usual one. */
+  | { kind: 'web'; host: string; url: string }
   /** Something done to the computer itself. `isAllowed` is the owner's policy on it. */
   | { kind: 'machine'; act: BodyAct; target?: string; isAllowed: boolean }
   /** Something set for later, or called off. A person is asked if there is a `reason`, and a yes is for these `terms`. */
@@ -102,6 +104,8 @@ export interface Tool<Input = unknown> extends Action<Input> {
   description: string
   /** It is offered while any one of these toggles is on. Absent: always. */
   offeredWith?: ToolToggle[]
+  /** It is kept out of the prompt of an agent that could do nothing with it. */
+  isOfUse?: (actor: Actor) => boolean
   /** A guest agent is offered it whatever its toggles say. */
   keptByGuests?: boolean
   /** The JSON Schema that models are shown, where it is not that of `input`. */

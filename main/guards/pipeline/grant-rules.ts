@@ -11,6 +11,7 @@ export type Rule =
   | { kind: 'shell' }
   | { kind: 'folder'; access: 'read' | 'write'; path: string }
   | { kind: 'vault'; vault: string }
+  | { kind: 'web'; host: string }
   | { kind: 'server_tool'; serverId: string; tool: string }
 
 /** A wider yes that a person may give with an approval. */
@@ -58,6 +59,8 @@ export function isCovered(effect: ReadEffect, rules: Rule[], { workspace }: Plac
       )
     case 'note':
       return rules.some((rule) => rule.kind === 'vault' && rule.vault === effect.vault)
+    case 'web':
+      return rules.some((rule) => rule.kind === 'web' && rule.host === effect.host)
     case 'server_tool':
       return rules.some(
         (rule) =>
@@ -108,6 +111,11 @@ export function offersFor(effect: ReadEffect, places: Places): GrantOffer[] {
             kind: 'vault',
             vault: effect.vault,
           })
+    case 'web':
+      return forNowOrAlways(`fetching any page of ${effect.host}`, {
+        kind: 'web',
+        host: effect.host,
+      })
     case 'server_tool': {
       const { serverId, server, tool } = effect
       const what = `the tool "${excerpt(tool, 60)}" of ${server}, with any arguments`

@@ -245,8 +245,12 @@ describe('fences and toggles', () => {
       'Bash',
       'BashOutput',
       'KillShell',
+      'schedule',
+      'todo',
       'workflows',
       'claims',
+      'compact',
+      'WebFetch',
     ])
     await expect(as('Fern')('notes.read', { id: 'soul://fern/a.md' })).rejects.toMatchObject({
       code: 'forbidden',

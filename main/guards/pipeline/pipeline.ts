@@ -265,13 +265,15 @@ export function createPipeline(needs: PipelineNeeds): Pipeline {
   }
 }
 
-export function offeredTo<Offered extends Action & Pick<Tool, 'offeredWith' | 'keptByGuests'>>(
-  { agent }: Actor,
+type Terms = Pick<Tool, 'offeredWith' | 'keptByGuests' | 'isOfUse'>
+
+export function offeredTo<Offered extends Action & Terms>(
+  actor: Actor,
   tools: Offered[],
 ): Offered[] {
-  return tools.filter(
-    ({ offeredWith, keptByGuests = false }) =>
-      (keptByGuests && agent.standing === 'guest') ||
-      (offeredWith?.some((toggle) => agent.tools[toggle]) ?? true),
-  )
+  const { agent } = actor
+  const isSwitchedOn = ({ offeredWith, keptByGuests = false }: Terms) =>
+    (keptByGuests && agent.standing === 'guest') ||
+    (offeredWith?.some((toggle) => agent.tools[toggle]) ?? true)
+  return tools.filter((tool) => isSwitchedOn(tool) && (tool.isOfUse?.(actor) ?? true))
 }

@@ -28,6 +28,8 @@ function usualReason(effect: Effect, standing: Standing): string | undefined {
 
     case 'schedule':
       return effect.reason
+    case 'web':
+      return `This sends the whole address to ${effect.host}, and reads what comes back.`
 
     case 'machine':
       return effect.isAllowed ? undefined : 'This acts on the computer itself.'

@@ -83,6 +83,8 @@ function subjectOf(effect: Effect, input: unknown): Pick<InboxItem, 'target' | '
       return { target: effect.id }
     case 'schedule':
       return { command: inPlainSight(effect.words) }
+    case 'web':
+      return { command: inPlainSight(effect.url) }
     case 'machine':
       return { target: effect.target }
     case 'command':

@@ -26,7 +26,9 @@ export interface Dialler {
    * Connects to the very address that was judged, so a name cannot change its meaning between.
    * A refusal is `forbidden`.
    */
-  reach(target: Endpoint): Promise<Socket>
+  reach: (target: Endpoint) => Promise<Socket>
+  /** Throws the refusal that needs no look-up to be certain. Nothing leaves this computer. */
+  vet: (target: Endpoint) => void
   /** Cuts the connections that the rules no longer allow. */
   review(): void
   close(): void
@@ -46,6 +48,14 @@ export function createDialler(needs: DiallerNeeds): Dialler {
   function refusal(target: Endpoint, reason: string): CroftError {
     onRefusal(showEndpoint(target), reason)
     return new CroftError('forbidden', `Croft refused ${showEndpoint(target)}. ${reason}`)
+  }
+
+  function vet(target: Endpoint): void {
+    const address = /(^|\.)localhost$/.test(target.host) ? '127.0.0.1' : target.host
+    const objection =
+      objectionToName(target, rules()) ??
+      (isIP(address) ? objectionToAddress(target, address, rules(), ownPorts) : undefined)
+    if (objection) throw refusal(target, objection)
   }
 
   async function reach(target: Endpoint): Promise<Socket> {
@@ -84,6 +94,7 @@ export function createDialler(needs: DiallerNeeds): Dialler {
 
   return {
     reach,
+    vet,
     review() {
       for (const [upstream, objection] of upstreams) {
         if (objection()) upstream.destroy(new Error('the network settings have changed'))

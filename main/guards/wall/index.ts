@@ -18,13 +18,14 @@ import { furnish, quartersAt } from './quarters.ts'
 import type { Sandbox } from './sandbox.ts'
 import { createSearchPath } from './search-path.ts'
 import { raiseWall, type Standing } from './standing.ts'
-import { agentAsTenant, rulesOfPerson, runAsTenant, type Tenant } from './tenants.ts'
+import { agentAsTenant, rulesForPages, rulesOfPerson, runAsTenant, type Tenant } from './tenants.ts'
 import { placesOf, viewOf } from './view.ts'
 import type { Program, Wall } from './wall.ts'
 import { createYard, type Yard } from './yard.ts'
 
 export { findIn, findUnplanted, runErrand } from './programs.ts'
 export { parseHost } from './addresses.ts'
+export { type Answer, endpointOf, exchange, type Reach, type Request } from './exchange.ts'
 export { asNode, ownNode } from './own-program.ts'
 export type { Program, Wall } from './wall.ts'
 
@@ -92,6 +93,8 @@ export function createWall(needs: WallNeeds): Wall {
           ...rulesOf(caller),
           reachesHome: !agent && !childRules.of(person.id),
         }),
+        pageRules: () =>
+          agent ? rulesForPages(agents.settingsOf({ person, agent })) : rulesOf(caller),
         onConnection: (socket, token) => answer(socket, token),
       })
     yards.set(key, yard)
@@ -141,7 +144,7 @@ export function createWall(needs: WallNeeds): Wall {
     const view = viewOf({
       hidden: hidden(),
       own: [...tenant.own, tenant.home],
-      shown: tenant.shown,
+      shown: [...tenant.shown, ...(program.shown ?? [])],
       granted: tenant.granted,
       readable: [...toolchains.places, ...placesOf(files)],
       secrets: toolchains.secrets,
@@ -166,6 +169,7 @@ export function createWall(needs: WallNeeds): Wall {
     encloseStep: (site, program) => enclose(runAsTenant(needs, site), program),
     leaveStepOpen: (site, program) => leaveOpen(runAsTenant(needs, site), program),
     reach: (caller, target) => yardOf(caller).reach(target),
+    pagesOf: (caller) => yardOf(caller).pages,
     findProgram: async (name) => findIn(await searchPath.folders(), name),
     answerWith: (given) => void (answer = given),
     shield: (port) => void ownPorts.add(port),

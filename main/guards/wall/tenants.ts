@@ -76,3 +76,11 @@ export function rulesOfPerson({ person }: Caller, childRules: ChildRules): Rules
   const network = childRules.of(person.id)?.network ?? true
   return { name: person.name, network, privateHosts: [], localOnly: false }
 }
+
+/**
+ * A page is asked about, so it does not need the network, which opens everything to commands
+ * unasked. Private hosts still do.
+ */
+export function rulesForPages({ name, tools, network, privateHosts, localOnly }: Agent): Rules {
+  return { name, localOnly, network: tools.WebFetch, privateHosts: network ? privateHosts : [] }
+}

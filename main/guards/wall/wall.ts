@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net'
-import type { Caller, Handlers } from '../../base/caller.ts'
+import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
 import type { Checkup, Launch, WallState } from '../../contract/index.ts'
 import type { Actor, RunSite } from '../pipeline/index.ts'
+import type { Dialler } from './dialler.ts'
 import type { Endpoint } from './loopback.ts'
 
 /** Something to run for an agent. */
@@ -14,6 +15,8 @@ export interface Program {
   environment?: Record<string, string>
   /** More files and folders to let in, read-only. None can open a vault or Croft's own data. */
   readable?: string[]
+  /** Folders that Croft has made in its home for this one program, to let in read-only. */
+  shown?: string[]
   /** It will be started on a terminal of its own, and needs job control. */
   onTerminal?: boolean
 }
@@ -41,6 +44,8 @@ export interface Wall {
    * except that an adult without an agent also reaches this computer and the home network.
    */
   reach(caller: Caller, target: Endpoint): Promise<Socket>
+  /** The guard on the web pages that an agent fetches. */
+  pagesOf(caller: AgentCaller): Pick<Dialler, 'reach' | 'vet'>
   /** Where a program lies on the person's login shell's PATH, if it does. */
   findProgram(name: string): Promise<string | undefined>
   /** Names who answers what a process sends to Croft. Only that token may be accepted there. */

@@ -25,6 +25,8 @@ export interface Yard {
   network(sandbox: Sandbox): Promise<Network>
   /** For the requests that Croft itself makes on their behalf. */
   reach: Dialler['reach']
+  /** For the web pages that an agent fetches. */
+  pages: Dialler
   toolchains: typeof findToolchains
   /** Newest first. */
   refusals(): Refusal[]
@@ -37,6 +39,7 @@ export interface YardNeeds extends Foundation {
   rules: () => Rules
   /** What `reach` goes by. */
   requestRules: () => Rules
+  pageRules: () => Rules
   ownPorts: ReadonlySet<number>
   onConnection: (socket: Socket, token: string) => void
 }
@@ -49,6 +52,7 @@ export function createYard(needs: YardNeeds): Yard {
   const refusals = new Map<string, Refusal>()
   const changes = createQueue()
   const dialler = createDialler({ ...needs, rules: needs.requestRules, onRefusal })
+  const pages = createDialler({ ...needs, rules: needs.pageRules, onRefusal })
   let closeHatch: (() => Promise<void>) | undefined
   let network: Network | undefined
   let announcing: NodeJS.Timeout | undefined
@@ -96,18 +100,21 @@ export function createYard(needs: YardNeeds): Yard {
   const unsubscribe = events.subscribe(caller.person.id, ({ type }) => {
     if (type !== 'agents.changed' && type !== 'children.changed') return
     dialler.review()
+    pages.review()
     network?.review().catch((error: unknown) => log.failure('opening a private host', error))
   })
 
   return {
     hatchFor: (quarters, sandbox) => changes.run(() => hatchFor(quarters, sandbox)),
     reach: dialler.reach,
+    pages,
     network: (sandbox) => changes.run(() => networkIn(sandbox).catch(explainNetwork)),
     toolchains: rememberToolchains(),
     refusals: () => [...refusals.values()].reverse(),
     async close() {
       unsubscribe()
       dialler.close()
+      pages.close()
       await changes.drained()
       await Promise.all([network?.close(), closeHatch?.()])
       clearTimeout(announcing)

@@ -35,6 +35,7 @@ import { scheduleCommands } from './commands/schedules.ts'
 import { senseCommands } from './commands/senses.ts'
 import { open, serve } from './commands/serve.ts'
 import { sharingCommands } from './commands/sharing.ts'
+import { skillCommands } from './commands/skills.ts'
 import { syncCommands } from './commands/sync.ts'
 import { todayCommands } from './commands/today.ts'
 import { terminalCommands } from './commands/terminals.ts'
@@ -87,6 +88,7 @@ const commands = [
   packCommands,
   poolCommands,
   councilCommands,
+  skillCommands,
   importCommands,
   backupCommands,
   syncCommands,

@@ -17,9 +17,11 @@ import {
   createOutsideAgents,
   createOutsideCalls,
   createShell,
+  createSkillTool,
   createSoulVault,
   createTerminals,
   createToolServers,
+  createWebFetch,
   guardedDoorHandlers,
 } from '../../agent/tools/index.ts'
 import { askingAside, createTurns, withCondensing } from '../../agent/turns/index.ts'
@@ -47,6 +49,7 @@ import { createPacks } from '../../work/packs/index.ts'
 import { createPools, type Pools } from '../../work/pools/index.ts'
 import { createSchedules, type Schedules } from '../../work/schedules/index.ts'
 import { createSharing } from '../../work/sharing/index.ts'
+import { createSkillMethods } from '../../work/skills/index.ts'
 import { createToday } from '../../work/today/index.ts'
 import { createTodos } from '../../work/todos/index.ts'
 import { createHomeMethods } from './home-methods.ts'
@@ -95,11 +98,14 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     const said = stored.findLast(({ role, queued }) => role === 'user' && !queued)
     return said && !said.wake ? spokenText(said.blocks) : ''
   }
+  const skills = createSkillTool(running)
   const tools = [
     createSoulVault(door, lastSaid, integrity.governed),
+    skills.tool,
     ...fileTools.tools,
     ...shell.tools,
   ]
+  const webFetch = createWebFetch(wall)
   function toolsOf(actor: Actor, conversationId?: string): Tool[] {
     const usual = [
       ...tools,
@@ -109,6 +115,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
       ...toolServers.toolsOf(actor),
       compaction.tool,
       ...sensorium.tools,
+      webFetch,
     ]
     const kept =
       conversationId === undefined
@@ -190,6 +197,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const lifecycles: Lifecycle[] = [
     records.models.encoders,
     records.recall,
+    skills,
     ...integrity.lifecycles,
     ...safekeeping.lifecycles,
     pools,
@@ -243,6 +251,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...packs.handlers,
     ...pools.handlers,
     ...councils.handlers,
+    ...createSkillMethods(household),
     ...workshop.handlers,
     ...safekeeping.handlers,
     ...schedules.handlers,

@@ -30,7 +30,7 @@ const toolsWhere = (isOn: (tool: keyof Agent['tools']) => boolean) =>
 
 const defaultRules: StoredRules = {
   providerIds: null,
-  tools: toolsWhere((tool) => tool !== 'Bash'),
+  tools: toolsWhere((tool) => tool !== 'Bash' && tool !== 'WebFetch'),
   terminal: false,
   network: false,
   unasked: false,
@@ -78,9 +78,10 @@ export function createChildRules(needs: Foundation & { people: People }): ChildR
       const rules = of(personId)
       if (!rules) return agent
 
+      const allowed = { ...rules.tools, WebFetch: rules.tools.WebFetch && rules.network }
       return {
         ...agent,
-        tools: toolsWhere((tool) => agent.tools[tool] && rules.tools[tool]),
+        tools: toolsWhere((tool) => agent.tools[tool] && allowed[tool]),
         approvals: rules.unasked ? agent.approvals : 'ask',
         network: agent.network && rules.network,
         privateHosts: [],

@@ -28,6 +28,7 @@ import type { VaultNeeds, VaultParts } from './parts.ts'
 import { everyPerson, householdLinkOf } from './readers.ts'
 import { createRegistry, type Vault } from './registry.ts'
 import { createReplicas, type Replicas } from './replicas/index.ts'
+import { createSkillShelf, type SkillShelf } from './skills/shelf.ts'
 import { reaching } from './unavailable.ts'
 import { createUpkeep } from './upkeep.ts'
 import { createVaultMethods, footprintOf } from './vault-methods.ts'
@@ -42,7 +43,7 @@ export { createMatcher, sentencesIn, statementsIn, wordsOf } from './forgetting/
 export type { Target } from './forgetting/target.ts'
 export { type BulkChange, type BulkRefusal, createSpellings } from './bulk-writes.ts'
 export { revisionOf } from './commit-steps.ts'
-export { parseNote, withFields } from './frontmatter.ts'
+export { parseNote, withFields, withQuotedDescription } from './frontmatter.ts'
 export type { EntryRow } from './governed/entry-index.ts'
 export {
   endedNote,
@@ -57,6 +58,15 @@ export { faultOfName, faultOfPath, fileNameFor, noteId, parseNoteId } from './no
 export { householdLinkOf } from './readers.ts'
 export { firstFree, slugOf } from './registry.ts'
 export type { Branch, Dispute, Remote, Replica } from './replicas/index.ts'
+export {
+  faultOfSkillName,
+  isInstructions,
+  reviewSkill,
+  skillFolder,
+  statedName,
+} from './skills/format.ts'
+export type { OfferedSkill, SkillFile, StoredSkill } from './skills/shelf.ts'
+export { wrap as wrapSkillFile } from './skills/wrapping.ts'
 export { householdNotes, instructionsPath } from './visibility.ts'
 export { sharedVault }
 
@@ -96,6 +106,7 @@ export interface Door {
   /** The listener is told of each commit's paths, while the vault is still busy with it. */
   onChanged(listener: (vault: ReachedVault, paths: string[]) => void): void
   bulk: BulkWrites
+  skills: SkillShelf
   /** What the notes under governed/ say. Whoever asks must keep each person to their own. */
   entries: Omit<EntryIndex, 'put'>
   erasure: Erasure
@@ -180,6 +191,7 @@ export function createDoor(needs: VaultNeeds): Door {
     entries,
     replicas,
     bulk: createBulkWrites(parts, { access, writer, edits }),
+    skills: createSkillShelf(parts, access),
     erasure: createErasure(parts, { access, upkeep, indexKeeper, lookout }),
     forgetting,
     screenFor: parts.forgotten.screenFor,

@@ -6,6 +6,8 @@ import type { EntryIndex } from './governed/entry-index.ts'
 import { readEntry, wordingOf } from './governed/entry-notes.ts'
 import { indexLinks } from './links/link-index.ts'
 import type { Vault } from './registry.ts'
+import { indexSkillNote } from './skills/skill-index.ts'
+import { wrappingOf } from './skills/wrapping.ts'
 import { isGoverned } from './visibility.ts'
 import { foldersOf } from './working-files.ts'
 
@@ -103,6 +105,7 @@ export function createNoteIndex(store: Store, recall: Recall, entries: EntryInde
       )
 
       indexLinks(store, id, note)
+      indexSkillNote(store, id, path, note)
       if (reading) entries.put(id, reading)
 
       const written = store.get<{ at: string }>(
@@ -112,13 +115,14 @@ export function createNoteIndex(store: Store, recall: Recall, entries: EntryInde
         path,
         revision,
       )
+      const words = wrappingOf(note) === 'base64' ? '' : note.body
       recall.put({
         vaultId: vault.id,
         number: id,
         revision,
         title: [path.slice(0, -'.md'.length), description, ...settings.tags].join(' '),
         head: note.head,
-        body: wording?.body ?? (note.problem ? note.head + note.body : note.body),
+        body: wording?.body ?? (note.problem ? note.head + words : words),
         writtenAt: written?.at,
       })
     },

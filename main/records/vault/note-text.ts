@@ -8,6 +8,8 @@ import {
   withFields,
   withQuotedDescription,
 } from './frontmatter.ts'
+import { parseNoteId } from './note-ids.ts'
+import { reviewSkill } from './skills/format.ts'
 
 // What a write or an append makes of a note's text. Everything here is pure.
 
@@ -102,6 +104,9 @@ export function reviewText(id: string, existing: string | null, text: string): s
   }
 
   const warnings = note.problem ? [`${note.problem} Agents cannot change the note meanwhile.`] : []
+  const skill = reviewSkill(parseNoteId(id).path, note)
+  if (skill.problem) warnings.push(`No agent is offered this skill. ${skill.problem}`)
+
   const before = parseNote(existing ?? '').body.length
   if (before >= shortestWarnedBody && note.body.length <= before / 2) {
     warnings.push(

@@ -69,7 +69,7 @@ export function isGoverned(path: string): boolean {
 
 /** Whether everyone's prompts carry the shared note at this path, if only as a pointer. */
 export function isInEveryPrompt(path: string): boolean {
-  return /^(core|index)\//.test(foldCase(path))
+  return /^(core|index|skills)\//.test(foldCase(path))
 }
 
 /**

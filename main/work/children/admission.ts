@@ -93,6 +93,8 @@ const decisions: Decisions = {
   packs: open,
   // A handed task has no right that either agent lacks.
   pools: open,
+  // Only an adult changes the household's, or adds one from this computer's folders.
+  skills: open,
   index: open,
   // The rule of visibility knows what a child or a guest may give and be given.
   shares: open,

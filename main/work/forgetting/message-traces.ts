@@ -84,7 +84,7 @@ function scrubberFor(
   /** Nobody's note gives them a way to blank what other people's tools have read elsewhere. */
   const isSearched = (block: ToolCallBlock | ToolResultBlock) =>
     isKeepers ||
-    (block.name === 'soul_vault' &&
+    (['soul_vault', 'Skill'].includes(block.name) &&
       (target.vault.kind === 'shared' || quotations.names(JSON.stringify(block))))
 
   function scrubCall(call: ToolCallBlock): ToolCallBlock {

@@ -20,6 +20,9 @@ import { undoImport } from './undo.ts'
 import { createWorkers } from './workers.ts'
 
 export { eraseImportedName } from './ledger.ts'
+export { withListing } from './listing.ts'
+export { admitSource } from './paths.ts'
+export { type Listing, readWhole, type SourceFile } from './reading/files.ts'
 
 export interface Imports extends Lifecycle {
   handlers: Handlers<`imports.${string}`>

@@ -29,6 +29,7 @@ const toolHints: Record<ToolToggle, string> = {
   Glob: 'Finds files by name',
   Grep: 'Finds text in files',
   Bash: 'Runs shell commands',
+  WebFetch: 'Reads web pages, after your yes',
 }
 
 const approvalOptions: { value: Agent['approvals']; title: string; summary: string }[] = [

@@ -79,7 +79,7 @@ export function ToolFields({ rules, change }: RuleFieldsProps): ReactNode {
       />
       <Switch
         label="Internet"
-        hint="Commands and terminals can reach any public site. Nothing is filtered."
+        hint="Commands and terminals can reach any public site. Nothing is filtered. Reading web pages takes this too."
         on={rules.network}
         onSwitch={(network) => change({ network })}
       />

@@ -18,6 +18,7 @@ export const toolWords: Record<ToolToggle, string> = {
   Glob: 'find files by name',
   Grep: 'find words in files',
   Bash: 'run commands',
+  WebFetch: 'read web pages',
 }
 
 export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1)

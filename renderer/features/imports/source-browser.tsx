@@ -10,14 +10,24 @@ export function unquoted(path: string): string {
   return path.trim().replace(/^(["'])(.*)\1$/, '$2')
 }
 
-export function SourceBrowser(props: { path: string; onPath: (path: string) => void }): ReactNode {
+interface SourceBrowserProps {
+  path: string
+  onPath: (path: string) => void
+  /** What the list is called. */
+  list?: string
+}
+
+export function SourceBrowser({
+  list = 'Exports and folders',
+  ...props
+}: SourceBrowserProps): ReactNode {
   const asked = { path: unquoted(useSettled(props.path)) || undefined }
   const { data, error } = useAnswer('imports.browse', asked, { once: true, keepPrevious: true })
 
   return (
     <PathBrowser
       {...props}
-      labels={{ field: 'File or folder', list: 'Exports and folders' }}
+      labels={{ field: 'File or folder', list }}
       listing={data && { ...data, entries: data.entries.map(entryOf) }}
       error={error}
     />

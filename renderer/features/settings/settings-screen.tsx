@@ -23,6 +23,7 @@ import { useMe } from '../people/use-people.ts'
 import { PoolSettings } from '../pools/pool-settings.tsx'
 import { RecallSettings } from '../recall/recall-settings.tsx'
 import { AccessPage } from '../sharing/access-page.tsx'
+import { SkillSettings } from '../skills/skill-settings.tsx'
 import { ToolServerSettings } from '../tool-servers/tool-server-settings.tsx'
 import { FolderSettings } from './folder-settings.tsx'
 import { GeneralSettings } from './general-settings.tsx'
@@ -36,6 +37,7 @@ const titles: Record<SettingsSection, string> = {
   pools: 'Pools',
   access: 'Access',
   folders: 'Folders',
+  skills: 'Skills',
   tools: 'Tool servers',
   apps: 'Other apps',
   recall: 'Recall',
@@ -71,6 +73,7 @@ export function SettingsScreen({ person, agent }: { person: string; agent: Agent
         {section === 'agents' && <Agents first={agent} />}
         {section === 'pools' && <PoolSettings />}
         {section === 'folders' && <FolderSettings />}
+        {section === 'skills' && <SkillSettings agent={agent} />}
         {section === 'tools' && <ToolServerSettings agent={agent} />}
         {section === 'apps' && <OtherApps agent={agent} />}
         {section === 'people' && <PeopleSettings />}

@@ -52,10 +52,7 @@ export function createBash({ wall, folders, tasks }: BashParts): Tool<z.infer<ty
 
     const hasMoved = end.folder !== undefined && end.folder !== run.folder
     const text = paragraphs(printed, hasMoved && `[The working folder is now ${end.folder}.]`)
-    if (end.status === 0) return { text: text || '(It printed nothing.)' }
-
-    const message = `The command ended with exit status ${end.status}.`
-    return { text, failure: new CroftError('command_failed', message) }
+    return endedWith(end.status, text)
   }
 
   return {
@@ -95,8 +92,25 @@ export function createBash({ wall, folders, tasks }: BashParts): Tool<z.infer<ty
   }
 }
 
+/** For a command of another tool, which leaves the agent's working folder as it was. */
+export async function runOnce(run: Omit<Run, 'actor'>, signal: AbortSignal): Promise<ActionOutput> {
+  const { end, printed, timedOut } = await watch(run, signal)
+  if (timedOut)
+    return { text: printed, failure: new CroftError('timed_out', outOfTime(run.timeoutMs).message) }
+  return end.began
+    ? endedWith(end.status, printed)
+    : { text: printed, failure: neverBegan(run.folder, printed) }
+}
+
+function endedWith(status: number, text: string): ActionOutput {
+  if (status === 0) return { text: text || '(It printed nothing.)' }
+
+  const message = `The command ended with exit status ${status}.`
+  return { text, failure: new CroftError('command_failed', message) }
+}
+
 async function watch(
-  { launch, timeoutMs }: Run,
+  { launch, timeoutMs }: Omit<Run, 'actor'>,
   signal: AbortSignal,
 ): Promise<{ end: ShellEnd; printed: string; timedOut: boolean }> {
   const output = createCappedOutput(bashLimits.keptBytes)

@@ -25,7 +25,9 @@ function callsOn(folder, file) {
 test('each tool has its own toggle, and a plain schema', async () => {
   const { tools, plan } = openFileBench()
   expect(tools.map((tool) => tool.offeredWith)).toEqual(
-    toolToggles.filter((toggle) => toggle !== 'Bash').map((toggle) => [toggle]),
+    toolToggles
+      .filter((toggle) => !['Bash', 'WebFetch'].includes(toggle))
+      .map((toggle) => [toggle]),
   )
   for (const [name, input] of callsOn('.', 'x')) {
     expect((await plan(name, input)).admittedBy).toEqual([name])

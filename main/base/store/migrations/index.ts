@@ -29,6 +29,7 @@ import { compaction } from './28-compaction.ts'
 import { cadences } from './29-cadences.ts'
 import { schedules } from './30-schedules.ts'
 import { councils } from './31-councils.ts'
+import { skills } from './32-skills.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -66,4 +67,5 @@ export const migrations: string[] = [
   cadences,
   schedules,
   councils,
+  skills,
 ]

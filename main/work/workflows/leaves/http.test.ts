@@ -7,8 +7,9 @@ import { expect, onTestFinished, test } from 'vitest'
 import { startHousehold } from '../../../../e2e/support/household.ts'
 import { lastStepOf, publishSteps, runStep } from '../../../../e2e/support/steps.ts'
 import { createDialler } from '../../../guards/wall/dialler.ts'
+import { exchange } from '../../../guards/wall/index.ts'
 import { fillAddress } from './address.ts'
-import { exchange } from './request.ts'
+import { requestBounds } from './limits.ts'
 
 /** Says back what it was asked, unless the path asks for something else. */
 async function startSite() {
@@ -127,7 +128,7 @@ test('an adult reaches the home network, and no link-local or metadata address',
       outside,
     })
     const request = { url: new URL('http://made-up.test/echo'), method: 'GET', headers: {} }
-    return exchange(request, reach, new AbortController().signal)
+    return exchange(request, { ...requestBounds, reach }, new AbortController().signal)
   }
 
   const open = ['192.168.1.9', '100.64.0.9', 'fd12::9', '203.0.113.9']

@@ -1,15 +1,15 @@
 import { unescape } from 'node:querystring'
 import { decodeText } from '../../../base/text.ts'
 import { CroftError, type Json } from '../../../contract/index.ts'
+import { type Answer, exchange, type Reach, type Request } from '../../../guards/wall/index.ts'
 import type { Config } from '../definition.ts'
 import { asText, fill } from '../templates.ts'
 import { fillAddress } from './address.ts'
 import { type LeafConfig, parseLeafConfig } from './configs.ts'
 import { jsonOf } from './json-in-text.ts'
 import type { LeafResult } from './leaves.ts'
-import { leafLimits, outOfTime } from './limits.ts'
+import { leafLimits, outOfTime, requestBounds } from './limits.ts'
 import type { Preparer } from './needs.ts'
-import { type Answer, exchange, type Reach, type Request } from './request.ts'
 import { secretsAmong } from './secrets.ts'
 
 /** These say where a request ends, which is for Croft to say. */
@@ -28,7 +28,9 @@ export const prepareHttp: Preparer = ({ wall }, { step, scope, rights }) => {
     const timer = setTimeout(() => timeUp.abort(outOfTime(summary, seconds)), seconds * 1000)
     const reach: Reach = (target) => wall.reach(rights.caller, target)
     const signal = AbortSignal.any([stop, timeUp.signal])
-    const answer = await exchange(request, reach, signal).finally(() => clearTimeout(timer))
+    const answer = await exchange(request, { ...requestBounds, reach }, signal).finally(() =>
+      clearTimeout(timer),
+    )
 
     const output = outputOf(answer)
     if (answer.status < 400 || config.allowFailure) return { output }

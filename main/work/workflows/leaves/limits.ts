@@ -18,6 +18,12 @@ export const leafLimits = {
   graceMs: 500,
 }
 
+export const requestBounds = {
+  redirects: leafLimits.redirects,
+  bytes: leafLimits.outputBytes,
+  tooLarge: outputTooLarge,
+}
+
 export function outputTooLarge(source: string): CroftError {
   const most = `${leafLimits.outputBytes / 2 ** 20} MB`
   return new CroftError(

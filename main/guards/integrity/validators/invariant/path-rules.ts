@@ -81,6 +81,7 @@ function pathsOf(effect: Effect, tool: string): TracedPath[] {
       return effect.trace?.paths ?? []
     case 'server_tool':
     case 'schedule':
+    case 'web':
     case 'machine':
       return []
   }

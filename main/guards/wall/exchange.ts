@@ -4,10 +4,11 @@ import { isIP, type Socket } from 'node:net'
 import { pipeline, type Readable, type Transform } from 'node:stream'
 import { connect as secure } from 'node:tls'
 import { createBrotliDecompress, createUnzip } from 'node:zlib'
-import { messageOf } from '../../../base/failures.ts'
-import { CroftError } from '../../../contract/index.ts'
-import { parseHost } from '../../../guards/wall/index.ts'
-import { leafLimits, outputTooLarge } from './limits.ts'
+import { messageOf } from '../../base/failures.ts'
+import { excerpt } from '../../base/text.ts'
+import { CroftError } from '../../contract/index.ts'
+import { parseHost } from './addresses.ts'
+import type { Endpoint } from './loopback.ts'
 
 export interface Request {
   url: URL
@@ -18,13 +19,27 @@ export interface Request {
 }
 
 export interface Answer {
+  /** What was asked for last. */
+  url: URL
+  /** Where it redirects to, if that was not followed. */
+  elsewhere?: URL
   status: number
   headers: Record<string, string>
   bytes: Buffer
 }
 
 /** Judges the target, and connects to the very address that it judged. */
-export type Reach = (target: { host: string; port: number }) => Promise<Socket>
+export type Reach = (target: Endpoint) => Promise<Socket>
+
+export interface Terms {
+  reach: Reach
+  redirects: number
+  /** Of an answer, once it is unpacked. */
+  bytes: number
+  tooLarge: (host: string) => CroftError
+  /** Without it, every redirect is followed. */
+  follows?: (from: URL, to: URL) => boolean
+}
 
 const redirecting = [301, 302, 303, 307, 308]
 const harmlessHeaders = /^(accept(-\w+)?|content-type|user-agent)$/
@@ -35,15 +50,16 @@ const unpackers: Partial<Record<string, () => Transform>> = {
 }
 
 /** Follows redirects, each of which has to pass `reach` in its turn. */
-export async function exchange(first: Request, reach: Reach, signal: AbortSignal): Promise<Answer> {
+export async function exchange(first: Request, terms: Terms, signal: AbortSignal): Promise<Answer> {
   let request = first
-  for (let hops = 0; hops <= leafLimits.redirects; hops++) {
-    const answer = await askOnce(request, reach, signal)
+  for (let hops = 0; hops <= terms.redirects; hops++) {
+    const answer = await askOnce(request, terms, signal)
     const next = redirected(request, answer)
     if (!next) return answer
+    if (terms.follows?.(request.url, next.url) === false) return { ...answer, elsewhere: next.url }
     request = next
   }
-  const message = `${first.url.host} redirected more than ${leafLimits.redirects} times.`
+  const message = `${first.url.host} redirected more than ${terms.redirects} times.`
   throw new CroftError('unreachable', message)
 }
 
@@ -63,11 +79,11 @@ function redirected(request: Request, { status, headers }: Answer): Request | un
   return isGet ? { ...next, method: 'GET', body: undefined } : next
 }
 
-async function askOnce(request: Request, reach: Reach, signal: AbortSignal): Promise<Answer> {
+async function askOnce(request: Request, terms: Terms, signal: AbortSignal): Promise<Answer> {
   const { url, method, headers, body } = request
   let socket: Socket | undefined
   try {
-    const connection = (socket = await connect(url, reach, signal))
+    const connection = (socket = await connect(url, terms.reach, signal))
     const length = body === undefined ? {} : { 'content-length': Buffer.byteLength(body) }
     const sent = send({
       ...{ method, signal, createConnection: () => connection },
@@ -81,12 +97,12 @@ async function askOnce(request: Request, reach: Reach, signal: AbortSignal): Pro
     const received = Object.entries(response.headers).map(
       ([name, value]) => [name, [value].flat().join(', ')] as const,
     )
-    const bytes = await readAll(method === 'HEAD' ? response : unpacked(response), url)
-    return { status: response.statusCode ?? 0, headers: Object.fromEntries(received), bytes }
+    const bytes = await readAll(method === 'HEAD' ? response : unpacked(response), url, terms)
+    return { url, status: response.statusCode ?? 0, headers: Object.fromEntries(received), bytes }
   } catch (cause) {
     signal.throwIfAborted()
     if (cause instanceof CroftError) throw cause
-    const message = `${url.host} gave no whole answer: ${messageOf(cause)}.`
+    const message = `${url.host} gave no whole answer: ${excerpt(messageOf(cause), 200)}.`
     throw new CroftError('unreachable', message, {
       remedy: 'Check the url, and the server.',
       cause,
@@ -96,13 +112,17 @@ async function askOnce(request: Request, reach: Reach, signal: AbortSignal): Pro
   }
 }
 
+export function endpointOf(url: URL): Endpoint {
+  const target = parseHost(url.host)
+  if (target)
+    return { host: target.host, port: target.port ?? (url.protocol === 'https:' ? 443 : 80) }
+  throw new CroftError('invalid_input', `${excerpt(url.host, 80)} is not the name of a host.`)
+}
+
 async function connect(url: URL, reach: Reach, signal: AbortSignal): Promise<Socket> {
   signal.throwIfAborted()
   const isSecure = url.protocol === 'https:'
-  const target = parseHost(url.host)
-  if (!target) throw new CroftError('invalid_input', `${url.host} is not the name of a host.`)
-
-  const { host, port = isSecure ? 443 : 80 } = target
+  const { host, port } = endpointOf(url)
   const { promise, resolve, reject } = Promise.withResolvers<Socket>()
   const giveUp = () => reject(signal.reason)
   signal.addEventListener('abort', giveUp)
@@ -120,12 +140,12 @@ function unpacked(response: IncomingMessage): Readable {
   return unpack ? pipeline(response, unpack(), () => undefined) : response
 }
 
-async function readAll(stream: Readable, url: URL): Promise<Buffer> {
+async function readAll(stream: Readable, url: URL, terms: Terms): Promise<Buffer> {
   const chunks: Buffer[] = []
   let bytes = 0
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     bytes += chunk.length
-    if (bytes > leafLimits.outputBytes) throw outputTooLarge(url.host)
+    if (bytes > terms.bytes) throw terms.tooLarge(url.host)
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)
