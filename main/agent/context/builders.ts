@@ -35,6 +35,7 @@ export const builders: Record<PromptBuilder, Builder> = {
       'Bash',
       'BashOutput',
       'KillShell',
+      'WebFetch',
       'body',
       'schedule',
     ],

@@ -3,7 +3,7 @@ import type { Screen } from '../../records/vault/index.ts'
 
 const gap = '[Croft left out something here that a person has since deleted.]'
 
-/** The conversation without what `soul_vault` or a pack once held of notes now forgotten. */
+/** The conversation without what `soul_vault`, a skill or a pack once held of notes now forgotten. */
 export function withoutForgotten(stored: Message[], screen: Screen | undefined): Message[] {
   if (!screen) return stored
   return stored.map((message) => ({
@@ -21,7 +21,7 @@ function withoutPacked({ blocks, wake }: Message, screen: Screen): Block[] {
 }
 
 function screenedBlock(block: Block, screen: Screen): Block {
-  if (block.type === 'tool_result' && block.name === 'soul_vault') {
+  if (block.type === 'tool_result' && ['soul_vault', 'Skill'].includes(block.name)) {
     const [, id, revision] = /^(soul:\/\/.+) at revision (\w+)$/m.exec(block.text) ?? []
     const isHidden = id !== undefined && screen.hides(id, revision)
     return { ...block, text: isHidden ? gap : screenedText(block.text, screen) }

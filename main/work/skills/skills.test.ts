@@ -284,3 +284,19 @@ test('many skills keep to their share of the prompt', () => {
   expect(tokensIn(text)).toBeLessThan(560)
   expect(text).toMatch(/^[^<]*There are more/)
 })
+
+test('a skill that a person deletes leaves the prompts of a conversation that had loaded it', async () => {
+  const { write, call, model, talkTo } = await startHousehold()
+  const { id, revision } = await write('skills/tea/SKILL.md', skill('tea'))
+  const talk = await talkTo()
+  model.script({ calls: [{ name: 'Skill', input: { name: 'tea' } }] })
+  model.always('Done.')
+  const isSent = async () => {
+    await talk.say('Tea, please.')
+    return JSON.stringify(model.requests.at(-1).body).includes('Warm the pot')
+  }
+
+  expect(await isSent()).toBe(true)
+  await call('notes.delete', { id, expectedRevision: revision })
+  expect(await isSent()).toBe(false)
+})
