@@ -5,7 +5,7 @@ const row = (page, text) =>
   page.getByRole('main').getByRole('listitem').filter({ hasText: text }).first()
 const tab = (page, name) => page.getByRole('tab', { name }).click()
 const choose = async (page, name, item) => {
-  await button(page, `More for ${name}`).click()
+  await button(page.getByRole('main'), `More for ${name}`).click()
   await page.getByRole('menuitem', { name: item }).click()
 }
 
@@ -19,7 +19,7 @@ test('a person corrects and forgets what was learned, and follows it to its sour
   model.script(calling('soul_vault', { action: 'append', note: 'memory/ada.md', text }), 'Noted.')
   await say(page, 'Some things about me')
   await expect(transcript(page)).toContainText('Noted.')
-  await button(sidebar(page), 'Today').click()
+  await button(sidebar(page), /^Today/).click()
   await page.reload()
 
   await button(row(page, 'Harbour Street'), 'Correct').click()
@@ -44,7 +44,7 @@ test('a person sets up, runs, edits and pauses a schedule, and keeps a to-do lis
   model,
 }) => {
   model.always('Dry, with a cold wind.')
-  await button(sidebar(page), 'Today').click()
+  await button(sidebar(page), /^Today/).click()
   await tab(page, 'Schedules')
   await button(page, 'New reminder').click()
   const form = page.getByRole('dialog')

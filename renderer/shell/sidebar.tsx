@@ -1,4 +1,5 @@
 import {
+  Activity,
   BookOpen,
   ChartColumn,
   Inbox,
@@ -7,7 +8,6 @@ import {
   Search,
   Settings,
   SquareTerminal,
-  Sunrise,
   Workflow,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -17,14 +17,14 @@ import { ConversationList } from '../features/conversation-list/conversation-lis
 import { CouncilsItem } from '../features/councils/councils-item.tsx'
 import { PersonMenu } from '../features/people/person-menu.tsx'
 import { useOffers } from '../features/people/use-offers.ts'
-import { SensoriumItem } from '../features/sensorium/sensorium-item.tsx'
 import { SharedItem } from '../features/sharing/shared-item.tsx'
 import { togglePane, usePane } from '../features/terminal/pane-state.ts'
+import { TodayItem } from '../features/today/today-item.tsx'
 import { IconButton } from '../ui/button.tsx'
 import icon from '../ui/icon.svg'
 import { ListItem, moveWithArrows } from '../ui/list-item.tsx'
 import { Tag } from '../ui/marks.tsx'
-import { goTo, openSubject, openToday, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
+import { goTo, openSubject, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
 import './sidebar.css'
 
 interface SidebarProps {
@@ -52,9 +52,7 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
       </div>
 
       <div className="sidebar-section">
-        <ListItem current={screen === 'today'} onClick={() => openToday()}>
-          <Sunrise /> Today
-        </ListItem>
+        <TodayItem />
         <ListItem current={screen === 'inbox'} onClick={() => goTo('inbox')}>
           <Inbox /> <span className="grow">Inbox</span> <InboxCount />
         </ListItem>
@@ -81,7 +79,9 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
           </ListItem>
         )}
         <CouncilsItem agentCount={agents.length} />
-        <SensoriumItem />
+        <ListItem current={screen === 'sensorium'} onClick={() => goTo('sensorium')}>
+          <Activity /> Sensorium
+        </ListItem>
         <ListItem current={screen === 'usage'} onClick={() => goTo('usage')}>
           <ChartColumn /> Usage
         </ListItem>

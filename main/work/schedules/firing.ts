@@ -30,7 +30,8 @@ export function createFiring(needs: ScheduleNeeds, shelf: Shelf, runs: RunRecord
   function remind(schedule: Stored, dueAt: string | null): void {
     const { personId, recipientId, prompt } = schedule
     const from = recipientId ? `Reminder from ${people.callerOf(personId).person.name}` : 'Reminder'
-    notices.post(recipientId ?? personId, { from, text: prompt + lateness(schedule, dueAt) })
+    const text = prompt + lateness(schedule, dueAt)
+    notices.post(recipientId ?? personId, { from, text, isRoutine: true })
     runs.add(schedule.id, dueAt, 'delivered')
   }
 
@@ -109,8 +110,9 @@ export function createFiring(needs: ScheduleNeeds, shelf: Shelf, runs: RunRecord
 
     const { personId, agentId } = schedule
     const text = wordsOnEnd(schedule, state)
-    if (text && agentId)
-      notices.post(personId, { from: people.agentCaller(personId, agentId).agent.name, text })
+    if (!text || !agentId) return
+    const from = people.agentCaller(personId, agentId).agent.name
+    notices.post(personId, { from, text, isRoutine: true })
   }
 
   return {

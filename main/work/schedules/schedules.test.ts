@@ -164,12 +164,13 @@ test('twelve idle days make at most 30 requests, drop no reminder, and end when 
 })
 
 test('a daily prompt that nobody answers runs every day, and no conversation of it parks', async () => {
-  const { create, live, runsOf } = await startScheduling()
+  const { create, live, runsOf, notices } = await startScheduling()
   const daily = await create({ cron: '0 8 * * *' })
   await live(12 * day, day)
 
   const runs = await runsOf(daily)
   expect(statesOf(runs)).toEqual(Array(12).fill('done'))
+  expect(await notices()).toMatchObject([{ at: runs[11].at }])
   expect(new Set(runs.map(({ conversationId }) => conversationId)).size).toBe(2)
 })
 

@@ -8,6 +8,8 @@ export interface NewNotice {
   from: string
   text: string
   isPresence?: boolean
+  /** Takes the place of earlier ones with the same words, so that routine does not bury the rest. */
+  isRoutine?: boolean
 }
 
 /** Words for a person that need no answer. They wait while the person is away. */
@@ -38,9 +40,11 @@ export function createNotices(
     store.afterCommit(() => events.announce(personId, { type: 'senses.changed' }))
 
   return {
-    post(personId, { from, text, isPresence = false }) {
+    post(personId, { from, text, isPresence = false, isRoutine }) {
       const state = mustWait(personId) ? 'waiting' : 'shown'
       store.transaction(() => {
+        const earlier = 'DELETE FROM notices WHERE person_id = ? AND sender = ? AND text = ?'
+        if (isRoutine) store.run(earlier, personId, from, text)
         store.run(
           'INSERT INTO notices (person_id, at, sender, text, is_presence, state) VALUES (?, ?, ?, ?, ?, ?)',
           ...[personId, clock.now().toISOString(), from, text, Number(isPresence), state],
