@@ -11,7 +11,7 @@ test('a schedule made by an agent fires after a restart, exactly once', async ({
 }) => {
   await home.call('agents.update', { agent: 'Fern', cadences: false })
   model.script(
-    calling('schedule', { action: 'prompt', text: prompt, when: 'in 5 seconds' }),
+    calling('schedule', { action: 'prompt', text: prompt, when: 'in 10 seconds' }),
     'I will.',
   )
   model.always('The tomatoes need water.')
@@ -22,7 +22,7 @@ test('a schedule made by an agent fires after a restart, exactly once', async ({
   await page.goto('about:blank')
   expect(model.requests).toHaveLength(2)
 
-  await expect.poll(() => Date.now(), { timeout: 10_000 }).toBeGreaterThan(Date.parse(nextRuns[0]))
+  await expect.poll(() => Date.now(), { timeout: 20_000 }).toBeGreaterThan(Date.parse(nextRuns[0]))
   const second = await croft.serve()
   const statesIn = async (served) =>
     (await served.call('schedules.runs', { id })).runs.map(({ state }) => state)

@@ -29,7 +29,8 @@ const selectChanges = `
     AND EXISTS (SELECT 1 FROM json_each(:agents)
                 WHERE author = value OR instr(author, value || ' (') = 1)
     AND NOT (summary GLOB 'Condense *' OR summary GLOB 'Restore *' OR summary GLOB 'Start the vault *')
-    AND NOT (path GLOB 'felt/*' OR path GLOB 'compactions/*' OR path GLOB 'todos/*')
+    AND NOT (path GLOB 'felt/*' OR path GLOB 'compactions/*' OR path GLOB 'todos/*'
+             OR path GLOB 'cadences/*')
   ORDER BY at DESC, history.id DESC LIMIT ${mostChanges}`
 
 /** Each write to a note, with the message that its turn was answering. */

@@ -1,8 +1,13 @@
 import type { ITheme } from '@xterm/xterm'
 import type { TerminalColours } from '../../../main/contract/index.ts'
 
+/** The colours that an atmosphere blends are computed as rgb(), and a terminal is told hexadecimals. */
 export function token(name: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim()
+  const value = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim()
+  const levels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(value)?.slice(1)
+  return levels
+    ? `#${levels.map((level) => Number(level).toString(16).padStart(2, '0')).join('')}`
+    : value
 }
 
 export function paneColours(): TerminalColours {
