@@ -5,13 +5,14 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { commands } from '../main/contract/index.ts'
-import { createCroft, watch } from './support/croft-process.ts'
+import { createCroft, httpCalls, watch } from './support/croft-process.ts'
 import {
   electronArguments,
   electronBinary,
   openDesktop,
   warnIfNoElectron,
 } from './support/electron-app.ts'
+import { startScriptedModel } from './support/scripted-model.ts'
 
 const eventually = (probe) => expect.poll(probe, { timeout: 30_000 })
 
@@ -160,6 +161,103 @@ describe.skipIf(!electronBinary)('a window beside croft serve', () => {
     await passcode.waitFor({ state: 'attached' })
     const reply = await page.evaluate(() => window.croft.call('agents.list', {}))
     expect(reply.error.code).toBe('unauthorized')
+  })
+})
+
+describe.skipIf(!electronBinary)('a window that was started hidden', () => {
+  let croft, served, desktop, model
+
+  const visibleTitles = () =>
+    desktop.app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows().flatMap((each) =>
+        each.isVisible() ? [each.webContents.getURL().includes('panel') ? 'panel' : 'main'] : [],
+      ),
+    )
+  const notified = () => desktop.app.evaluate(() => globalThis.notified)
+
+  async function openPanel() {
+    const opening = desktop.app.waitForEvent('window')
+    await desktop.app.evaluate(({ Menu }) =>
+      Menu.getApplicationMenu().getMenuItemById('panel').click(),
+    )
+    return opening
+  }
+
+  async function askToWrite(call, file_path) {
+    model.script({ calls: [{ name: 'Write', input: { file_path, content: 'milk' } }] })
+    const { id } = await call('conversations.create', { agent: 'Fern' })
+    await call('conversations.send', { id, text: 'Save it', wait: true })
+  }
+
+  beforeAll(async () => {
+    croft = createCroft()
+    model = await startScriptedModel()
+    served = await croft.serve()
+    await served.call('home.setUp', { name: 'Ada' })
+    const { baseUrl } = model
+    await served.call('providers.add', {
+      name: 'M',
+      kind: 'openai-compatible',
+      baseUrl,
+      model: 'm',
+    })
+    await served.call('agents.create', { name: 'Fern' })
+
+    desktop = await openDesktop(croft, '--hidden')
+    await desktop.page.getByRole('textbox', { name: 'Message Fern' }).waitFor()
+    await desktop.app.evaluate(({ Notification }) => {
+      globalThis.notified = []
+      Notification.prototype.show = function () {
+        globalThis.notified.push(`${this.title}: ${this.body}`)
+      }
+    })
+  })
+  afterAll(async () => {
+    await desktop?.kill()
+    await Promise.all([croft.dispose(), model.close()])
+  })
+
+  test('it shows nothing, and the system tells of a question', async () => {
+    expect(await visibleTitles()).toEqual([])
+    await askToWrite(served.call, 'a&b.txt')
+    await eventually(notified).toEqual([expect.stringMatching(/^Fern asks: .*a&amp;b\.txt/)])
+  })
+
+  test('the panel answers it, and leads to the main window', async () => {
+    const panel = await openPanel()
+    model.script('Saved.')
+    await panel.getByRole('button', { name: 'Allow', exact: true }).click()
+    await panel.getByText('Nothing waits for you').waitFor()
+    expect(await visibleTitles()).toEqual(['panel'])
+
+    await panel.getByRole('tab', { name: 'Chat' }).click()
+    model.script('Hello, Ada.')
+    await panel.getByRole('textbox', { name: 'Message Fern' }).fill('Hello')
+    await panel.keyboard.press('Enter')
+    await panel.getByText('Hello, Ada.').waitFor()
+    await panel.getByRole('button', { name: 'Open Croft' }).click()
+    await eventually(visibleTitles).toEqual(['main'])
+    await desktop.page
+      .getByRole('region', { name: 'Transcript' })
+      .getByText('Hello, Ada.')
+      .waitFor()
+  })
+
+  test('a lock takes the panel away, and a notification then names nothing', async () => {
+    const { token } = await served.call('people.setPasscode', { passcode: 'sesame' })
+    await desktop.page.getByLabel('Passcode', { exact: true }).waitFor()
+    expect(desktop.app.windows()).toHaveLength(1)
+
+    const panel = await openPanel()
+    await panel.getByText('Croft is locked').waitFor()
+    expect(await panel.locator('body').textContent()).not.toMatch(/Ada|Fern/)
+
+    await desktop.app.evaluate(({ BrowserWindow }) => {
+      for (const each of BrowserWindow.getAllWindows()) each.hide()
+      globalThis.notified = []
+    })
+    await askToWrite(httpCalls(served.url, token).call, 'secret.txt')
+    await eventually(notified).toEqual(['Croft: Something new is waiting. Unlock to see it.'])
   })
 })
 

@@ -22,6 +22,7 @@ export const longBrowserTests = [
   'lasting',
   'leaving',
   'other-apps',
+  'panel',
   'people',
   'recall-settings',
   'routing',

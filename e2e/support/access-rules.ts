@@ -44,6 +44,8 @@ export const methodRules = {
   'home.status': ['person', none],
   'home.setUp': ['owner', fixed({ name: 'Ada' })],
   'home.check': ['owner', none],
+  'autostart.read': ['owner', none],
+  'autostart.set': ['owner', fixed({ on: false })],
   'keys.replace': ['person', agent],
 
   'people.list': ['anyone', none],

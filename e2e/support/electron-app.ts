@@ -13,10 +13,10 @@ export function warnIfNoElectron(what: string): void {
   )
 }
 
-export async function openDesktop(croft: Croft) {
+export async function openDesktop(croft: Croft, ...more: string[]) {
   const app = await _electron.launch({
     executablePath: electronBinary,
-    args: electronArguments,
+    args: [...electronArguments, ...more],
     env: JSON.parse(JSON.stringify({ ...croft.env, ELECTRON_RUN_AS_NODE: undefined })),
   })
   const child = app.process()

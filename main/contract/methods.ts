@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { actionMethods } from './actions.ts'
 import { agentMethods } from './agents.ts'
+import { autostartMethods } from './autostart.ts'
 import { backupMethods } from './backups.ts'
 import { cadenceMethods } from './cadences.ts'
 import { childMethods } from './children.ts'
@@ -51,6 +52,7 @@ import { workflowMethods } from './workflows.ts'
 
 export const methods = {
   ...homeMethods,
+  ...autostartMethods,
   ...peopleMethods,
   ...sharingMethods,
   ...childMethods,

@@ -92,6 +92,8 @@ export const senseRuleMethods = {
       acts: z.record(bodyAct, z.object({ policy: actPolicy, cannot: z.string().nullable() })),
       /** Why heavy work waits, if it does. */
       workWaits: z.string().nullable(),
+      /** Whether your questions and notices are being kept for your return. */
+      questionsWait: z.boolean(),
     }),
   },
   'senses.setPolicy': {
@@ -123,6 +125,13 @@ export const senseRuleMethods = {
     access: 'person',
     input: z.object({ limit: z.int().min(1).max(200).default(50), cursor }),
     output: z.object({ notices: z.array(notice), unread: z.int(), next: z.string().optional() }),
+  },
+  'notices.latest': {
+    summary:
+      'When the newest open question or unread notice came that is not being kept. A locked window is told for the household, and not whose it is.',
+    access: 'anyone',
+    input: nothing,
+    output: z.object({ at: timestamp.nullable() }),
   },
   'notices.markRead': {
     summary: 'Marks a notice as read, or all of them.',

@@ -25,7 +25,7 @@ const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeli
 
 /** The methods whose earlier answers an event may have made wrong. */
 export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
-  'home.changed': ['home.status'],
+  'home.changed': ['home.status', 'autostart.read'],
   'people.changed': [
     'schedules.list',
     'gate.policies',

@@ -4,13 +4,17 @@ import { buildIfChanged } from '../launcher/prepare.js'
 import { runTied } from '../launcher/processes.js'
 import { projectRoot, say } from '../launcher/project.js'
 
-/** Opens the window, or else the same app in a browser. `args` are options of `croft serve`. */
+/**
+ * Opens the window, or else the same app in a browser. With --hidden, as at login, it opens neither.
+ * The other `args` are options of `croft serve`.
+ */
 export async function start(args) {
   await buildIfChanged()
+  const hidden = args.filter((arg) => arg === '--hidden')
 
   const inBrowser = (cause) => {
     say(`${cause}, so Croft runs in your browser instead.`)
-    return runCommandLine(['serve', ...args])
+    return runCommandLine(['serve', ...args.map((arg) => (arg === '--hidden' ? '--no-open' : arg))])
   }
   if (!hasDisplay()) return inBrowser('There is no display for a window')
 
@@ -20,7 +24,7 @@ export async function start(args) {
 
   // Editors built on Electron set this in their terminals, and it would start a plain Node.
   const environment = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
-  const status = await runTied(electron, [projectRoot, ...electronFlags()], environment)
+  const status = await runTied(electron, [projectRoot, ...electronFlags(), ...hidden], environment)
   return couldNotStart.has(status) ? inBrowser('Electron could not run here') : status
 }
 

@@ -29,6 +29,7 @@ export const methods = {
     ],
   ],
   'senses.removeRule': ['adult', (it) => [{ id: it.rule }]],
+  'notices.latest': ['anyone', none],
   'notices.list': ['person', none],
   'notices.markRead': ['person', fixed({ id: 1 })],
   'felt.read': ['person', agent],

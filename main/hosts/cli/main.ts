@@ -5,6 +5,7 @@ import { describeFailure } from '../../contract/index.ts'
 import { chat } from './chat/chat.ts'
 import { actionCommands } from './commands/actions.ts'
 import { agents, folders } from './commands/agents.ts'
+import { autostart } from './commands/autostart.ts'
 import { backupCommands } from './commands/backups.ts'
 import { cadences } from './commands/cadences.ts'
 import { childCommands } from './commands/children.ts'
@@ -95,7 +96,7 @@ const commands = [
   scheduleCommands,
   todayCommands,
   senseCommands,
-  [doctor, call],
+  [autostart, doctor, call],
 ]
 for (const addTo of commands.flat()) addTo(program)
 

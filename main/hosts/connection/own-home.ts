@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8'
 import { toCroftError, unlessMissing } from '../../base/failures.ts'
 import { type Home, replacedPartsOf } from '../../base/home/index.ts'
 import { CroftError } from '../../contract/index.ts'
+import type { DesktopApp } from '../../work/autostart/index.ts'
 import type { Runtime } from '../runtime/index.ts'
 import type { Server } from '../server/index.ts'
 import { type Address, writeAddress } from './address.ts'
@@ -23,6 +24,7 @@ export interface OwnOptions {
   isKeeper?: boolean
   /** Tried in order. Without any, a free one is taken. */
   ports?: number[]
+  desktopApp?: DesktopApp
 }
 
 /** Vaults without a database are a damaged home, which the runtime will explain, not a missing one. */
@@ -64,6 +66,7 @@ export async function tryOwnHome(options: OwnOptions): Promise<OwnedHome | undef
       await import('./owner-parts.ts')
     const opened = (runtime = await openRuntime({
       home: options.home,
+      desktopApp: options.desktopApp,
       serveInside,
       openSourcePort,
     }))

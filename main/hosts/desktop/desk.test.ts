@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { expect, onTestFinished, test } from 'vitest'
 import { startHousehold } from '../../../e2e/support/household.ts'
-import { notificationOf, senseDesk } from './desk.ts'
+import { senseDesk } from './desk.ts'
 
 test('a locked screen is away, and a system that cannot tell reports nothing', async () => {
   const { call, runtime } = await startHousehold()
@@ -24,10 +24,4 @@ test('a locked screen is away, and a system that cannot tell reports nothing', a
   expect(await attendedWhen('unknown')).toBeNull()
   expect(await attendedWhen('active')).toBe(1)
   expect(await attendedWhen('locked')).toBe(0)
-})
-
-test('the system shows a notice only while the window is not in front', () => {
-  const event = { type: 'notice.shown', from: 'Fern', text: 'Done.' } as const
-  expect(notificationOf(event, false)).toEqual({ title: 'Fern', body: 'Done.' })
-  expect(notificationOf(event, true)).toBeUndefined()
 })

@@ -1,4 +1,4 @@
-import { type CroftEvent, deskEveryMs, type Transport } from '../../contract/index.ts'
+import { deskEveryMs, type Transport } from '../../contract/index.ts'
 import type { Emitter } from './person-at-window.ts'
 
 type Power = Emitter<'lock-screen'> &
@@ -20,14 +20,4 @@ export function senseDesk(power: Power, call: Transport['call']): () => void {
   power.on('unlock-screen', tell)
   const timer = setInterval(tell, deskEveryMs).unref()
   return () => clearInterval(timer)
-}
-
-/** What the system should show of an event. A window in front shows it by itself. */
-export function notificationOf(
-  event: CroftEvent,
-  isInFront: boolean,
-): { title: string; body: string } | undefined {
-  return event.type === 'notice.shown' && !isInFront
-    ? { title: event.from, body: event.text }
-    : undefined
 }

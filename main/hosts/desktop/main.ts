@@ -1,19 +1,23 @@
 import { accessSync, constants, mkdirSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { join } from 'node:path'
-import { app, dialog, ipcMain, Notification, powerMonitor } from 'electron'
+import { app, dialog, ipcMain, powerMonitor } from 'electron'
 import { systemClock } from '../../base/clock.ts'
 import { toCroftError } from '../../base/failures.ts'
-import { findHome, type Home } from '../../base/home/index.ts'
+import { findHome, type Home, homeAt } from '../../base/home/index.ts'
 import { createLog } from '../../base/log.ts'
-import { type CroftEvent, describeFailure } from '../../contract/index.ts'
+import { describeFailure } from '../../contract/index.ts'
+import { hiddenFlag, homeFlag } from '../../work/autostart/index.ts'
 import { connect, type Connection } from '../connection/index.ts'
 import { usualPort } from '../server/index.ts'
-import { notificationOf, senseDesk } from './desk.ts'
+import { senseDesk } from './desk.ts'
 import { answerCalls, channels } from './ipc-bridge.ts'
 import { offerCommands, showMenus } from './menus.ts'
+import { showNotifications } from './notifications.ts'
+import { createPanel } from './panel.ts'
 import { createPersonAtWindow, lockWhenLeft } from './person-at-window.ts'
 import { confineSession, registerPageScheme } from './session.ts'
+import { showTray } from './tray.ts'
 import { openWindow } from './window.ts'
 
 const waitForCommandMs = 5000
@@ -26,26 +30,55 @@ async function start(home: Home): Promise<void> {
   }
   registerPageScheme()
 
-  const connection = connect({ home, stay: 'lasting', create: true, ports: [usualPort, 0] })
+  const connection = connect({
+    home,
+    stay: 'lasting',
+    create: true,
+    ports: [usualPort, 0],
+    desktopApp: app,
+  })
   closeOnQuit(connection)
   await Promise.all([connection.settle(waitForCommandMs), app.whenReady()])
 
   confineSession()
-  const window = await openWindow(createLog(home.log, systemClock))
-  showMenus(window)
-  app.on('second-instance', window.show).on('activate', window.show)
+  const log = createLog(home.log, systemClock)
+  const window = await openWindow(log)
+  const panel = createPanel(window, log)
+  showMenus(window, showTray(window, panel))
+  app.on('activate', window.show).on('second-instance', (_event, given) => {
+    if (!given.includes(hiddenFlag)) window.show()
+  })
 
-  function send(event: CroftEvent): void {
-    window.send(event)
-    const shown = notificationOf(event, !window.frame.isDestroyed() && window.frame.isFocused())
-    if (shown) new Notification(shown).on('click', window.show).show()
-  }
-
-  const person = createPersonAtWindow({ connection, send, onOffers: offerCommands })
+  const person = createPersonAtWindow({
+    connection,
+    onOffers: offerCommands,
+    send(event) {
+      window.send(event)
+      panel.send(event)
+      notifier.hear(event)
+    },
+    onChange(isSignedIn) {
+      panel.discard()
+      notifier.setSignedIn(isSignedIn)
+    },
+  })
+  const notifier = showNotifications(window, person.call, log)
   ipcMain.handle(channels.call, answerCalls(person.call))
   lockWhenLeft(powerMonitor, window.frame, person.lock)
   senseDesk(powerMonitor, person.call)
   await window.load()
+  if (!startsHidden()) window.show()
+}
+
+/** macOS gives a login item no arguments. */
+function startsHidden(): boolean {
+  if (process.argv.includes(hiddenFlag)) return true
+  return process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin
+}
+
+function chosenHome(): Home {
+  const given = process.argv.find((argument) => argument.startsWith(homeFlag))
+  return given === undefined ? findHome() : homeAt(given.slice(homeFlag.length))
 }
 
 /** Chromium's one-instance lock lives in this folder, so there is one instance for each home. */
@@ -91,4 +124,4 @@ function fail(title: string): (error: unknown) => Promise<void> {
 }
 
 endWithLauncher()
-start(findHome()).catch(fail('Croft cannot open its home'))
+start(chosenHome()).catch(fail('Croft cannot open its home'))

@@ -1,20 +1,17 @@
 import {
-  app,
   clipboard,
   type ContextMenuParams,
   Menu,
   type MenuItemConstructorOptions as Item,
-  nativeImage,
-  Tray,
 } from 'electron'
 import { commands, isOffered, type Offers } from '../../contract/index.ts'
-import { type AppWindow, iconPath } from './window.ts'
+import type { AppWindow } from './window.ts'
 
 const isMac = process.platform === 'darwin'
 const separator: Item = { type: 'separator' }
 
-export function showMenus(window: AppWindow): void {
-  Menu.setApplicationMenu(Menu.buildFromTemplate(menuBar(window)))
+export function showMenus(window: AppWindow, showPanel: () => void): void {
+  Menu.setApplicationMenu(Menu.buildFromTemplate(menuBar(window, showPanel)))
   offerCommands({
     company: false,
     passcode: false,
@@ -28,9 +25,6 @@ export function showMenus(window: AppWindow): void {
     const items = contextMenu(window, target)
     if (items.length > 0) Menu.buildFromTemplate(items).popup({ window: window.frame })
   })
-
-  // On macOS the dock is the way back to a closed window, and out.
-  if (!isMac) showTray(window)
 }
 
 export function offerCommands(offers: Offers): void {
@@ -40,7 +34,7 @@ export function offerCommands(offers: Offers): void {
   }
 }
 
-function menuBar(window: AppWindow): Item[] {
+function menuBar(window: AppWindow, showPanel: () => void): Item[] {
   const itemsOf = (name: string): Item[] =>
     Object.entries(commands)
       .filter(([, { menu }]) => menu === name)
@@ -55,13 +49,17 @@ function menuBar(window: AppWindow): Item[] {
       }))
 
   const leaving: Item[] = isMac ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }]
+  const panel: Item = { id: 'panel', label: 'Show the panel', click: showPanel }
   const zooming: Item[] = [{ role: 'zoomIn' }, { role: 'zoomOut' }, { role: 'resetZoom' }]
   const viewing: Item[] = [{ role: 'togglefullscreen' }, { role: 'reload' }]
   return [
     ...(isMac ? [{ role: 'appMenu' } as const] : []),
     { label: '&File', submenu: [...itemsOf('File'), separator, ...leaving] },
     { role: 'editMenu' },
-    { label: '&View', submenu: [...itemsOf('View'), separator, ...zooming, separator, ...viewing] },
+    {
+      label: '&View',
+      submenu: [...itemsOf('View'), panel, separator, ...zooming, separator, ...viewing],
+    },
     { label: '&Go', submenu: itemsOf('Go') },
     { role: 'windowMenu' },
     { role: 'help', submenu: itemsOf('Help') },
@@ -80,18 +78,4 @@ function contextMenu({ frame }: AppWindow, target: ContextMenuParams): Item[] {
   if (isEditable || selectionText) items.push({ role: 'copy', enabled: editFlags.canCopy })
   if (isEditable) items.push({ role: 'paste', enabled: editFlags.canPaste }, { role: 'selectAll' })
   return items
-}
-
-function showTray(window: AppWindow): void {
-  const tray = new Tray(nativeImage.createFromPath(iconPath).resize({ width: 32 }))
-  tray.setToolTip('Croft')
-  tray.setContextMenu(
-    Menu.buildFromTemplate([
-      { label: 'Open Croft', click: window.show },
-      { label: 'Quit', click: () => app.quit() },
-    ]),
-  )
-  tray.on('click', window.show)
-  // This also holds on to the tray, whose icon would vanish with the next garbage collection.
-  app.on('will-quit', () => tray.destroy())
 }

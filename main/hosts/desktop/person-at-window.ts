@@ -28,6 +28,8 @@ interface Parts {
   send: (event: CroftEvent) => void
   /** Told whenever the commands to offer may have changed. */
   onOffers?: (offers: Offers) => void
+  /** Told of each change of the token, before any call is made with the new one. */
+  onChange?: (isSignedIn: boolean) => void
   grace?: () => Promise<unknown>
 }
 
@@ -39,7 +41,7 @@ export interface PersonAtWindow {
 }
 
 export function createPersonAtWindow(parts: Parts): PersonAtWindow {
-  const { connection, send, onOffers, grace = () => sleep(graceMs) } = parts
+  const { connection, send, onOffers, onChange, grace = () => sleep(graceMs) } = parts
   let current: { token: string; following: AbortController } | undefined
 
   const callWith = (token: string | undefined, method: string, input: unknown = {}) =>
@@ -50,6 +52,7 @@ export function createPersonAtWindow(parts: Parts): PersonAtWindow {
     async onToken(token) {
       current?.following.abort()
       current = token === undefined ? undefined : { token, following: new AbortController() }
+      onChange?.(current !== undefined)
       if (current) await follow(current.token, current.following.signal)
       void tellOffers()
     },

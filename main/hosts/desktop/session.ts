@@ -45,7 +45,7 @@ export function confineSession(): void {
 }
 
 /** Any other scheme could start a program, and a link's address may come from a model. */
-function openOutside(url: string): void {
+export function openOutside(url: string): void {
   if (!/^(https?|mailto):/.test(url)) return
 
   shell.openExternal(url).catch((error: unknown) => {

@@ -28,3 +28,18 @@ function isWithinReach({ x, y, width }: Area, screen: Area): boolean {
   const overlap = Math.min(x + width, screen.x + screen.width) - Math.max(x, screen.x)
   return overlap >= gripPixels && y >= screen.y && y + gripPixels <= screen.y + screen.height
 }
+
+const panel = { width: 400, height: 580, margin: 8 }
+
+/** Centred on a point, and pushed into the free part of the screen, whichever edge the tray is on. */
+export function panelBounds(near: { x: number; y: number }, free: Area): Area {
+  function along(point: number, start: number, room: number, wanted: number): [number, number] {
+    const size = Math.min(wanted, room - 2 * panel.margin)
+    const last = start + room - panel.margin - size
+    return [Math.min(Math.max(Math.round(point - size / 2), start + panel.margin), last), size]
+  }
+
+  const [x, width] = along(near.x, free.x, free.width, panel.width)
+  const [y, height] = along(near.y, free.y, free.height, panel.height)
+  return { x, y, width, height }
+}

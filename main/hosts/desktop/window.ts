@@ -1,6 +1,13 @@
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { app, BrowserWindow, dialog, nativeTheme, screen } from 'electron'
+import {
+  app,
+  BrowserWindow,
+  type BrowserWindowConstructorOptions,
+  dialog,
+  nativeTheme,
+  screen,
+} from 'electron'
 import type { Log } from '../../base/log.ts'
 import type { CroftEvent } from '../../contract/index.ts'
 import { channels, pageOrigin } from './ipc-bridge.ts'
@@ -16,17 +23,9 @@ export interface AppWindow {
   send: (event: CroftEvent) => void
 }
 
-export async function openWindow(log: Log): Promise<AppWindow> {
-  const placeFile = join(app.getPath('userData'), 'place.json')
-  const place = await recallPlace(
-    placeFile,
-    screen.getAllDisplays().map(({ bounds }) => bounds),
-  )
-
-  const frame = new BrowserWindow({
-    ...(place?.bounds ?? { width: 1280, height: 800 }),
-    minWidth: 720,
-    minHeight: 480,
+/** What every window that shows the page has in common. */
+export function pageOptions(): BrowserWindowConstructorOptions {
+  return {
     show: false,
     title: 'Croft',
     icon: iconPath,
@@ -38,14 +37,30 @@ export async function openWindow(log: Log): Promise<AppWindow> {
       nodeIntegration: false,
       spellcheck: process.platform === 'darwin',
     },
+  }
+}
+
+export async function openWindow(log: Log): Promise<AppWindow> {
+  const placeFile = join(app.getPath('userData'), 'place.json')
+  const place = await recallPlace(
+    placeFile,
+    screen.getAllDisplays().map(({ bounds }) => bounds),
+  )
+
+  const frame = new BrowserWindow({
+    ...(place?.bounds ?? { width: 1280, height: 800 }),
+    minWidth: 720,
+    minHeight: 480,
+    ...pageOptions(),
   })
-  if (place?.isMaximized) frame.maximize()
+  // Maximizing shows a window, so it waits until this one is wanted.
+  let isMaximizeDue = place?.isMaximized === true
 
   frame.on('close', () => {
     try {
       rememberPlace(placeFile, {
         bounds: frame.getNormalBounds(),
-        isMaximized: frame.isMaximized(),
+        isMaximized: isMaximizeDue || frame.isMaximized(),
       })
     } catch (error) {
       log.failure("saving the window's place", error)
@@ -57,16 +72,15 @@ export async function openWindow(log: Log): Promise<AppWindow> {
     if (frame.isDestroyed()) return
     if (frame.webContents.isCrashed()) frame.reload()
     if (frame.isMinimized()) frame.restore()
+    if (isMaximizeDue) frame.maximize()
+    isMaximizeDue = false
     frame.show()
   }
 
   return {
     frame,
     show,
-    async load() {
-      await frame.loadURL(`${pageOrigin}/`)
-      show()
-    },
+    load: () => frame.loadURL(`${pageOrigin}/`),
     send(event) {
       if (!frame.isDestroyed()) frame.webContents.send(channels.event, event)
     },

@@ -42,6 +42,7 @@ import {
 import { createWall } from '../../guards/wall/index.ts'
 import { createPeopleMethods } from '../../records/household/index.ts'
 import { type Cadences, createCadences } from '../../work/cadences/index.ts'
+import { createAutostart, type DesktopApp } from '../../work/autostart/index.ts'
 import { createChildCare } from '../../work/children/index.ts'
 import { createCouncils } from '../../work/councils/index.ts'
 import { createLeaving } from '../../work/leaving/index.ts'
@@ -62,6 +63,7 @@ export type Features = ReturnType<typeof wireFeatures>
 interface Surroundings {
   machine: Machine
   openPort: OpenPort | undefined
+  desktopApp: DesktopApp | undefined
 }
 
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
@@ -219,6 +221,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...childCare.handlers,
     ...leaving.handlers,
     ...createHomeMethods({ ...running, toolServers, lifecycles }),
+    ...createAutostart(foundation, surroundings.desktopApp),
     ...records.models.handlers,
     ...records.meter.handlers,
     ...createPromptMethods({ ...acting, narrow: agents.narrow }),

@@ -18,7 +18,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   const foundation = openFoundation(home, clock)
   try {
     const openPort = openSourcePort && ((at: Listening) => openSourcePort(runtime, at))
-    const features = wireFeatures(foundation, { machine, openPort })
+    const features = wireFeatures(foundation, { machine, openPort, desktopApp: options.desktopApp })
     await recover(features)
     const runtime: Runtime = runtimeOf(features, options)
     return runtime

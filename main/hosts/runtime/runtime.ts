@@ -4,6 +4,7 @@ import type { Caller, Visitor } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
 import type { Home } from '../../base/home/index.ts'
 import type { CroftEvent, Envelope, Listening } from '../../contract/index.ts'
+import type { DesktopApp } from '../../work/autostart/index.ts'
 
 export interface RuntimeOptions {
   home: Home
@@ -14,6 +15,8 @@ export interface RuntimeOptions {
   openSourcePort?: (runtime: Runtime, at: Listening) => Promise<SourcePort>
   /** Stands in for this computer's hardware. */
   machine?: Machine
+  /** Given where the runtime lives in the desktop app. */
+  desktopApp?: DesktopApp
 }
 
 export type SourcePort = Awaited<ReturnType<OpenPort>>

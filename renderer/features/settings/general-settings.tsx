@@ -12,6 +12,7 @@ import { Loaded } from '../../ui/states.tsx'
 import { toast } from '../../ui/toasts.tsx'
 import { ClaimsSwitch } from '../claims/claims-switch.tsx'
 import { useMe } from '../people/use-people.ts'
+import { AutostartSwitch } from './autostart-switch.tsx'
 
 const themes: { value: Theme; title: string }[] = [
   { value: 'system', title: 'As the system' },
@@ -38,6 +39,7 @@ export function GeneralSettings({ person }: { person: string }): ReactNode {
       </Section>
       <Section title="This home">
         <AboutHome />
+        {role === 'owner' && <AutostartSwitch />}
         {role === 'owner' && <ClaimsSwitch />}
       </Section>
     </>

@@ -1,4 +1,4 @@
-import type { Handlers } from '../../../base/caller.ts'
+import { type Handlers, notSignedIn } from '../../../base/caller.ts'
 import type { Foundation } from '../../../base/foundation.ts'
 import { pageOf, readCursor } from '../../../base/pages.ts'
 import { plural } from '../../../base/text.ts'
@@ -83,6 +83,18 @@ export function createNotices(
         const { rows, next } = pageOf(found, limit, ({ id }) => id)
         const sql = "SELECT count(*) AS unread FROM notices WHERE person_id = ? AND state <> 'read'"
         return { notices: rows, next, ...store.one<{ unread: number }>(sql, person.id) }
+      },
+
+      'notices.latest'(_input, visitor) {
+        if (!visitor.person && !visitor.atWindow) throw notSignedIn()
+        const newest = store.all<{ personId: string; at: string }>(
+          `SELECT person_id AS personId, max(at) AS at FROM (
+             SELECT person_id, at FROM notices WHERE state = 'shown'
+             UNION ALL SELECT person_id, created_at FROM inbox_items WHERE state = 'open')
+           WHERE person_id = coalesce(?, person_id) GROUP BY person_id ORDER BY at DESC`,
+          visitor.person?.id ?? null,
+        )
+        return { at: newest.find(({ personId }) => !mustWait(personId))?.at ?? null }
       },
 
       'notices.markRead'({ id = null }, { person }) {

@@ -72,6 +72,7 @@ export function createRuleMethods(needs: SensoriumNeeds, parts: SensoriumParts):
         presence: plexuses.hasPresence(person.id),
         acts: Object.fromEntries(acts) as Output<'senses.settings'>['acts'],
         workWaits: holding.work() ?? null,
+        questionsWait: holding.questions(person.id),
       }
     },
 
