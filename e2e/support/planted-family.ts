@@ -22,6 +22,7 @@ export function madeUpThings(word = 'madeup') {
     'run',
     'cassette',
     'project',
+    'projectId',
     'claim',
     'check',
     'imported',
@@ -187,7 +188,8 @@ export async function plantFamily() {
     const [workflow, step, cassette] = [`${stem}flow`, `${stem}step`, `${mark}cassette`]
     const path = join(folder, 'code', `${mark}project`)
     mkdirSync(path, { recursive: true })
-    const { name: project } = await call('projects.add', { path })
+    writeFileSync(join(path, 'a.sh'), `echo ${canary}`)
+    const { name: project, id: projectId } = await call('projects.add', { path })
 
     const source = `#!/bin/sh\necho ${canary} | tee "$CROFT_ARTIFACTS/secret.txt"`
     await call('steps.publish', { name: step, source })
@@ -209,6 +211,7 @@ export async function plantFamily() {
       run,
       cassette,
       project,
+      projectId,
       claim: claim.id,
       check: claim.checks[0].id,
     })

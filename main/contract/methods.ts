@@ -21,6 +21,7 @@ import { grantMethods } from './grants.ts'
 import { homeMethods } from './home.ts'
 import { importMethods } from './imports.ts'
 import { inboxMethods } from './inbox.ts'
+import { inventoryMethods } from './inventory.ts'
 import { leavingMethods } from './leaving.ts'
 import { linkMethods } from './links.ts'
 import { modelMethods } from './models.ts'
@@ -81,6 +82,7 @@ export const methods = {
   ...runMethods,
   ...claimMethods,
   ...projectMethods,
+  ...inventoryMethods,
   ...encoderMethods,
   ...recallMethods,
   ...linkMethods,

@@ -7,6 +7,10 @@ const named =
 const run =
   (more = {}) =>
   (it) => [{ runId: it.run, ...more }]
+const project =
+  (more = {}) =>
+  (it) =>
+    [it.project, it.projectId].map((id) => ({ id, ...more }))
 const subjects = (it) => ['workflow', 'step', 'project'].map((kind) => ({ kind, name: it[kind] }))
 /** Their claim, about their workflow and about one's own. */
 const claimed =
@@ -75,6 +79,11 @@ export const workRules = {
   'evidence.gather': ['agent', run()],
 
   'projects.add': ['person', (it, at) => [{ path: `${at.workspaces}/${it.vault}` }]],
+  'projects.onboard': ['person', project()],
+  'projects.inventory': ['person', project()],
+  'projects.modules': ['person', project()],
+  'projects.module': ['person', project({ path: 'a.sh' })],
+  'projects.diagnose': ['person', project()],
   'projects.list': ['agent', none],
   'projects.remove': ['person', named('project')],
   'projects.verify': ['agent', named('project')],

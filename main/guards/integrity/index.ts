@@ -19,11 +19,17 @@ export type { GovernedAction } from './governed-action.ts'
 export {
   entriesOf,
   type Governed,
+  type NewEntry,
   type RenderedEntries,
   renderEntries,
   type Wish,
 } from './governed/index.ts'
 export type { AskModel } from './needs.ts'
+export {
+  compileFileRules,
+  type FileBreach,
+  type FileRules,
+} from './validators/invariant/file-rules.ts'
 
 export type Integrity = ReturnType<typeof createIntegrity>
 

@@ -189,7 +189,12 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const sharing = createSharing(household)
   const childCare = createChildCare(household)
   const leaving = createLeaving(household)
-  const workshop: Workshop = wireWorkshop({ ...household, pipeline, turns })
+  const workshop: Workshop = wireWorkshop({
+    ...household,
+    governed: integrity.governed,
+    pipeline,
+    turns,
+  })
 
   const cadences: Cadences = createCadences({ ...household, ...surroundings, turns, compose })
   const packs = createPacks({ ...household, governed: integrity.governed })

@@ -1,15 +1,18 @@
 import type { Turns } from '../../agent/turns/index.ts'
 import type { AgentCaller } from '../../base/caller.ts'
+import type { Governed } from '../../guards/integrity/index.ts'
 import type { Pipeline } from '../../guards/pipeline/index.ts'
 import type { Router } from '../../models/index.ts'
 import { createAgentWork, createDecisionMethods } from '../../work/agent-work/index.ts'
 import { type Claims, createClaims } from '../../work/claims/index.ts'
+import { createInventory } from '../../work/inventory/index.ts'
 import type { HouseholdNeeds } from '../../work/needs.ts'
 import { createProjects } from '../../work/projects/index.ts'
 import { createLeaves, createLibrary, createRuns } from '../../work/workflows/index.ts'
 
 interface WorkshopNeeds extends HouseholdNeeds {
   callerOf: (personId: string, agentId: string) => AgentCaller
+  governed: Governed
   pipeline: Pipeline
   router: Router
   turns: Turns
@@ -31,8 +34,10 @@ export function wireWorkshop(needs: WorkshopNeeds) {
   const runs = createRuns({ ...forWorkflows, library, leaves })
   const claims: Claims = createClaims({ ...needs, library, runs, projects })
   const agentWork = createAgentWork({ ...needs, library, runs, claims, projects })
+  const inventory = createInventory({ ...needs, projects, claims })
   const handlers = {
     ...projects.handlers,
+    ...inventory.handlers,
     ...library.handlers,
     ...runs.handlers,
     ...claims.handlers,
@@ -41,6 +46,7 @@ export function wireWorkshop(needs: WorkshopNeeds) {
 
   return {
     projects,
+    inventory,
     claims,
     toolsOf: agentWork.toolsOf,
     toolsIn: leaves.toolsIn,
@@ -66,7 +72,7 @@ export function wireWorkshop(needs: WorkshopNeeds) {
     async close(): Promise<void> {
       agentWork.close()
       await Promise.all([claims.close(), runs.close()])
-      await projects.close()
+      await Promise.all([inventory.close(), projects.close()])
     },
   }
 }

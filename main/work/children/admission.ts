@@ -135,6 +135,11 @@ const decisions: Decisions = {
   projects: {
     'projects.list': open,
     'projects.remove': open,
+    'projects.onboard': open,
+    'projects.inventory': open,
+    'projects.modules': open,
+    'projects.module': open,
+    'projects.diagnose': open,
     'projects.verify': inHours,
     'projects.add': openFolders,
   },

@@ -7,7 +7,7 @@ import { findUnplanted } from '../../guards/wall/index.ts'
 import type { HouseholdNeeds } from '../needs.ts'
 import type { Git } from './git-files.ts'
 import type { TreeJobs } from './project-tree.worker.ts'
-import type { Projects, Tree } from './projects.ts'
+import type { Projects } from './projects.ts'
 import { createRegistry } from './registry.ts'
 
 export type { Projects, Tree } from './projects.ts'
@@ -30,19 +30,20 @@ export function createProjects(needs: HouseholdNeeds): Projects {
     })
   }
 
-  async function treeOf(project: Project): Promise<Tree> {
+  async function placeOf(project: Project): Promise<{ git: Git; folder: string }> {
     const { name, path } = project
     if ((await unlessMissing(realpath(path))) !== path) {
       throw new CroftError('file_error', `The folder of the project "${name}" is gone: ${path}.`, {
         remedy: 'Put it back, or remove the project.',
       })
     }
-    return worker.run('treeOf', { git: gitFor(project), folder: path })
+    return { git: gitFor(project), folder: path }
   }
 
   return {
     ...registry,
-    treeOf,
+    treeOf: async (project) => worker.run('treeOf', await placeOf(project)),
+    filesOf: async (project) => worker.run('namesOf', await placeOf(project)),
     close: () => worker.stop(),
 
     handlers: {

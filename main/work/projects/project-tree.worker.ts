@@ -1,5 +1,5 @@
 import { serveJobs } from '../../base/workers.ts'
-import type { Git } from './git-files.ts'
+import { filesOf, type Git, mostFiles, tooMany } from './git-files.ts'
 import type { Tree } from './projects.ts'
 import { hashTree, type Remembered } from './tree-hash.ts'
 
@@ -11,7 +11,13 @@ function treeOf({ git, folder }: { git: Git; folder: string }): Tree {
   return hashTree(git, folder, remembered)
 }
 
-const jobs = { treeOf }
+function namesOf({ git, folder }: { git: Git; folder: string }): string[] {
+  const names = filesOf(git, folder)
+  if (names.length > mostFiles) throw tooMany(folder)
+  return names
+}
+
+const jobs = { treeOf, namesOf }
 export type TreeJobs = typeof jobs
 
 serveJobs(jobs)

@@ -22,5 +22,7 @@ export interface Projects {
   holding(caller: Caller, path: string): Promise<Project | undefined>
   /** Throws where the folder is gone or cannot be read. */
   treeOf(project: Project): Promise<Tree>
+  /** The paths that git does not ignore, in order, with one character for each byte. */
+  filesOf(project: Project): Promise<string[]>
   close(): Promise<void>
 }

@@ -30,6 +30,7 @@ import { cadences } from './29-cadences.ts'
 import { schedules } from './30-schedules.ts'
 import { councils } from './31-councils.ts'
 import { skills } from './32-skills.ts'
+import { inventory } from './33-inventory.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -68,4 +69,5 @@ export const migrations: string[] = [
   schedules,
   councils,
   skills,
+  inventory,
 ]

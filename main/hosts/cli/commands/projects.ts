@@ -4,6 +4,7 @@ import type { Output } from '../../../contract/index.ts'
 import { type Definition, group, option, readable } from '../define.ts'
 import { ledgerLines } from '../ledger-lines.ts'
 import { table } from '../terminal.ts'
+import { inventoryCommands } from './inventory.ts'
 
 const projects = group('projects', 'The folders that claims can be made about', [
   readable<Output<'projects.add'>>({
@@ -31,6 +32,7 @@ const projects = group('projects', 'The folders that claims can be made about', 
     run: (call, { name }: { name: string }) => call('projects.remove', { name }),
     show: () => 'Removed.',
   }),
+  ...inventoryCommands,
 ])
 
 const verify = readable<Output<'projects.verify'>>({

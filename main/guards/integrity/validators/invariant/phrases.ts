@@ -43,8 +43,12 @@ export function phraseOf(words: string): string[] {
 }
 
 /** Each occurrence of a phrase, as it is spelled in the text. */
-export function occurrencesOf([first = '', ...rest]: string[], tokens: Tokens): string[] {
-  const { text, list, places } = tokens
+export function occurrencesOf(phrase: string[], tokens: Tokens): string[] {
+  return spansOf(phrase, tokens).map(({ start, end }) => tokens.text.slice(start, end))
+}
+
+export function spansOf([first = '', ...rest]: string[], tokens: Tokens): Omit<Token, 'key'>[] {
+  const { list, places } = tokens
 
   return (places.get(first) ?? []).flatMap((start) => {
     let at = start
@@ -53,6 +57,6 @@ export function occurrencesOf([first = '', ...rest]: string[], tokens: Tokens): 
       while (list[at]?.key !== key && fillers.has(list[at]?.key ?? '')) at++
       if (list[at]?.key !== key) return []
     }
-    return text.slice(list[start]?.start, list[at]?.end)
+    return { start: list[start]?.start ?? 0, end: list[at]?.end ?? 0 }
   })
 }

@@ -72,7 +72,7 @@ function casedLike(quote: string, replacement: string): string {
   return replacement.replace(/^./u, (first) => first.toUpperCase())
 }
 
-const counters: Record<RuleOn<'size'>['unit'], (text: string) => number> = {
+export const counters: Record<RuleOn<'size'>['unit'], (text: string) => number> = {
   characters: (text) => text.length - (text.match(/[\u{10000}-\u{10FFFF}]/gu)?.length ?? 0),
   words: (text) => text.split(/\s+/).filter((word) => /[\p{L}\p{N}]/u.test(word)).length,
   lines: (text) => text.trimEnd().split('\n').length,
