@@ -1,6 +1,7 @@
 // What does not fit in the ten minutes of `npm test` on two cores. `npm run test:long` runs these.
 
 export const longTests = [
+  'e2e/cli-councils.test.ts',
   'e2e/cli-models.test.ts',
   'e2e/launcher.test.ts',
   'main/agent/tools/tool-servers/local-servers.test.ts',

@@ -29,7 +29,7 @@ export interface IntegrityNeeds extends Foundation {
   fence: FileFence
   encoders: Encoders
   askModel: AskModel
-  actorOf: (caller: AgentCaller) => Actor
+  actorOf: (caller: AgentCaller, conversationId?: string) => Actor
   /** A person's projects. For an agent, those in its workspace and granted folders. */
   projectsOf: (caller: Caller) => Project[]
 }

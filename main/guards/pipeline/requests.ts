@@ -51,6 +51,9 @@ export async function requestFor(matter: Matter): Promise<Request | undefined> {
   const sentences = [
     asked ? reasonToAsk(asked, standing) : heldBackReason,
     effect?.doubt,
+    matter.actor.isBorrowed &&
+      effect?.kind === 'file' &&
+      'For this task, its workspace is that of the agent that asked.',
     doubt && `It is likely to fail: ${doubt}`,
   ]
   const card = { reason: sentences.filter(Boolean).join(' '), diff, ...subject, ruling, input }

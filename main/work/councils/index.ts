@@ -56,8 +56,16 @@ export function createCouncils(needs: CouncilNeeds): Councils {
     })
   }
 
-  async function review(input: Parsed<'councils.review'>, caller: Caller): Promise<Council> {
-    const { members, wait, ...terms } = input
+  async function review(caller: Caller, order: Input<'councils.review'>): Promise<Council> {
+    // Other features call this without passing the dispatcher.
+    if (caller.agent || !isAdult(caller.person.role))
+      throw new CroftError('forbidden', 'Only an adult can call a council.')
+    const { members, wait, ...terms } = parseInput(
+      methods['councils.review'].input,
+      order,
+      'councils.review',
+    )
+
     const { title, text, note, personId, localOnly } = await readSubject(
       needs,
       caller,
@@ -98,21 +106,14 @@ export function createCouncils(needs: CouncilNeeds): Councils {
     idle,
     dismiss,
     close,
-
-    async review({ person, agent }, order) {
-      if (agent || !isAdult(person.role))
-        throw new CroftError('forbidden', 'Only an adult can call a council.')
-      return review(parseInput(methods['councils.review'].input, order, 'councils.review'), {
-        person,
-      })
-    },
+    review,
 
     handlers: {
       'councils.ask'({ members, wait, cap = null, ...terms }, caller) {
         const council = { ...terms, cap, title: excerpt(terms.question, 80) }
         return shown(caller, convene(caller, members, council), wait)
       },
-      'councils.review': review,
+      'councils.review': (order, caller) => review(caller, order),
       'councils.again': again,
       'councils.list': (page, caller) => minutes.list(caller, page),
       'councils.read': ({ id, wait }, caller) => shown(caller, id, wait),

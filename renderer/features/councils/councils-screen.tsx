@@ -78,7 +78,8 @@ function CouncilList({ councils }: { councils: CouncilSummary[] }): ReactNode {
 }
 
 function OneCouncil({ id }: { id: string }): ReactNode {
-  const title = useAnswer('councils.read', { id }).data?.title ?? 'Council'
+  const council = useAnswer('councils.read', { id }).data
+  const title = council?.kind === 'review' ? `Review: ${council.title}` : 'Council'
   const [deleting, setDeleting] = useState(false)
 
   async function remove(): Promise<void> {

@@ -102,7 +102,7 @@ function evidenceFor(needs: IntegrityNeeds, action: GovernedAction): Evidence {
   return {
     steps: conversationId ? steps : undefined,
     shown: [...worked.flatMap(({ summary, text }) => [summary, text]), ...said],
-    find: createLookUp(needs, caller, read),
+    find: createLookUp(needs, caller, read, conversationId),
   }
 }
 

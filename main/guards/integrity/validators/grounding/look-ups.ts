@@ -33,9 +33,10 @@ export function createLookUp(
   needs: IntegrityNeeds,
   caller: AgentCaller,
   read: { id: string; revision?: string }[],
+  conversationId?: string,
 ): (citation: Citation) => Promise<Found> {
   const door = needs.door.handlers
-  const { agent, folders } = needs.actorOf(caller)
+  const { agent, folders } = needs.actorOf(caller, conversationId)
 
   async function findNote({ kind, name, revision }: Citation): Promise<Found> {
     const vaults =
