@@ -18,6 +18,7 @@ const others = [
   'gate',
   'hybrid',
   'import',
+  'inventory',
   'leaving',
   'locomo',
   'long-conversation',

@@ -20,6 +20,7 @@ export const longBrowserTests = [
   'packs',
   'gate',
   'imports',
+  'inventory',
   'lasting',
   'leaving',
   'other-apps',

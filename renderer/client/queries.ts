@@ -59,6 +59,7 @@ type PagedMethod =
   | 'inbox.list'
   | 'notes.list'
   | 'notices.list'
+  | 'projects.modules'
   | 'runs.list'
   | 'senses.chronology'
   | 'vaults.activity'
@@ -67,12 +68,13 @@ type PagedMethod =
 export function usePages<Name extends PagedMethod>(
   method: Name,
   input: Input<Name>,
-  { everyMs }: Pick<AnswerOptions, 'everyMs'> = {},
+  { everyMs, once }: Pick<AnswerOptions, 'everyMs' | 'once'> = {},
 ): UseInfiniteQueryResult<Output<Name>[]> {
   return useInfiniteQuery({
     queryKey: [method, input, 'pages'],
     queryFn: ({ pageParam }) => call(method, { ...input, cursor: pageParam }),
     refetchInterval: everyMs,
+    ...(once && { gcTime: 0 }),
     initialPageParam: null as string | null,
     getNextPageParam: (page: { next?: string }) => page.next,
     select: ({ pages }) => pages as Output<Name>[],

@@ -39,6 +39,8 @@ export interface Manifest {
 
 export interface Facts {
   lines?: number
+  /** Those that are not blank, and do not begin as a comment does. */
+  codeLines?: number
   code?: Code
   manifest?: Manifest
   omitted?: OmissionReason

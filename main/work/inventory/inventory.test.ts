@@ -146,6 +146,7 @@ test('what its documents say is proposed once, and binds only when accepted', as
     'docs/adr/1.md':
       '# 1. Use SQLite\n## Status\nAccepted\n## Context\nOne machine.\n## Decision\nOne file.',
     'docs/adr/2.md': '---\nstatus: rejected\n---\n# Use Redis\n## Decision\nOne more server.',
+    'docs/decisions.md': 'A page of the manual.',
     'docs/adr/3.md': '# Use CSV\n**Status:** Superseded by 1',
   })
   const inForce = async () => (await call('governed.list')).entries

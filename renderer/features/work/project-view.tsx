@@ -11,8 +11,12 @@ import { ActionDialog } from '../../ui/dialog.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { Tabs } from '../../ui/tabs.tsx'
 import { useClaimsPane } from '../claims/pane-state.ts'
 import { SubjectClaims } from '../claims/subject-claims.tsx'
+import { DiagnosisTab } from '../inventory/diagnosis-tab.tsx'
+import { InventoryTab } from '../inventory/inventory-tab.tsx'
+import { ModulesTab } from '../inventory/modules-tab.tsx'
 import { useOffers } from '../people/use-offers.ts'
 import { FolderBrowser } from '../terminal/folder-browser.tsx'
 import { OpenFolderDialog } from '../terminal/open-folder.tsx'
@@ -20,8 +24,6 @@ import { backToWork, LoadedScreen } from './screen-parts.tsx'
 
 export function ProjectView({ name }: { name: string }): ReactNode {
   const listed = useAnswer('projects.list', {})
-  const claimsAreOff = useAnswer('claims.status', {}).data?.on === false
-  const paneShowsThem = useClaimsPane((pane) => pane.shown)
 
   return (
     <LoadedScreen title={name} query={listed}>
@@ -35,21 +37,55 @@ export function ProjectView({ name }: { name: string }): ReactNode {
             back={backToWork}
             actions={project && <Actions project={project} />}
           >
-            <ScreenBody>
-              {project ? (
-                <Folder project={project} />
-              ) : (
+            {project ? (
+              <ProjectTabs project={project} />
+            ) : (
+              <ScreenBody>
                 <Notice tone="plain">You have no project of this name now.</Notice>
-              )}
-              {claimsAreOff && (
-                <Notice tone="plain">Claims are switched off, so nothing is checked here.</Notice>
-              )}
-              {project && !paneShowsThem && <SubjectClaims subject={{ kind: 'project', name }} />}
-            </ScreenBody>
+              </ScreenBody>
+            )}
           </Screen>
         )
       }}
     </LoadedScreen>
+  )
+}
+
+const titles = {
+  overview: 'Overview',
+  diagnosis: 'Diagnosis',
+  inventory: 'Inventory',
+  modules: 'Modules',
+}
+
+function ProjectTabs({ project }: { project: Project }): ReactNode {
+  const [tab, setTab] = useState<keyof typeof titles>('overview')
+
+  return (
+    <Tabs label="Project" titles={titles} chosen={tab} onChoose={setTab}>
+      {tab === 'overview' && <OverviewTab project={project} />}
+
+      {tab === 'diagnosis' && <DiagnosisTab project={project} />}
+
+      {tab === 'inventory' && <InventoryTab project={project} />}
+
+      {tab === 'modules' && <ModulesTab project={project} />}
+    </Tabs>
+  )
+}
+
+function OverviewTab({ project }: { project: Project }): ReactNode {
+  const claimsAreOff = useAnswer('claims.status', {}).data?.on === false
+  const paneShowsThem = useClaimsPane((pane) => pane.shown)
+
+  return (
+    <>
+      <Folder project={project} />
+      {claimsAreOff && (
+        <Notice tone="plain">Claims are switched off, so nothing is checked here.</Notice>
+      )}
+      {!paneShowsThem && <SubjectClaims subject={{ kind: 'project', name: project.name }} />}
+    </>
   )
 }
 

@@ -5,7 +5,7 @@ import { folderOf, foldersAbove } from '../paths.ts'
 import { isCiPath, isSurelySecret } from '../reading/kinds.ts'
 import { isPackageRoot } from '../reading/manifests.ts'
 
-const most = { lines: 1000, testLines: 3000, bytes: 2 * 2 ** 20, untestedLines: 200 }
+const most = { codeLines: 1000, lines: 3000, bytes: 2 * 2 ** 20, untestedLines: 200 }
 
 const aside = /(^|\/)(examples?|samples?|demos?|templates?|docs?|bench|benchmarks?|benches)\//i
 
@@ -33,9 +33,7 @@ export function missingTests(survey: Survey): ProjectFinding[] {
 
 /** The packages of a monorepo that hold no test, and that no test's imports reach. */
 function untestedPackages({ files, modules }: Survey): ProjectFinding[] {
-  const roots = new Set(
-    files.flatMap(({ path, omitted }) => (!omitted && isPackageRoot(path) ? folderOf(path) : [])),
-  )
+  const roots = new Set(files.filter(isPackageRoot).map(({ path }) => folderOf(path)))
   roots.delete('')
   if (roots.size === 0) return []
 
@@ -71,7 +69,7 @@ export function missingCi(survey: Survey): ProjectFinding[] {
 export function oversizedFiles({ files }: Survey): ProjectFinding[] {
   return files
     .filter((file) => excessOf(file) !== undefined)
-    .sort((one, other) => (other.lines ?? other.bytes) - (one.lines ?? one.bytes))
+    .sort((one, other) => (other.codeLines ?? other.bytes) - (one.codeLines ?? one.bytes))
     .map((file) => ({
       rule: 'oversized-file',
       message: `${file.path} is too large: ${excessOf(file) ?? ''}.`,
@@ -79,12 +77,16 @@ export function oversizedFiles({ files }: Survey): ProjectFinding[] {
     }))
 }
 
-function excessOf({ lines = 0, bytes, isTest, omitted }: ProjectFile): string | undefined {
-  const limit = isTest ? most.testLines : most.lines
-  if (lines > limit)
-    return `${plural(lines, 'line')}, over the limit of ${limit.toLocaleString('en')}`
-  if (omitted !== 'too_large' && (omitted === 'generated' || bytes <= most.bytes)) return undefined
-  return `${(bytes / 2 ** 20).toFixed(1)} MB`
+function excessOf(file: ProjectFile): string | undefined {
+  const { path, lines = 0, codeLines = 0, bytes, isTest, omitted } = file
+  const over = (limit: number) => `over the limit of ${limit.toLocaleString('en')}`
+
+  // Declarations are a list to look things up in, and are often written by a program.
+  if (omitted === 'generated' || /\.(d\.[cm]?ts|pyi)$/.test(path)) return undefined
+  if (omitted === 'too_large' || bytes > most.bytes) return `${(bytes / 2 ** 20).toFixed(1)} MB`
+  if (!isTest && codeLines > most.codeLines)
+    return `${plural(codeLines, 'line')} of code, ${over(most.codeLines)}`
+  return lines > most.lines ? `${plural(lines, 'line')}, ${over(most.lines)}` : undefined
 }
 
 export function syntaxErrors({ files }: Survey): ProjectFinding[] {

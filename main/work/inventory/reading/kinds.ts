@@ -62,12 +62,12 @@ const decisionFolder =
 export function guidanceKindOf(path: string): 'instructions' | 'decision' | undefined {
   const name = nameOf(path).toLowerCase()
   if (!name.endsWith('.md')) return undefined
-  if (name === 'agents.md' || name === 'claude.md') {
-    // A manual may well have a page about agents.
-    return /^[A-Z]{6}/.test(nameOf(path)) || !path.includes('/') ? 'instructions' : undefined
-  }
+  // A manual may well have a page about agents, or about decisions.
+  const standsOut = /^[A-Z]{6}/.test(nameOf(path)) || !path.includes('/')
+  if (standsOut && (name === 'agents.md' || name === 'claude.md')) return 'instructions'
+  if (standsOut && name === 'decisions.md') return 'decision'
   if (/^(readme|index)\.md$|template/.test(name)) return undefined
-  const isRecord = decisionFolder.test(path) || /^adr[_-]?\d|^decisions\.md$/.test(name)
+  const isRecord = decisionFolder.test(path) || /^adr[_-]?\d/.test(name)
   return isRecord ? 'decision' : undefined
 }
 
@@ -108,6 +108,7 @@ export interface Exclusion {
 /** Tells which of a project's paths are left out unread. */
 export function createExclusions(paths: string[]): (path: string) => Exclusion | undefined {
   const built = outputFolders(paths)
+  const compiled = compiledStems(paths)
   const known = new Map<string, Exclusion | undefined>([['', undefined]])
 
   function ofFolder(folder: string): Exclusion | undefined {
@@ -124,7 +125,9 @@ export function createExclusions(paths: string[]): (path: string) => Exclusion |
     const outer = ofFolder(folderOf(path))
     if (outer) return outer
     if (maybeSecret(path)) return { reason: 'secret', path }
-    return generatedName.test(nameOf(path)) ? { reason: 'generated', path } : undefined
+    const stem = /^(.*)\.([cm]?js|d\.[cm]?ts)$/.exec(path)?.[1]
+    const isMade = generatedName.test(nameOf(path)) || (stem !== undefined && compiled.has(stem))
+    return isMade ? { reason: 'generated', path } : undefined
   }
 }
 
@@ -136,6 +139,16 @@ function outputFolders(paths: string[]): Set<string> {
     ...[...sources].flatMap((folder) => ['dist', 'out', 'target'].map((name) => folder + name)),
     ...projects.flatMap((folder) => ['bin', 'obj'].map((name) => joined(folder, name))),
   ])
+}
+
+/** Some packages compile `src/a/b.ts` to `a/b.js`, with no folder to tell the output by. */
+function compiledStems(paths: string[]): Set<string> {
+  return new Set(
+    paths.flatMap((path) => {
+      const [, root = '', stem] = /^(|.*?\/)src\/(.*)(?<!\.d)\.[cm]?tsx?$/.exec(path) ?? []
+      return stem === undefined ? [] : root + stem
+    }),
+  )
 }
 
 const generatedMark =

@@ -1,6 +1,6 @@
 import { parse, type ParseError } from 'jsonc-parser'
 import { excerpt, textsIn } from '../../../base/text.ts'
-import type { Manifest } from '../facts.ts'
+import type { Manifest, ProjectFile } from '../facts.ts'
 import { nameOf } from '../paths.ts'
 import { lineAt } from './files.ts'
 import { withoutSecrets } from './secrets.ts'
@@ -22,9 +22,11 @@ export function manifestReaderOf(path: string): Reader | undefined {
   return readers.find(([pattern]) => pattern.test(name))?.[1]
 }
 
-/** A file that makes its folder a package of its own. */
-export function isPackageRoot(path: string): boolean {
-  return /^(package\.json|go\.mod|Cargo\.toml|pyproject\.toml|setup\.py)$/.test(nameOf(path))
+/** A file that makes its folder a package. A package.json without a name only steers imports. */
+export function isPackageRoot({ path, omitted, manifest }: ProjectFile): boolean {
+  const name = nameOf(path)
+  if (name === 'package.json') return manifest?.name !== undefined
+  return !omitted && /^(go\.mod|Cargo\.toml|pyproject\.toml|setup\.py)$/.test(name)
 }
 
 const fieldsOf = (value: unknown): Record<string, unknown> =>

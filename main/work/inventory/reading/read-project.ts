@@ -24,7 +24,7 @@ export interface Request {
 }
 
 /** Raise it when a parser learns something new, and every file is read again. */
-const edition = 1
+const edition = 2
 
 /** Blocks, so it belongs in the worker. Only files whose content has changed are parsed. */
 export async function readProject(request: Request): Promise<ProjectFile[]> {
@@ -106,7 +106,8 @@ async function understand(path: string, content: Buffer, bytes: number): Promise
 
   try {
     if (!language) return { manifest: manifestReaderOf(path)?.(text) }
-    return { lines, code: await parseCode(language, path, text) }
+    const codeLines = text.match(/^[ \t]*(?!\/[/*]|[*#](\s|$)|\*\/)\S/gm)?.length ?? 0
+    return { lines, codeLines, code: await parseCode(language, path, text) }
   } catch (error) {
     // The parsers recurse as deep as their input goes.
     if (error instanceof RangeError) return omitted('too_complex')
