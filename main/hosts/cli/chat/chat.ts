@@ -1,19 +1,14 @@
-import { createInterface } from 'node:readline'
-import { createQueue } from '../../../base/queue.ts'
-import { CroftError } from '../../../contract/index.ts'
 import type { Connection } from '../../connection/index.ts'
 import { callsOver, connected } from '../connected.ts'
 import { command, option } from '../define.ts'
-import { withoutByteOrderMark } from '../text-input.ts'
-import { type ChatConversation, createConversation } from './conversation.ts'
-import { createTranscript, type Transcript } from './transcript.ts'
+import { talkInLines } from './line-mode.ts'
 
 const waitForCommandMs = 5000
-const prompts = { message: '> ', approval: 'Allow? (y, n, or say why not) ', agent: '' }
 
 interface Given {
   agent: string
   continue?: boolean
+  plain?: boolean
 }
 
 export const chat = command({
@@ -22,6 +17,7 @@ export const chat = command({
   options: [
     option('--agent <name>', 'whom to talk to').makeOptionMandatory(),
     option('--continue', 'go on with the latest conversation'),
+    option('--plain', 'print line by line, as for a pipe or a screen reader'),
   ],
   run: (given: Given) =>
     connected({ stay: 'lasting', signals: ['SIGTERM', 'SIGHUP'] }, (connection) =>
@@ -30,106 +26,29 @@ export const chat = command({
 })
 
 async function talk(connection: Connection, given: Given): Promise<void> {
-  const call = callsOver(connection)
-  const transcript = createTranscript(process.stdout, process.stderr)
-  const conversation = createConversation(call, given.agent, transcript)
-
+  const { agent } = given
   await connection.settle(waitForCommandMs)
-  const [latest] = (await call('conversations.list', { agent: given.agent, limit: 1 }))
-    .conversations
+  const listed = await callsOver(connection)('conversations.list', { agent, limit: 1 })
+  const earlierId = given.continue ? listed.conversations[0]?.id : undefined
 
-  const dialogue = startDialogue(conversation, transcript)
-  dialogue.step(async () => {
-    await connection.follow((event) => dialogue.step(() => conversation.hear(event)))
-    if (given.continue && latest) await conversation.resume(latest.id)
-    await conversation.showRoute()
-    if ((await call('children.ownRules', {})).rules?.adultsRead)
-      transcript.aside('The adults in your household can read what you say here.')
-  })
-  await dialogue.ended
+  const hasScreen = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb'
+  const converse = hasScreen && !given.plain ? await loadScreen() : talkInLines
+  await converse(connection, { agent, earlierId })
 }
 
-/** Lines and events arrive in any order. Each becomes a step, and steps run one at a time. */
-function startDialogue(conversation: ChatConversation, transcript: Transcript) {
-  const isTyped = process.stdin.isTTY
-  const input = createInterface({ input: process.stdin, output: process.stderr, terminal: isTyped })
-  const steps = createQueue()
-  const ended = Promise.withResolvers<undefined>()
-  const lines: string[] = []
-  let isInputOver = false
-  let isOver = false
-  let prompted: keyof typeof prompts = 'agent'
-
-  function step(job: () => Promise<void> | void): void {
-    const run = async () => {
-      if (isOver) return
-      await job()
-      await proceed()
-    }
-    steps.run(run).catch((error: unknown) => {
-      isOver = true
-      ended.reject(error)
-    })
-  }
-
-  async function proceed(): Promise<void> {
-    // A person may add to a running turn. A script's next line waits for the reply.
-    while (lines.length > 0 && (isTyped || conversation.awaits() !== 'agent')) {
-      await take(lines.shift() ?? '')
-    }
-
-    const awaited = conversation.awaits()
-    if (isInputOver && awaited !== 'agent') finish(awaited)
-    else if (awaited !== prompted) prompt(awaited)
-  }
-
-  async function take(line: string): Promise<void> {
-    const text = withoutByteOrderMark(line).trim()
-    prompted = 'agent'
-    try {
-      if (conversation.awaits() === 'approval') {
-        const isYes = /^(y|yes|allow)$/i.test(text)
-        await conversation.answer(isYes, isYes || /^(n|no|deny|)$/i.test(text) ? undefined : text)
-      } else if (text !== '') await conversation.send(text)
-    } catch (error) {
-      if (!isTyped || !(error instanceof CroftError)) throw error
-      transcript.failure(error)
+/**
+ * React takes its slow build unless told otherwise as it loads, and with DEV set Ink would look for
+ * a debugger. The programs that agents start must inherit neither change.
+ */
+async function loadScreen(): Promise<typeof talkInLines> {
+  const { NODE_ENV, DEV } = process.env
+  Object.assign(process.env, { NODE_ENV: 'production', DEV: '' })
+  try {
+    return (await import('./tui/tui.ts')).talkOnScreen
+  } finally {
+    for (const [name, value] of Object.entries({ NODE_ENV, DEV })) {
+      if (value === undefined) Reflect.deleteProperty(process.env, name)
+      else process.env[name] = value
     }
   }
-
-  function prompt(awaited: keyof typeof prompts): void {
-    prompted = awaited
-    if (!isTyped) return
-
-    input.setPrompt(prompts[awaited])
-    if (awaited !== 'agent') input.prompt(true)
-  }
-
-  function finish(awaited: keyof typeof prompts): void {
-    if (awaited === 'approval')
-      transcript.aside('The question waits in your inbox: croft inbox list.')
-    if (isTyped) transcript.aside('')
-    else if (conversation.hasFailed()) process.exitCode ??= 1
-    isOver = true
-    ended.resolve(undefined)
-  }
-
-  function interrupt(): void {
-    step(async () => {
-      const wasIdle = conversation.awaits() === 'message'
-      if (!wasIdle) await conversation.stop()
-      if (isTyped && !wasIdle) return
-
-      if (!isTyped) process.exitCode = 130
-      lines.length = 0
-      input.close()
-    })
-  }
-
-  input.on('line', (line) => step(() => void lines.push(line)))
-  input.on('close', () => step(() => void (isInputOver = true)))
-  input.on('SIGINT', interrupt)
-  process.on('SIGINT', interrupt)
-
-  return { step, ended: ended.promise.finally(() => input.close()) }
 }

@@ -4,7 +4,7 @@ import {
   type InboxItem,
   type TurnState,
 } from '../../../contract/index.ts'
-import { describeItem, openItems } from '../commands/inbox.ts'
+import { openItems } from '../commands/inbox.ts'
 import type { Call } from '../connected.ts'
 import type { Transcript } from './transcript.ts'
 
@@ -13,11 +13,15 @@ export interface ChatConversation {
   /** What it needs next: nothing, since the agent is at work; an approval; or a message. */
   awaits(): 'agent' | 'approval' | 'message'
   hasFailed(): boolean
+  /** Undefined until something has been said. */
+  id(): string | undefined
+  approval(): InboxItem | undefined
   showRoute(): Promise<void>
   resume(id: string): Promise<void>
   hear(event: CroftEvent): Promise<void>
   send(text: string): Promise<void>
-  answer(isAllowed: boolean, note?: string): Promise<void>
+  answer(isAllowed: boolean, note?: string, grant?: string): Promise<void>
+  retry(): Promise<void>
   stop(): Promise<void>
 }
 
@@ -52,7 +56,7 @@ export function createConversation(
         (kind === 'approval' || kind === 'escalation') && conversationId === id,
     )
     const isNew = next && next.id !== approval?.id
-    if (isNew) transcript.aside(describeItem(await call('inbox.read', { id: next.id })))
+    if (isNew) transcript.approval(await call('inbox.read', { id: next.id }))
     approval = next
   }
 
@@ -115,6 +119,8 @@ export function createConversation(
       return state === 'running' || state === 'waiting' ? 'agent' : 'message'
     },
     hasFailed: () => hasFailed,
+    id: () => id,
+    approval: () => approval,
     hear,
     showRoute,
     async resume(earlier) {
@@ -123,6 +129,7 @@ export function createConversation(
       state = read.state
       lastShown = read.messages.findLast(({ queued }) => !queued)?.id
       transcript.aside(`Continuing "${read.title}".`)
+      transcript.earlier?.(read.messages.filter(({ queued }) => !queued))
       if (read.ended) transcript.failure(read.ended)
       await showApproval()
     },
@@ -132,10 +139,14 @@ export function createConversation(
       await call('conversations.send', { id, text })
       state = 'running'
     },
-    async answer(isAllowed, note) {
+    async answer(isAllowed, note, grant) {
       if (!approval) return
-      await call('inbox.answer', { id: approval.id, answer: isAllowed ? 'allow' : 'deny', note })
+      const answer = isAllowed ? 'allow' : 'deny'
+      await call('inbox.answer', { id: approval.id, answer, note, grant })
       approval = undefined
+    },
+    async retry() {
+      if (id !== undefined) state = (await call('conversations.retry', { id })).state
     },
     async stop() {
       if (id !== undefined) await call('conversations.stop', { id })

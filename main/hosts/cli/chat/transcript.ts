@@ -7,10 +7,12 @@ import {
   type Failure,
   type Ledger,
   type Message,
+  type Output,
   type Recalled,
   type Route,
   type Ruling,
 } from '../../../contract/index.ts'
+import { describeItem } from '../commands/inbox.ts'
 import { claimLines, ledgerLines } from '../ledger-lines.ts'
 import { harmless, oneLine } from '../terminal.ts'
 
@@ -26,6 +28,9 @@ export interface Transcript {
   /** Says nothing if the conversation's own notice has just said the same. */
   failure(failure: Failure): void
   aside(text: string): void
+  approval(item: Output<'inbox.read'>): void
+  /** What was said in a conversation before it was taken up again. */
+  earlier?(messages: Message[]): void
   /** What was streamed of the reply so far no longer counts. */
   dropDraft(): void
 }
@@ -111,6 +116,7 @@ export function createTranscript(words: Writer, asides: Writer): Transcript {
     failure(failure) {
       if (failureLine(failure) !== lastAside) aside(failureLine(failure))
     },
+    approval: (item) => aside(describeItem(item)),
     aside,
     dropDraft,
   }
@@ -136,7 +142,7 @@ function asidesOf(block: Block): string[] {
   return [`  ! ${oneLine(`${block.summary} (${block.status})${cause}`)}`]
 }
 
-function findingAsides(ruling: Ruling | undefined): string[] {
+export function findingAsides(ruling: Ruling | undefined): string[] {
   if (!ruling || ruling.verdict === 'pass') return []
 
   const unchecked = ruling.notRun.filter(({ why }) => why !== 'absent')
