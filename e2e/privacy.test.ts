@@ -97,6 +97,7 @@ test("a person's own events reach nobody else", async () => {
   await call('workflows.run', { name: things.workflow, wait: true })
   await call('imports.undo', { id: things.imported })
   await call('workflows.retire', { name: things.workflow })
+  await call('changes.delete', { id: things.change })
   await call('projects.remove', { name: things.project })
   await call('schedules.delete', { id: things.schedule })
   await call('senses.desk', { idleSeconds: 0 })

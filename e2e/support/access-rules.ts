@@ -1,6 +1,7 @@
 // Who may call each method, and how to aim it at someone's things. A new method needs a row here.
 // `it` is a person's things, as in planted-family.ts; `at` has the test's own addresses and folders.
 import * as backups from './access-rules/backups.ts'
+import * as changes from './access-rules/changes.ts'
 import * as councils from './access-rules/councils.ts'
 import * as encoders from './access-rules/encoders.ts'
 import * as forgetting from './access-rules/forgetting.ts'
@@ -309,6 +310,7 @@ export const methodRules = {
   ...recall.methods,
   ...links.methods,
   ...packs.methods,
+  ...changes.methods,
   ...councils.methods,
   ...schedules.methods,
   ...skills.methods,
@@ -365,6 +367,7 @@ export const eventRules = {
   ...recall.events,
   ...links.events,
   ...packs.events,
+  ...changes.events,
   ...councils.events,
   ...schedules.events,
   ...senses.events,

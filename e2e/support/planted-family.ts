@@ -28,6 +28,7 @@ export function madeUpThings(word = 'madeup') {
     'imported',
     'entry',
     'pack',
+    'change',
     'pool',
     'council',
     'schedule',
@@ -190,6 +191,9 @@ export async function plantFamily() {
     mkdirSync(path, { recursive: true })
     writeFileSync(join(path, 'a.sh'), `echo ${canary}`)
     const { name: project, id: projectId } = await call('projects.add', { path })
+
+    const change = { project, agent: things.agent, title: canary, brief: canary }
+    things.change = (await call('changes.create', change)).id
 
     const source = `#!/bin/sh\necho ${canary} | tee "$CROFT_ARTIFACTS/secret.txt"`
     await call('steps.publish', { name: step, source })

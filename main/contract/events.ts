@@ -50,6 +50,8 @@ export const croftEvent = z.discriminatedUnion('type', [
   event('run.progress', { runId: z.string() }),
   event('projects.changed', {}),
   event('packs.changed', {}),
+  /** A change to a project has moved on, or Croft began or ended some work on one. */
+  event('changes.changed', {}),
   event('pools.changed', {}),
   event('councils.changed', {}),
   /** For the owner. It also comes twice a second while a backup is made, verified or unpacked. */

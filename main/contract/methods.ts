@@ -4,6 +4,7 @@ import { agentMethods } from './agents.ts'
 import { autostartMethods } from './autostart.ts'
 import { backupMethods } from './backups.ts'
 import { cadenceMethods } from './cadences.ts'
+import { changeMethods } from './change-methods.ts'
 import { childMethods } from './children.ts'
 import { claimMethods } from './claims.ts'
 import { compactionMethods } from './compaction.ts'
@@ -88,6 +89,7 @@ export const methods = {
   ...linkMethods,
   ...forgettingMethods,
   ...packMethods,
+  ...changeMethods,
   ...poolMethods,
   ...councilMethods,
   ...importMethods,

@@ -28,7 +28,11 @@ export const projectMethods = {
     summary: 'Your projects. An agent sees those in its workspace and granted folders.',
     access: 'agent',
     input: nothing,
-    output: z.object({ projects: z.array(project) }),
+    output: z.object({
+      projects: z.array(project),
+      /** Projects as they lie in the worktrees of open changes. */
+      worktrees: z.array(project),
+    }),
   },
   'projects.remove': {
     summary: 'Forgets a project. The folder is untouched.',

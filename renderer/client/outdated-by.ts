@@ -3,7 +3,10 @@ import { type CroftEvent, type MethodName, methods } from '../../main/contract/i
 const allOf = (feature: string) =>
   (Object.keys(methods) as MethodName[]).filter((name) => name.startsWith(`${feature}.`))
 
+const ofChanges: MethodName[] = ['changes.list', 'changes.read', 'changes.packet', 'changes.result']
+
 const ofNotes: MethodName[] = [
+  ...ofChanges,
   'notes.list',
   'notes.read',
   'notes.history',
@@ -21,7 +24,13 @@ const ofNotes: MethodName[] = [
   'today.learned',
 ]
 
-const ofClaims: MethodName[] = ['claims.overview', 'claims.list', 'claims.timeline', 'runs.read']
+const ofClaims: MethodName[] = [
+  'claims.overview',
+  'claims.list',
+  'claims.timeline',
+  'runs.read',
+  'changes.result',
+]
 
 /** The methods whose earlier answers an event may have made wrong. */
 export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
@@ -82,7 +91,8 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'workflows.changed': [...allOf('workflows'), ...allOf('steps'), ...ofClaims],
   'run.changed': [...allOf('runs'), ...allOf('cassettes')],
   'projects.changed': ['gate.policies', 'projects.list', ...ofClaims],
-  'packs.changed': ['packs.list', 'packs.read'],
+  'packs.changed': ['packs.list', 'packs.read', 'changes.packet'],
+  'changes.changed': [...ofChanges, 'changes.pullRequest', 'gate.policies'],
   'pools.changed': ['pools.list'],
   'councils.changed': ['councils.list', 'councils.read'],
   'backups.changed': ['backups.status'],

@@ -26,6 +26,7 @@ import { models } from './commands/models.ts'
 import { notes } from './commands/notes.ts'
 import { outsideAgentCommands } from './commands/outside-agents.ts'
 import { packCommands } from './commands/packs.ts'
+import { changeCommands } from './commands/changes.ts'
 import { peopleCommands } from './commands/people.ts'
 import { poolCommands } from './commands/pools.ts'
 import { projectCommands } from './commands/projects.ts'
@@ -87,6 +88,7 @@ const commands = [
   forgettingCommands,
   decidedCommands,
   packCommands,
+  changeCommands,
   poolCommands,
   councilCommands,
   skillCommands,

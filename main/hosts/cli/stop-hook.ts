@@ -19,11 +19,11 @@ export async function answerToStop(
   call: Call,
   { cwd, stop_hook_active: wasSentBack }: z.infer<typeof stopEvent>,
 ): Promise<StopAnswer> {
-  const [{ on }, { projects }] = await Promise.all([
+  const [{ on }, { projects, worktrees }] = await Promise.all([
     call('claims.status', {}),
     call('projects.list', {}),
   ])
-  if (!on || !projects.some(({ path }) => isWithin(cwd, path))) return {}
+  if (!on || ![...projects, ...worktrees].some(({ path }) => isWithin(cwd, path))) return {}
 
   const verdict = await call('projects.verify', { path: cwd, onlyDue: true })
   const unproven = verdict.subjects.flatMap(({ claims }) => claims.filter((it) => !isProven(it)))

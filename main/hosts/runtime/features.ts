@@ -23,6 +23,7 @@ import {
   createToolServers,
   createWebFetch,
   guardedDoorHandlers,
+  type Terminals,
 } from '../../agent/tools/index.ts'
 import { askingAside, createTurns, withCondensing } from '../../agent/turns/index.ts'
 import type { AgentCaller, Handlers } from '../../base/caller.ts'
@@ -43,6 +44,7 @@ import { createWall } from '../../guards/wall/index.ts'
 import { createPeopleMethods } from '../../records/household/index.ts'
 import { type Cadences, createCadences } from '../../work/cadences/index.ts'
 import { createAutostart, type DesktopApp } from '../../work/autostart/index.ts'
+import { type Changes, createChanges } from '../../work/changes/index.ts'
 import { createChildCare } from '../../work/children/index.ts'
 import { createCouncils } from '../../work/councils/index.ts'
 import { createLeaving } from '../../work/leaving/index.ts'
@@ -76,7 +78,8 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     const agent = agents.settingsOf(caller)
     // A person may well delete a workspace to clear it.
     mkdirSync(agent.workspace, { recursive: true, mode: 0o700 })
-    const actor = { caller, agent, folders: folders.grantedTo(caller.person.id, caller.agent.id) }
+    const granted = folders.grantedTo(caller.person.id, caller.agent.id)
+    const actor = terminals.narrow({ caller, agent, folders: granted })
     return conversationId === undefined ? actor : pools.actorIn(actor, conversationId)
   }
 
@@ -85,7 +88,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     actorOf,
     encoders: records.models.encoders,
     askModel: askingAside({ ...records, actorOf }),
-    projectsOf: (caller): Project[] => workshop.projects.visibleTo(caller),
+    projectsOf: (caller): Project[] => changes.projectsOf(caller),
   })
 
   const wall = createWall({ ...records, actorOf })
@@ -163,7 +166,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     pipeline,
     toolsOf,
   })
-  const terminals = createTerminals({
+  const terminals: Terminals = createTerminals({
     ...running,
     outsideAgents,
     addProject: (caller, path) => workshop.projects.add(caller, path),
@@ -192,6 +195,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const workshop: Workshop = wireWorkshop({
     ...household,
     governed: integrity.governed,
+    worktreesOf: (caller) => changes.worktreesOf(caller),
     pipeline,
     turns,
   })
@@ -200,6 +204,12 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const packs = createPacks({ ...household, governed: integrity.governed })
   const pools: Pools = createPools({ ...household, turns, grants, toolsOf, gate: integrity.gate })
   const councils = createCouncils({ ...household, turns })
+  const changes: Changes = createChanges({
+    ...household,
+    ...{ packs, councils, turns, terminals, projects: workshop.projects, claims: workshop.claims },
+    ...{ gate: integrity.gate, governed: integrity.governed },
+    inventory: workshop.inventory,
+  })
   const safekeeping = wireSafekeeping(household)
   const lifecycles: Lifecycle[] = [
     records.models.encoders,
@@ -209,6 +219,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...safekeeping.lifecycles,
     pools,
     councils,
+    changes,
     schedules,
     sensorium,
     compaction,
@@ -257,6 +268,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     ...toolServers.handlers,
     ...integrity.handlers,
     ...packs.handlers,
+    ...changes.handlers,
     ...pools.handlers,
     ...councils.handlers,
     ...createSkillMethods(household),

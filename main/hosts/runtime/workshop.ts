@@ -1,6 +1,7 @@
 import type { Turns } from '../../agent/turns/index.ts'
-import type { AgentCaller } from '../../base/caller.ts'
 import type { Governed } from '../../guards/integrity/index.ts'
+import type { AgentCaller, Caller } from '../../base/caller.ts'
+import type { Project } from '../../contract/index.ts'
 import type { Pipeline } from '../../guards/pipeline/index.ts'
 import type { Router } from '../../models/index.ts'
 import { createAgentWork, createDecisionMethods } from '../../work/agent-work/index.ts'
@@ -16,6 +17,7 @@ interface WorkshopNeeds extends HouseholdNeeds {
   pipeline: Pipeline
   router: Router
   turns: Turns
+  worktreesOf: (caller: Caller) => Project[]
 }
 
 export type Workshop = ReturnType<typeof wireWorkshop>
@@ -27,7 +29,9 @@ export function wireWorkshop(needs: WorkshopNeeds) {
   const forWorkflows = {
     ...needs,
     contracts: () => claims.layer()?.contracts,
-    findProject: projects.find,
+    findProject: (caller: Caller, name: string, at?: string) =>
+      needs.worktreesOf(caller).find((each) => each.name === name && each.path === at) ??
+      projects.find(caller, name),
   }
   const library = createLibrary(forWorkflows)
   const leaves = createLeaves({ ...forWorkflows, library })

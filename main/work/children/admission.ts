@@ -132,6 +132,7 @@ const decisions: Decisions = {
   // A pass is a turn, and so keeps to their models, hours and caps.
   cadences: open,
   atmosphere: open,
+  changes: forAdults('work on changes to a project'),
   projects: {
     'projects.list': open,
     'projects.remove': open,

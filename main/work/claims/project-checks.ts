@@ -18,6 +18,8 @@ type Verdict = Output<'projects.verify'>
 
 export interface ProjectChecks {
   verify(input: Parsed<'projects.verify'>, caller: Caller): Promise<Verdict>
+  /** Runs every check on the files at the project's path, which may be a worktree's. */
+  verifyAt(project: Project, caller: Caller, signal: AbortSignal): Promise<Verdict>
 }
 
 interface Pass {
@@ -26,6 +28,7 @@ interface Pass {
   subject: Subject
   occasion: string
   onlyDue: boolean
+  stop?: AbortSignal
 }
 
 export function createProjectChecks(needs: VerifierNeeds & { verifier: Verifier }): ProjectChecks {
@@ -61,6 +64,7 @@ export function createProjectChecks(needs: VerifierNeeds & { verifier: Verifier 
     const outcome = await verifier.examine(check, observation, {
       isAsked: !onlyDue,
       project: project.path,
+      stop: pass.stop,
       stillHolds: async () => (after = await projects.treeOf(project)).stamp === before.stamp,
     })
     if (outcome.reason !== 'tree_changed') return outcome
@@ -85,16 +89,18 @@ export function createProjectChecks(needs: VerifierNeeds & { verifier: Verifier 
     return { state: 'settled', subjects: [entry], allSupported }
   }
 
-  return {
-    async verify(input, caller) {
-      const project = await named(input, caller)
-      const queue = queues.get(project.path) ?? createQueue()
-      queues.set(project.path, queue)
+  function enqueue(project: Project, caller: Caller, how: Pick<Pass, 'onlyDue' | 'stop'>) {
+    const queue = queues.get(project.path) ?? createQueue()
+    queues.set(project.path, queue)
 
-      const subject = { kind: 'project', name: project.name } as const
-      const onlyDue = input.onlyDue ?? false
-      const personId = caller.person.id
-      return queue.run(() => run({ personId, project, subject, onlyDue, occasion: newId() }))
-    },
+    const subject = { kind: 'project', name: project.name } as const
+    const personId = caller.person.id
+    return queue.run(() => run({ ...how, personId, project, subject, occasion: newId() }))
+  }
+
+  return {
+    verify: async (input, caller) =>
+      enqueue(await named(input, caller), caller, { onlyDue: input.onlyDue ?? false }),
+    verifyAt: (project, caller, stop) => enqueue(project, caller, { onlyDue: false, stop }),
   }
 }

@@ -1,6 +1,7 @@
 import type { Foundation } from '../../base/foundation.ts'
 import { eraseAuditWords } from '../../guards/integrity/index.ts'
 import { noteId, type Target } from '../../records/vault/index.ts'
+import { eraseFromChanges } from '../changes/index.ts'
 import { eraseFromCouncils } from '../councils/index.ts'
 import { eraseImportedName } from '../imports/index.ts'
 import { erasePackParts } from '../packs/index.ts'
@@ -31,6 +32,11 @@ export function scrubRows(needs: Foundation, target: Target, traces: Traces): vo
       isSearched: (personId) =>
         target.vault.kind === 'shared' || personId === target.vault.personId,
     })
+    eraseFromChanges(
+      needs,
+      target.vault.kind === 'shared' ? null : target.vault.personId,
+      quotations,
+    )
     for (const path of target.paths) scrubName(needs, target, path)
     if (target.vault.kind !== 'shared') scrubTasks(needs, target, quotations)
   })

@@ -15,7 +15,7 @@ export type { Projects, Tree } from './projects.ts'
 /** The worker remembers the files' hashes for as long as it lives. */
 const workerIdleMs = 10 * 60_000
 
-export function createProjects(needs: HouseholdNeeds): Projects {
+export function createProjects(needs: HouseholdNeeds & Pick<Projects, 'worktreesOf'>): Projects {
   const { home, folders } = needs
   const { remove, ...registry } = createRegistry(needs)
   const worker = createWorker<TreeJobs>('project-tree', import.meta.url, { idleMs: workerIdleMs })
@@ -44,11 +44,16 @@ export function createProjects(needs: HouseholdNeeds): Projects {
     ...registry,
     treeOf: async (project) => worker.run('treeOf', await placeOf(project)),
     filesOf: async (project) => worker.run('namesOf', await placeOf(project)),
+    worktreesOf: needs.worktreesOf,
+    gitProgram: (project) => gitFor(project).program,
     close: () => worker.stop(),
 
     handlers: {
       'projects.add': ({ path, name }, caller) => registry.add(caller, path, name),
-      'projects.list': (_input, caller) => ({ projects: registry.visibleTo(caller) }),
+      'projects.list': (_input, caller) => ({
+        projects: registry.visibleTo(caller),
+        worktrees: needs.worktreesOf(caller),
+      }),
       'projects.remove'({ name }, caller) {
         remove(caller, name)
         return {}

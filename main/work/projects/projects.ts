@@ -18,7 +18,11 @@ export interface Projects {
   /** Throws `not_found` for what the caller may not see. An agent sees those that it can reach. */
   find(caller: Caller, name: string): Project
   visibleTo(caller: Caller): Project[]
-  /** The innermost of the caller's projects that holds a path. */
+  /** Projects as they lie in the worktrees of open changes: the same names, at other paths. */
+  worktreesOf(caller: Caller): Project[]
+  /** A git that no agent can have put there. */
+  gitProgram(project: Project): string
+  /** The innermost of the caller's projects, or of their worktrees, that holds a path. */
   holding(caller: Caller, path: string): Promise<Project | undefined>
   /** Throws where the folder is gone or cannot be read. */
   treeOf(project: Project): Promise<Tree>

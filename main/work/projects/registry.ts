@@ -20,7 +20,7 @@ type Row = Project & { removedAt: string | null }
 
 const mostProjects = 200
 
-export function createRegistry(needs: HouseholdNeeds): Registry {
+export function createRegistry(needs: HouseholdNeeds & Pick<Projects, 'worktreesOf'>): Registry {
   const { store, events, clock, agents } = needs
   const root = realpathSync.native(needs.home.root)
 
@@ -91,7 +91,7 @@ export function createRegistry(needs: HouseholdNeeds): Registry {
 
     async holding(caller, given) {
       const path = await realLocation(fullPath(given))
-      return visibleTo(caller)
+      return [...visibleTo(caller), ...needs.worktreesOf(caller)]
         .filter((project) => isWithin(path, project.path))
         .sort((one, other) => other.path.length - one.path.length)[0]
     },

@@ -7,6 +7,6 @@ export interface WorkflowNeeds extends HouseholdNeeds {
   callerOf: (personId: string, agentId: string) => AgentCaller
   /** Undefined while claims are switched off. */
   contracts: () => Contracts | undefined
-  /** Throws `not_found` for a project that this caller may not see. */
-  findProject: (caller: Caller, name: string) => Project
+  /** Throws `not_found` for a project that this caller may not see. In its worktree `at`, it lies there. */
+  findProject: (caller: Caller, name: string, at?: string) => Project
 }

@@ -8,12 +8,23 @@ import {
   type TerminalOutput,
   type TerminalTab,
 } from '../../../contract/index.ts'
+import type { Actor } from '../../../guards/pipeline/index.ts'
 import { browse } from './browse.ts'
-import { type TerminalNeeds, willBeWalled } from './launches.ts'
+import { type Order, type TerminalNeeds, willBeWalled, withoutClosed } from './launches.ts'
+import type { Look } from './protocol.ts'
 import { openTab, type Tab } from './tab.ts'
 
 export interface Terminals {
   handlers: Handlers<`terminals.${string}`>
+  /** Opens a walled tab that is kept apart from some folders. */
+  openApart(order: Order, look: Look): Promise<TerminalTab>
+  /** A person's tabs that start in that folder. */
+  tabsIn(caller: Caller, cwd: string): TerminalTab[]
+  /**
+   * An agent without the grants that a running tab is kept apart from. A program in that tab holds
+   * the agent's token, and so could otherwise reach them through Croft's own tools.
+   */
+  narrow(actor: Actor): Actor
   /** Ends every tab's processes, and answers the calls that wait on them. */
   close(): Promise<void>
 }
@@ -49,6 +60,12 @@ export function createTerminals(needs: TerminalNeeds): Terminals {
     })
   }
 
+  function requireRoom(caller: Caller): void {
+    if (tabsOf(caller).length < terminalLimits.tabs) return
+    const message = `You have ${terminalLimits.tabs} terminal tabs, which is the most.`
+    throw new CroftError('busy', message, { remedy: 'Close one.' })
+  }
+
   async function open(input: Opening, person: Caller): Promise<TerminalTab> {
     const { client, args, path, columns, rows, colours } = input
     const caller = agents.narrow(person, input.agent)
@@ -58,10 +75,7 @@ export function createTerminals(needs: TerminalNeeds): Terminals {
         'Arguments are for an outside agent, and none is named.',
       )
     }
-    if (tabsOf(person).length >= terminalLimits.tabs) {
-      const message = `You have ${terminalLimits.tabs} terminal tabs, which is the most.`
-      throw new CroftError('busy', message, { remedy: 'Close one.' })
-    }
+    requireRoom(person)
     const walled = await willBeWalled(wall, caller, input.withoutWall)
 
     if (path !== undefined) await needs.addProject(person, await folders.admit(path))
@@ -92,6 +106,29 @@ export function createTerminals(needs: TerminalNeeds): Terminals {
   }
 
   return {
+    openApart: (order, look) =>
+      change(order.caller, async () => {
+        requireRoom(order.caller)
+        const tab = await openTab(needs, order, { look, walled: true })
+        tabs.set(tab.id, tab)
+        return tab.describe()
+      }),
+
+    tabsIn: (caller, cwd) =>
+      tabsOf(caller)
+        .map((tab) => tab.describe())
+        .filter((tab) => tab.cwd === cwd),
+
+    narrow(actor) {
+      const closed = tabsOf(actor.caller).flatMap((tab) => {
+        const { caller, apart } = tab.order
+        const isRunning =
+          apart && caller.agent.id === actor.caller.agent.id && !tab.describe().ending
+        return isRunning ? apart.closed : []
+      })
+      return closed.length > 0 ? withoutClosed(actor, closed) : actor
+    },
+
     handlers: {
       'terminals.list': (_input, caller) => ({ tabs: tabsOf(caller).map((tab) => tab.describe()) }),
       'terminals.open': (input, caller) => change(caller, () => open(input, caller)),

@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import type { AgentCaller, Caller } from '../../../base/caller.ts'
+import { isWithin } from '../../../base/home/index.ts'
 import { excerpt } from '../../../base/text.ts'
 import { type ClientId, CroftError, type Folder, type Launch } from '../../../contract/index.ts'
 import type { Actor } from '../../../guards/pipeline/index.ts'
@@ -20,6 +21,15 @@ export interface Order {
   folder?: string
   client?: ClientId
   args: string[]
+  /** A folder of the workspace to start in, and folders that no grant opens while the tab runs. */
+  apart?: { cwd: string; closed: string[] }
+}
+
+/** Without the grants that hold a closed folder, or lie in one. */
+export function withoutClosed(actor: Actor, closed: string[]): Actor {
+  const isOpen = ({ path }: Folder) =>
+    !closed.some((folder) => isWithin(path, folder) || isWithin(folder, path))
+  return { ...actor, folders: actor.folders.filter(isOpen) }
 }
 
 export interface Prepared {
@@ -58,9 +68,10 @@ export async function prepare(
   walled: boolean,
 ): Promise<Prepared> {
   const { wall, outsideAgents } = needs
-  const { caller, client, args } = order
-  const actor = needs.actorOf(caller)
-  const cwd = await startingFolder(needs, actor, order.folder)
+  const { caller, client, args, apart } = order
+  if (apart && !walled) throw new CroftError('no_wall', 'That tab runs only inside the wall.')
+  const actor = withoutClosed(needs.actorOf(caller), apart?.closed ?? [])
+  const cwd = apart?.cwd ?? (await startingFolder(needs, actor, order.folder))
   const ready = (program: Program) =>
     walled ? wall.enclose(actor, { cwd, ...program }) : wall.leaveOpen(actor, { cwd, ...program })
 

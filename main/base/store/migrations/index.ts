@@ -31,6 +31,7 @@ import { schedules } from './30-schedules.ts'
 import { councils } from './31-councils.ts'
 import { skills } from './32-skills.ts'
 import { inventory } from './33-inventory.ts'
+import { changes } from './34-changes.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -70,4 +71,5 @@ export const migrations: string[] = [
   councils,
   skills,
   inventory,
+  changes,
 ]

@@ -94,7 +94,7 @@ function rowOf({ id, agent, title, cwd, walled, ending }: TerminalTab): string[]
   return [id, agent, title, cwd, ending ? describeEnding(ending) : running]
 }
 
-async function requireLastingCroft(connection: Connection): Promise<void> {
+export async function requireLastingCroft(connection: Connection): Promise<void> {
   const { address } = await connection.settle(0)
   if (address.stay === 'lasting') return
 

@@ -41,7 +41,8 @@ export function createVerifier(needs: VerifierNeeds): Verifier {
   }
 
   const examineAlone: Verifier['examine'] = (check, observation, how) =>
-    shift.run(observation.personId, async (signal) => {
+    shift.run(observation.personId, async (ofShift) => {
+      const signal = how.stop ? AbortSignal.any([ofShift, how.stop]) : ofShift
       const outcome = await examine(check, observation, { ...how, signal })
       const { personId, subject } = observation
       records.keep({ personId, subject, runId: null }, new Map([[check.id, outcome]]))

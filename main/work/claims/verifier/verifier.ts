@@ -10,6 +10,8 @@ export interface Examination {
   project?: string
   /** Asked after a check has run. If it no longer holds, nothing is written. */
   stillHolds?: () => Promise<boolean>
+  /** Breaks off this one examination. */
+  stop?: AbortSignal
 }
 
 export interface Verifier

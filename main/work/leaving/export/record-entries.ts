@@ -66,6 +66,23 @@ const records: Record<string, RecordKind> = {
                'cost', iif(is_cost_known, known_cost, NULL)), said))
                FROM council_contributions AS given WHERE council_id = councils.id)`,
   },
+  changes: {
+    table: 'changes',
+    fields: `'at', created_at, 'id', id, 'title', title, 'agent', ${agentName}, 'ending', ending,
+             'project', (SELECT name FROM projects WHERE projects.id = project_id),
+             'delivery', json(delivery),
+             'stages', (SELECT json_group_array(json(mark)) FROM change_marks WHERE change_id = id)`,
+  },
+  'change-packets': {
+    table: 'change_packets',
+    joined: 'JOIN changes ON changes.id = change_id',
+    fields: `'change', change_id, 'packet', json(packet), 'text', markdown`,
+  },
+  'change-results': {
+    table: 'change_results',
+    joined: 'JOIN changes ON changes.id = change_id',
+    fields: `'change', change_id, 'result', json(result), 'report', report`,
+  },
   chronology: {
     table: 'sense_chronology',
     fields: `'at', at, 'entry', json(entry), 'evidence', json((

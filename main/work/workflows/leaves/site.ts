@@ -18,7 +18,9 @@ export async function siteOf(
   const { person, agent } = caller
   const lender = agent && isAgentsOwn ? needs.actorOf({ person, agent }) : undefined
   const project =
-    wanted.project === undefined ? folders.project : needs.findProject(caller, wanted.project).path
+    wanted.project === undefined
+      ? folders.project
+      : needs.findProject(caller, wanted.project, folders.project).path
   if (project !== undefined && agent) await requireWithinReach(project, agent.name, lender)
 
   const writable = [folders.workspace, folders.artifacts]

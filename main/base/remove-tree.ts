@@ -1,8 +1,8 @@
 import { chmod, readdir, rmdir, unlink } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { syncFolder } from '../../../base/durable-files.ts'
-import { unlessMissing } from '../../../base/failures.ts'
-import { enterFolder, inside } from '../../../base/held-folders.ts'
+import { syncFolder } from './durable-files.ts'
+import { unlessMissing } from './failures.ts'
+import { enterFolder, inside } from './held-folders.ts'
 
 /** Removes a folder and all in it, read-only folders too. A link is removed, and never followed. */
 export async function removeTree(path: string): Promise<void> {
