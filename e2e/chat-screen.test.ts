@@ -81,7 +81,7 @@ describe.skipIf(process.platform === 'win32')('croft chat in a terminal', () => 
 
     terminal.type('y\r')
     await terminal.shows(/✓ .*list\.txt\n│ @@[^]*│ … 49 more lines[^]*\\u0007b[^]*\? Allow/)
-    expect(terminal.text()).toContain(String.raw`+a\u001b]0;hidden\u0007b`)
+    expect(terminal.text()).toContain('+a⟨U+001B⟩]0;hidden⟨U+0007⟩b')
     terminal.type('not that one\r')
     await terminal.shows(/⊘ .*\(refused\)[^]*┃ echo one > made\.txt\n┃ echo two\n[^]*\? Allow/)
     expect(lastRequest()).toContain('not that one')

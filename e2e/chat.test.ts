@@ -59,6 +59,12 @@ test('an approval is asked with its diff, and takes the next line as its answer'
   expect(lastRequest()).toContain('not that name')
 })
 
+test('a control code hides no part of what is to be approved', async () => {
+  const input = { file_path: 'odd.txt', content: 'a\u001b]0;hidden\u0007b' }
+  model.script({ calls: [{ name: 'Write', input }] }, 'As you wish.')
+  expect((await chat('Save it\nn\n')).stderr).toContain('+a⟨U+001B⟩]0;hidden⟨U+0007⟩b')
+})
+
 test('the end of input is no answer: the approval waits for a later chat', async () => {
   model.script(writing('later.txt'), 'Saved.')
 

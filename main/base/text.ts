@@ -84,3 +84,13 @@ export function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value]
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : []
 }
+
+/** Spells out the characters that could hide or reorder what a person is asked to allow. */
+export function inPlainSight(text: string): string {
+  const unseen = /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u200b\u2028\u2029\ufeff]/gu
+  return text.replace(unseen, (character) => `⟨U+${hexOf(character)}⟩`)
+}
+
+function hexOf(character: string): string {
+  return character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')
+}

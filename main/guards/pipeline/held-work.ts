@@ -1,11 +1,10 @@
 import type { Foundation } from '../../base/foundation.ts'
 import { sha256 } from '../../base/ids.ts'
-import { excerpt } from '../../base/text.ts'
+import { excerpt, inPlainSight } from '../../base/text.ts'
 import { type CroftError, isAdult, type Ruling } from '../../contract/index.ts'
 import type { Answered, Inbox } from '../../records/inbox/index.ts'
 import { mostOutsideQuestions, wishOf } from './approvals.ts'
 import type { ActionGate, Deed } from './gating.ts'
-import { inPlainSight } from './requests.ts'
 import { heldBack, objectionsOf, stops } from './rulings.ts'
 
 /** A hook or a step cannot wait for a person. It is refused, and a yes lets its next try through. */

@@ -1,5 +1,6 @@
 import { toCroftError } from '../../base/failures.ts'
 import { sha256 } from '../../base/ids.ts'
+import { inPlainSight } from '../../base/text.ts'
 import { type InboxItem, isAdult, type Ruling } from '../../contract/index.ts'
 import type { Action, Actor, Effect, Plan } from './action.ts'
 import { type GrantOffer, offersFor, type ReadEffect } from './grant-rules.ts'
@@ -95,16 +96,6 @@ function subjectOf(effect: Effect, input: unknown): Pick<InboxItem, 'target' | '
     case 'server_tool':
       return { command: inPlainSight(`${effect.tool} ${JSON.stringify(input, null, 2)}`) }
   }
-}
-
-/** Spells out the characters that could hide or reorder what a person is asked to allow. */
-export function inPlainSight(text: string): string {
-  const unseen = /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u200b\u2028\u2029\ufeff]/gu
-  return text.replace(unseen, (character) => `⟨U+${hexOf(character)}⟩`)
-}
-
-function hexOf(character: string): string {
-  return character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')
 }
 
 async function previewOf(

@@ -1,3 +1,4 @@
+import { inPlainSight } from '../../../base/text.ts'
 import {
   describeOrigin,
   type InboxItem,
@@ -78,7 +79,7 @@ export function describeItem(item: Output<'inbox.read'>): string {
     needsAdult &&
     person === undefined &&
     `Adults see this too. One of them can allow it: croft inbox answer ${id} allow --adult NAME`
-  return [
+  const lines = [
     titleOf(item),
     reason,
     target,
@@ -89,8 +90,12 @@ export function describeItem(item: Output<'inbox.read'>): string {
     detail,
     forAdults,
   ]
-    .filter(Boolean)
-    .join('\n')
+  return withCodesShown(lines.filter(Boolean).join('\n'))
+}
+
+/** To remove a control code, as is done elsewhere, could hide a part of what is to be approved. */
+export function withCodesShown(text: string): string {
+  return inPlainSight(text.replaceAll('\r\n', '\n'))
 }
 
 function heldBackLines({ ruling, text }: InboxItem): string[] {

@@ -1,7 +1,6 @@
 import { sha256 } from '../../../base/ids.ts'
-import { withLineEnds } from '../../../base/text.ts'
+import { inPlainSight, withLineEnds } from '../../../base/text.ts'
 import { isAdult } from '../../../contract/index.ts'
-import { inPlainSight } from '../../../guards/pipeline/index.ts'
 import type { WorkflowNeeds } from '../needs.ts'
 import type { Consent, ConsentItem } from './runs.ts'
 

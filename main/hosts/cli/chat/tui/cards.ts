@@ -5,11 +5,10 @@ import {
   type ToolCallBlock,
   type ToolResultBlock,
 } from '../../../../contract/index.ts'
-import { describeItem } from '../../commands/inbox.ts'
+import { describeItem, withCodesShown } from '../../commands/inbox.ts'
 import { oneLine } from '../../terminal.ts'
 import { findingAsides } from '../transcript.ts'
 import { blank, type Line, type Tone } from './lines.ts'
-import { withCodesShown } from './rows.ts'
 
 /** The word goes with the mark, so that colour never carries it alone. */
 const outcomes = {
@@ -79,7 +78,7 @@ function hunksOf(diff: string): Line[] {
 export function approvalCard(item: Output<'inbox.read'>): Line[] {
   const { command, diff, input, grants = [] } = item
   const facts = describeItem({ ...item, command: undefined, diff: undefined, input: undefined })
-  const [title = '', ...reasons] = withCodesShown(facts).split('\n')
+  const [title = '', ...reasons] = facts.split('\n')
   const code = (text: string): Line => ({ text: withCodesShown(text), isCode: true })
   const hasOnlyInput = command === undefined && diff === undefined && input !== undefined
 

@@ -48,11 +48,3 @@ export function clipped(line: string, width: number): string {
   if (widthOf(line) <= width) return line
   return `${rowsOf(line.slice(0, 8 * width), width - 1, false)[0] ?? ''}…`
 }
-
-/** For what is to be approved: removing a control code could hide a part of a command with it. */
-export function withCodesShown(text: string): string {
-  return text.replace(
-    /[^\P{Cc}\n\t]|[\u200b\u2028-\u202e\u2066-\u2069\ufeff]/gu,
-    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
-}
