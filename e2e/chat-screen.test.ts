@@ -80,7 +80,7 @@ describe.skipIf(process.platform === 'win32')('croft chat in a terminal', () => 
     expect(existsSync(join(workspace, 'list.txt'))).toBe(false)
 
     terminal.type('y\r')
-    await terminal.shows(/✓ .*list\.txt\n│ @@[^]*│ … 49 more lines[^]*\\u0007b[^]*\? Allow/)
+    await terminal.shows(/✓ .*list\.txt\n│ @@[^]*│ … 49 more lines[^]*U\+0007⟩b[^]*\? Allow/)
     expect(terminal.text()).toContain('+a⟨U+001B⟩]0;hidden⟨U+0007⟩b')
     terminal.type('not that one\r')
     await terminal.shows(/⊘ .*\(refused\)[^]*┃ echo one > made\.txt\n┃ echo two\n[^]*\? Allow/)
