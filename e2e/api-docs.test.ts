@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { format, resolveConfig } from 'prettier'
 import { expect, test } from 'vitest'
 import { croftEvent, httpStatusOf, limits, methods } from '../main/contract/index.ts'
+import { asAgent } from '../main/hosts/cli/define.ts'
+import { everyCommand, usageOf } from './support/commands.ts'
 import { projectRoot } from './support/croft-process.ts'
 
 const code = (text) => `\`${text}\``
@@ -19,7 +21,27 @@ function fieldsOf(schema, leftOut = []) {
     .join(', ')
 }
 
+/** Nearly every command has these two. */
+const isItsOwn = ({ flags, description }) =>
+  flags !== '--json' && description !== asAgent().description
+const cell = (text) => text.replaceAll('|', '\\|')
+
 const tables = {
+  commands: [
+    ['Command', 'Options', 'What it does'],
+    ...everyCommand()
+      .filter(({ isListed }) => isListed)
+      .map(({ name, command }) =>
+        [
+          code([name, ...command.registeredArguments.map(usageOf)].join(' ')),
+          command.options
+            .filter(isItsOwn)
+            .map(({ flags }) => code(flags))
+            .join(', '),
+          command.description(),
+        ].map(cell),
+      ),
+  ],
   methods: [
     ['Method', 'Who', 'Input', 'Value', 'What it does'],
     ...Object.entries(methods).map(([name, { access, input, output, summary }]) => [
@@ -55,13 +77,16 @@ function markdownOf([heading, ...rows]) {
     .join('\n')
 }
 
-test('docs/api.md says what the contract says (to update it: npx vitest run api-docs -u)', async () => {
-  const filepath = join(projectRoot, 'docs/api.md')
-  const page = readFileSync(filepath, 'utf8').replace(
-    /(<!-- generated: (\w+) -->).*?(<!-- end -->)/gs,
-    (_all, start, name, end) => `${start}\n\n${markdownOf(tables[name])}\n\n${end}`,
-  )
+test.for(['api', 'commands'])(
+  'docs/%s.md says what the code says (to update it: npx vitest run api-docs -u)',
+  async (name) => {
+    const filepath = join(projectRoot, `docs/${name}.md`)
+    const page = readFileSync(filepath, 'utf8').replace(
+      /(<!-- generated: (\w+) -->).*?(<!-- end -->)/gs,
+      (_all, start, name, end) => `${start}\n\n${markdownOf(tables[name])}\n\n${end}`,
+    )
 
-  const current = await format(page, { ...(await resolveConfig(filepath)), filepath })
-  await expect(current).toMatchFileSnapshot(filepath)
-})
+    const current = await format(page, { ...(await resolveConfig(filepath)), filepath })
+    await expect(current).toMatchFileSnapshot(filepath)
+  },
+)
