@@ -140,10 +140,12 @@ export const methodRules = {
   'agents.presets': ['person', none],
   'agents.create': ['person', (it) => [{ name: 'Thief', providerId: it.provider }]],
   'agents.list': ['person', none],
+  'agents.rename': ['person', (it) => [{ agent: it.agent, name: 'Renamed' }]],
   'agents.update': [
     'person',
     (it, at) => [
       { agent: it.agent, approvals: 'workspace' },
+      { agent: it.agent, archived: true },
       { agent: at.own.agent, providerId: it.provider },
       { agent: at.own.agent, fallbacks: [it.provider] },
       { agent: at.own.agent, folders: [it.role] },

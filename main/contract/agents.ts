@@ -25,6 +25,10 @@ export type AgentStanding = z.infer<typeof standing>
 
 const agent = z.object({
   name: z.string(),
+  /** It still answers to these, unless another of the person's agents has taken one. */
+  formerNames: z.array(z.string()),
+  /** It asks no model and is out of the sidebar. Its memory and conversations stay. */
+  archived: z.boolean(),
   standing,
   /** Set where it stands for a household agent: the name that everyone knows, and the common note. */
   household: z.object({ name: z.string(), note: z.string(), forGuests: z.boolean() }).nullable(),
@@ -113,6 +117,7 @@ export const agentMethods = {
     access: 'person',
     input: z.object({
       agent: z.string(),
+      archived: z.boolean().optional(),
       standing: standing.optional(),
       providerId: z.string().nullish(),
       fallbacks: z.array(z.string()).max(10).optional(),
@@ -128,6 +133,13 @@ export const agentMethods = {
       tools: z.partialRecord(toolToggle, z.boolean()).optional(),
       folders: z.array(folderRole).max(100).optional(),
     }),
+    output: agent,
+  },
+  'agents.rename': {
+    summary:
+      'Gives an agent a new name, in its voice note too. Its vault and workspace keep theirs.',
+    access: 'person',
+    input: z.object({ agent: z.string(), name: displayName }),
     output: agent,
   },
   'folders.set': {

@@ -52,7 +52,7 @@ export function createRouter({ models, meter, rules }: RouterNeeds): Router {
     return (
       rules.closed(personId) ??
       (rules.allowsModel(personId, provider.id) ? undefined : notAllowed(provider)) ??
-      (agent && localityBar(agent, provider)) ??
+      (agent && (archiveBar(agent) ?? localityBar(agent, provider))) ??
       meter.bar(caller, provider)
     )
   }
@@ -115,6 +115,14 @@ export function createRouter({ models, meter, rules }: RouterNeeds): Router {
 function describeStop({ provider, barred }: Stop): RouteStop {
   const { id, name, model, locality, sharedBy } = provider
   return { providerId: id, name, model, locality, sharedBy, barred: barred?.toJSON() }
+}
+
+function archiveBar({ name, archived }: Agent): CroftError | undefined {
+  if (!archived) return undefined
+
+  return new CroftError('forbidden', `${name} is archived, and asks no model.`, {
+    remedy: `Bring ${name} back in Settings, under Agents.`,
+  })
 }
 
 function localityBar(agent: Agent, { name, locality }: Provider): CroftError | undefined {

@@ -19,6 +19,7 @@ import {
   instructionsPath,
   noteId,
 } from '../vault/index.ts'
+import { rename, setArchived } from './agent-lives.ts'
 import type { ChildRules } from './child-rules.ts'
 import type { Folders } from './folders.ts'
 import type { Keys } from './keys.ts'
@@ -37,6 +38,8 @@ export interface Agents {
   /** Gives a person their own agent for a household agent, unless they have it. */
   join(caller: Caller, common: HouseholdAgent): Promise<Agent>
   everyone(): { id: string; name: string }[]
+  /** The listener runs within the transaction that archives the agent. */
+  onArchived(listener: (caller: AgentCaller) => void): void
 }
 
 export interface HouseholdAgent {
@@ -61,6 +64,8 @@ interface AgentRow {
   id: string
   personId: string
   name: string
+  formerNames: string
+  archived: number
   standing: Agent['standing']
   voicePath: string
   providerId: string | null
@@ -79,7 +84,7 @@ interface AgentRow {
 
 const selectAgents = `
   SELECT id, person_id AS personId, name, standing, voice_path AS voicePath,
-         provider_id AS providerId,
+         former_names AS formerNames, archived, provider_id AS providerId,
          fallbacks, background_provider_id AS backgroundProviderId, local_only AS localOnly,
          prompt_builder AS promptBuilder, prompt_preset AS promptPreset, recall,
          approvals, network, private_hosts AS privateHosts, cadences, tools_off AS toolsOff
@@ -88,6 +93,7 @@ const selectAgents = `
 export function createAgents(needs: AgentNeeds): Agents {
   const { store, events, clock, home, door, keys, folders } = needs
   const creations = createQueue()
+  const archiveListeners: ((caller: AgentCaller) => void)[] = []
 
   const byId = (id: string) => store.one<AgentRow>(`${selectAgents} WHERE id = ?`, id)
   const visibleTo = ({ person, agent }: Caller) =>
@@ -97,8 +103,24 @@ export function createAgents(needs: AgentNeeds): Agents {
   const named = (caller: Caller, name: string) =>
     visibleTo(caller).find((row) => foldCase(row.name) === foldCase(name.trim()))
 
+  /** Workflows, rules and other apps' settings name agents, and must outlast a renaming. */
+  const formerlyNamed = (caller: Caller, name: string) =>
+    visibleTo(caller).find((row) =>
+      formerNamesOf(row).some((former) => foldCase(former) === foldCase(name.trim())),
+    )
+
+  function requireUnused(caller: Caller, name: string, exceptId?: string): void {
+    const holder = named(caller, name)
+    if (!holder || holder.id === exceptId) return
+
+    const kind = holder.archived ? 'an archived agent' : 'an agent'
+    throw new CroftError('already_exists', `You already have ${kind} named "${name}".`, {
+      remedy: 'Choose another name.',
+    })
+  }
+
   function find(caller: Caller, name: string): AgentRow {
-    const row = named(caller, name)
+    const row = named(caller, name) ?? formerlyNamed(caller, name)
     if (row) return row
 
     const names = visibleTo(caller).map((each) => each.name)
@@ -117,6 +139,8 @@ export function createAgents(needs: AgentNeeds): Agents {
     const link = householdLinkOf(store, id)
     return {
       ...row,
+      formerNames: formerNamesOf(row),
+      archived: row.archived === 1,
       household: link
         ? {
             name: link.name,
@@ -135,9 +159,10 @@ export function createAgents(needs: AgentNeeds): Agents {
       network: row.network === 1,
       privateHosts: JSON.parse(row.privateHosts) as string[],
       cadences:
-        row.cadences === null
+        row.archived === 0 &&
+        (row.cadences === null
           ? needs.isFree(personId, row.backgroundProviderId ?? row.providerId)
-          : row.cadences === 1,
+          : row.cadences === 1),
       tools: tools as Agent['tools'],
       folders: folders.grantedTo(personId, id).map(({ role }) => role),
     }
@@ -152,11 +177,7 @@ export function createAgents(needs: AgentNeeds): Agents {
     refuseStandingAtBirth(caller, standing)
     const preset = findPreset(input.preset)
     if (providerId !== null) needs.requireProvider(caller, providerId)
-    if (named(caller, name)) {
-      throw new CroftError('already_exists', `You already have an agent named "${name}".`, {
-        remedy: 'Choose another name.',
-      })
-    }
+    requireUnused(caller, name)
 
     const [id, personId, voicePath] = [newId(), caller.person.id, voicePathFor(name)]
     const recordKey = await keys.generate(id)
@@ -244,6 +265,9 @@ export function createAgents(needs: AgentNeeds): Agents {
           toolsOff: JSON.stringify(toolToggles.filter((tool) => !tools[tool])),
         },
       )
+      if (input.archived !== undefined)
+        setArchived(needs, { ...current, id: row.id }, input.archived)
+      if (input.archived) for (const listener of archiveListeners) listener(actingAs(caller, row))
       if (input.standing) changeStanding(needs, { ...current, id: row.id }, input.standing)
       if (input.folders) folders.setGrants(caller.person.id, row.id, input.folders)
       events.record(caller.person.id, { type: 'agents.changed' })
@@ -251,13 +275,17 @@ export function createAgents(needs: AgentNeeds): Agents {
     return describe(byId(row.id))
   }
 
+  async function giveName({ agent, name }: Parsed<'agents.rename'>, caller: Caller) {
+    const row = find(caller, agent)
+    requireUnused(caller, name, row.id)
+    if (name !== row.name) await rename(needs, caller, { ...asChosen(row), id: row.id }, name)
+    return describe(byId(row.id))
+  }
+
   return {
-    narrow(caller, name) {
-      const row = find(caller, name)
-      return { person: caller.person, agent: { id: row.id, name: row.name } }
-    },
-    each: (caller) =>
-      visibleTo(caller).map(({ id, name }) => ({ person: caller.person, agent: { id, name } })),
+    narrow: (caller, name) => actingAs(caller, find(caller, name)),
+    each: (caller) => visibleTo(caller).map((row) => actingAs(caller, row)),
+    onArchived: (listener) => void archiveListeners.push(listener),
     settingsOf: ({ agent }) => describe(byId(agent.id)),
     join: (caller, common) => creations.run(() => joinHousehold(caller, common)),
     everyone: () => store.all('SELECT id, name FROM agents ORDER BY rowid'),
@@ -269,8 +297,17 @@ export function createAgents(needs: AgentNeeds): Agents {
       'agents.create': (input, caller) => creations.run(() => create(input, caller)),
       'agents.list': (_input, caller) => ({ agents: visibleTo(caller).map(describe) }),
       'agents.update': update,
+      'agents.rename': (input, caller) => creations.run(() => giveName(input, caller)),
     },
   }
+}
+
+function actingAs({ person }: Caller, { id, name }: AgentRow): AgentCaller {
+  return { person, agent: { id, name } }
+}
+
+function formerNamesOf(row: { formerNames: string }): string[] {
+  return JSON.parse(row.formerNames) as string[]
 }
 
 function voicePathFor(name: string): string {

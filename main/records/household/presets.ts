@@ -1,6 +1,6 @@
 import { type AgentPreset, CroftError } from '../../contract/index.ts'
 import { excerpt } from '../../base/text.ts'
-import { instructionsPath, noteId, withFields } from '../vault/index.ts'
+import { instructionsPath, noteId, parseNote, withFields } from '../vault/index.ts'
 
 // A preset only writes an agent's first two notes. After that the notes are all there is to it.
 
@@ -51,6 +51,19 @@ export function findPreset(id: string | undefined): Preset {
   })
 }
 
+const introduction = (name: string) => `You are ${name}.`
+const voiceDescription = (name: string) => `Who ${name} is, and how ${name} speaks`
+
+/** Changes only what a preset wrote: elsewhere in the note, "Fern" may be a plant. */
+export function withNewName(voice: string, oldName: string, name: string): string {
+  const { head, body, fields } = parseNote(voice)
+  const isAsGiven = fields.description === voiceDescription(oldName)
+  return (
+    (isAsGiven ? withFields(head, { description: voiceDescription(name) }) : head) +
+    body.replace(introduction(oldName), () => introduction(name))
+  )
+}
+
 export function firstNotes(
   preset: Preset,
   agent: { name: string; voicePath: string; vault: string; isHousehold: boolean },
@@ -68,7 +81,7 @@ export function firstNotes(
 
   const note = (description: string, body: string) => `${withFields('', { description })}${body}\n`
   return {
-    [voicePath]: note(`Who ${name} is, and how ${name} speaks`, `You are ${name}. ${preset.voice}`),
+    [voicePath]: note(voiceDescription(name), `${introduction(name)} ${preset.voice}`),
     [instructionsPath]: note(
       'Standing instructions. Only people change them.',
       instructions.map((line) => `- ${line}`).join('\n'),

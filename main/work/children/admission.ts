@@ -155,6 +155,7 @@ const decisions: Decisions = {
     'agents.presets': open,
     'agents.create': open,
     'agents.list': open,
+    'agents.rename': open,
     'agents.update': tighteningOnly,
   },
   providers: {

@@ -120,7 +120,10 @@ function resolve({ agents, models }: CouncilNeeds, caller: Caller, choice: Membe
 function usual(needs: CouncilNeeds, caller: Caller, asked: Conditions): Member[] {
   const agents = needs.agents
     .each(caller)
-    .filter((each) => needs.agents.settingsOf(each).standing === 'member')
+    .filter((each) => {
+      const { standing, archived } = needs.agents.settingsOf(each)
+      return standing === 'member' && !archived
+    })
     .map(({ agent }): Member => ({ kind: 'agent', ...agent }))
   const models = needs.models
     .list(caller)

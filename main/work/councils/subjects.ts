@@ -57,7 +57,8 @@ async function readItem(needs: CouncilNeeds, caller: Caller, id: string): Promis
   // A child's proposal lies in an adult's inbox, under a subject that begins with the child's id.
   const from = needs.store.one<{ personId: string; localOnly: number | null }>(
     `SELECT people.id AS personId, (
-       SELECT local_only FROM agents WHERE agents.person_id = people.id AND agents.name = :agent
+       SELECT max(local_only) FROM agents WHERE agents.person_id = people.id
+         AND (agents.name = :agent OR :agent IN (SELECT value FROM json_each(former_names)))
      ) AS localOnly
      FROM inbox_items JOIN people ON people.id = person_id OR subject LIKE people.id || '/%'
      WHERE inbox_items.id = :id ORDER BY people.id = person_id LIMIT 1`,

@@ -35,6 +35,12 @@ export function createSchedules(needs: ScheduleNeeds): Schedules {
 
   turns.onWoken((turn) => runs.link(turn.thread.id, turn.id))
   turns.onEnded(() => firing.settle())
+  needs.agents.onArchived(({ person, agent }) => {
+    for (const schedule of shelf.seenBy(person.id)) {
+      if (schedule.agentId === agent.id && schedule.kind === 'prompt' && schedule.state === 'on')
+        shelf.save({ ...schedule, state: 'paused', nextAt: null })
+    }
+  })
 
   /** What fails stays due, and is tried again at the next tick. */
   function unattended(doing: string, job: () => void): void {

@@ -80,7 +80,11 @@ export async function listLearned(
 function changesFor({ store, clock, door, agents }: TodayNeeds, caller: Caller): Change[] {
   const { person } = caller
   const since = new Date(clock.now().getTime() - windowMs).toISOString()
-  const names = JSON.stringify(agents.each(caller).map(({ agent }) => agent.name))
+  const names = JSON.stringify(
+    agents
+      .each(caller)
+      .flatMap((each) => [each.agent.name, ...agents.settingsOf(each).formerNames]),
+  )
   // In the shared vault, history says for whom an agent wrote once there are several people.
   const isTheirs = ({ vault, author, summary }: Change) =>
     vault.kind !== 'shared' ||

@@ -32,6 +32,7 @@ import { councils } from './31-councils.ts'
 import { skills } from './32-skills.ts'
 import { inventory } from './33-inventory.ts'
 import { changes } from './34-changes.ts'
+import { agentLives } from './35-agent-lives.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -72,4 +73,5 @@ export const migrations: string[] = [
   skills,
   inventory,
   changes,
+  agentLives,
 ]

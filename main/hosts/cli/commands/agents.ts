@@ -30,6 +30,7 @@ interface Settings {
   network?: boolean
   privateHosts?: string[]
   cadences?: boolean
+  archived?: boolean
   enable?: string[]
   disable?: string[]
   folders?: string[]
@@ -52,6 +53,7 @@ export const agents = group('agents', 'List, make and change agents', [
           `soul://${agent.vault}`,
           agent.badge,
           agent.household || agent.standing !== 'member' ? showStanding(agent) : '',
+          agent.archived ? 'archived' : '',
         ]),
         'No agents yet. Make one with croft agents create NAME.',
       ),
@@ -102,6 +104,7 @@ export const agents = group('agents', 'List, make and change agents', [
       switchOption('--network', "whether its commands reach the internet, through Croft's proxy"),
       listOption('--private-hosts <hosts>', 'all the local addresses open to it, such as nas:5000'),
       switchOption('--cadences', 'whether it tends its memory in the background'),
+      switchOption('--archived', 'whether it is put away, with its memory and conversations kept'),
       listOption('--enable <tools>', `switch on some of ${toolToggles.join(',')}`),
       listOption('--disable <tools>', 'switch off some of them'),
       listOption('--folders <roles>', 'all the folder roles that it may use, such as recipes,tax'),
@@ -119,9 +122,17 @@ export const agents = group('agents', 'List, make and change agents', [
         network: given.network,
         privateHosts: given.privateHosts,
         cadences: given.cadences,
+        archived: given.archived,
         tools: { ...switched(given.enable, true), ...switched(given.disable, false) },
         folders: given.folders,
       }),
+    show: showAgent,
+  }),
+  readable({
+    usage: 'rename <agent> <name>',
+    summary: 'Give an agent a new name',
+    run: (call, { agent, name }: { agent: string; name: string }) =>
+      call('agents.rename', { agent, name }),
     show: showAgent,
   }),
   prompt,
@@ -162,7 +173,9 @@ export const folders = group('folders', 'Name the folders that agents can be gra
 
 export async function findAgent(call: Call, name: string): Promise<Agent> {
   const { agents } = await call('agents.list', {})
-  const agent = agents.find((agent) => foldCase(agent.name) === foldCase(name))
+  const isIt = (other: string) => foldCase(other) === foldCase(name)
+  const agent =
+    agents.find((each) => isIt(each.name)) ?? agents.find((each) => each.formerNames.some(isIt))
   if (agent) return agent
 
   throw new CroftError('not_found', `There is no agent "${name}".`, {
@@ -190,7 +203,7 @@ async function showAgent(agent: Agent, call: Call): Promise<string> {
   const [own, ...fallbacks] = route.map(showStop)
 
   return table([
-    ['Name', agent.name],
+    ['Name', `${agent.name}${agent.archived ? ' (archived)' : ''}`],
     ['Badge', agent.badge],
     ['Standing', showStanding(agent)],
     ['Vault', agent.vault],
