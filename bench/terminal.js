@@ -52,6 +52,7 @@ const viewers = {
     const browser = await chromium.launch({ executablePath: chromiumPath, args: offlineFlags })
     const page = await browser.newPage()
     await page.goto(`${url}/#token=${token}`)
+    await page.getByRole('button', { name: 'More', exact: true }).click()
     await page.getByRole('button', { name: 'Terminal', exact: true }).click()
     await page.locator('.xterm-rows', { hasText: 'Fern' }).waitFor()
 

@@ -19,6 +19,7 @@ export const longBrowserTests = [
   'forgetting',
   'packs',
   'gate',
+  'home-tour',
   'imports',
   'inventory',
   'lasting',

@@ -43,6 +43,7 @@ test("a cadence's change shows in the feed, with its diff and Undo", async ({
 }) => {
   await button(sidebar(page), /Settings/).click()
   await page.getByRole('tab', { name: 'Agents' }).click()
+  await page.getByRole('tab', { name: 'Memory' }).click()
   await expect(page.getByText(/For a hundred replies, expect roughly/)).toBeVisible()
   await page.getByRole('switch', { name: 'Let it tend its memory' }).click()
   await expect(page.getByText('Next in 25 turns.')).toBeVisible()

@@ -45,8 +45,9 @@ test('settings reach the runtime', async ({ page, home, croft, model }) => {
 
   await tab('Agents').click()
   await page.getByLabel('Model', { exact: true }).selectOption('large, on this computer')
+  await tab('Permissions').click()
   await page.getByRole('radio', { name: 'Free in its workspace' }).click()
-  await page.getByRole('switch', { name: 'Grep' }).click()
+  await page.getByRole('switch', { name: 'Find words in files' }).click()
   await page.getByRole('switch', { name: 'recipes' }).click()
 
   const { providers } = await home.call('providers.list')

@@ -27,6 +27,7 @@ test('a household agent, a granted vault and a shared conversation, between two 
 
   await button(sidebar(page), /^Settings/).click()
   await page.getByRole('tab', { name: 'Agents' }).click()
+  await page.getByRole('tab', { name: 'Memory' }).click()
   await page.getByRole('radio', { name: /^Steward/ }).click()
   await button(page, 'Make it a steward').click()
 

@@ -35,7 +35,9 @@ test('a command is allowed, fails in plain sight, runs in the background, and lo
 
   await button(sidebar(page), /^Settings/).click()
   await page.getByRole('tab', { name: 'Agents' }).click()
+  await page.getByRole('tab', { name: 'Activity' }).click()
   await expect(task).toContainText('Ada asked for that')
+  await page.getByRole('tab', { name: 'Permissions' }).click()
   await button(page, 'Revoke').click()
   await expect(button(page, 'Revoke')).toHaveCount(0)
   expect((await home.call('grants.list', {})).grants).toEqual([])

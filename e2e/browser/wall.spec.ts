@@ -4,6 +4,7 @@ import { button, expect, test } from './support/fixtures.ts'
 test('a person sees the wall, what it refused, and opens a host', async ({ page, home, croft }) => {
   await page.keyboard.press('ControlOrMeta+,')
   await page.getByRole('tab', { name: 'Agents' }).click()
+  await page.getByRole('tab', { name: 'Permissions' }).click()
   await expect(page.getByText('The wall stands')).toBeVisible()
 
   await croft.run(['run', '--agent', 'Fern', '--', 'curl', 'http://packages.invalid/'])

@@ -67,6 +67,9 @@ export const outdatedBy: Partial<Record<CroftEvent['type'], MethodName[]>> = {
   'models.changed': ['models.list', 'encoders.list', 'index.status'],
   'usage.changed': ['usage.report', 'usage.turns', 'budgets.list', 'routes.read'],
   'agents.changed': [
+    'conversations.list',
+    'schedules.list',
+    'todos.list',
     'pools.list',
     'cadences.status',
     'gate.policies',

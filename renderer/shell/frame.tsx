@@ -44,7 +44,7 @@ const WorkScreen = lazy(() => import('../features/work/work-screen.tsx'))
 export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): ReactNode {
   const { person, agents } = props
   const { screen, agent: agentName } = usePlace()
-  const agent = agents.find(({ name }) => name === agentName) ?? agents[0]
+  const agent = currentOf(agents, agentName)
   const offers = useOffers()
   useCommandShortcuts(offers)
   useAtmosphere(agent.name)
@@ -65,6 +65,15 @@ export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): R
       </Panes>
       <CurrentOverlay agent={agent} />
     </div>
+  )
+}
+
+function currentOf(agents: [Agent, ...Agent[]], name: string | null): Agent {
+  return (
+    agents.find((agent) => agent.name === name) ??
+    agents.find(({ formerNames }) => name !== null && formerNames.includes(name)) ??
+    agents.find(({ archived }) => !archived) ??
+    agents[0]
   )
 }
 

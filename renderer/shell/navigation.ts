@@ -19,6 +19,7 @@ export type SettingsSection =
   | 'transfer'
   | 'backups'
   | 'health'
+export type AgentSection = 'basics' | 'memory' | 'permissions' | 'activity'
 export type DecisionsSection = 'decided' | 'contradictions' | 'packs' | 'gate' | 'audit'
 export type SensoriumSection = 'beliefs' | 'chronology' | 'sources' | 'rules' | 'felt' | 'replay'
 export type TodaySection = 'today' | 'schedules' | 'todos'
@@ -59,6 +60,7 @@ interface Place {
   /** Null stands for the list of councils. */
   councilId: string | null
   section: SettingsSection
+  agentSection: AgentSection
   todaySection: TodaySection
   usageSection: UsageSection
   decisionsSection: DecisionsSection
@@ -76,6 +78,7 @@ const start: Place = {
   starter: null,
   councilId: null,
   section: 'general',
+  agentSection: 'basics',
   todaySection: 'today',
   usageSection: 'days',
   decisionsSection: 'decided',
@@ -152,6 +155,10 @@ export function openSettings(section: SettingsSection): void {
   usePlace.setState({ screen: 'settings', section })
 }
 
+export function openAgentSettings(agentSection: AgentSection): void {
+  usePlace.setState({ screen: 'settings', section: 'agents', agentSection })
+}
+
 export function openToday(todaySection: TodaySection = 'today'): void {
   usePlace.setState({ screen: 'today', todaySection })
 }
@@ -178,6 +185,9 @@ export function showOverlay(overlay: Overlay | null): void {
 }
 
 export const useSidebar = remembered('sidebar', { shown: true, width: 256 })
+
+/** Whether the sidebar lists the screens that a newcomer has no need of. */
+export const useMore = remembered('sidebar-more', { open: false })
 
 export function toggleSidebar(): void {
   useSidebar.setState(({ shown }) => ({ shown: !shown }))

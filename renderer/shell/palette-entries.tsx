@@ -54,7 +54,7 @@ export function useNamed(typed: string): { groups: Groups; error: Error | null }
   const groups = {
     Commands: matching(commandsOffered(offers).flatMap(commandEntry)),
     People: matching(others.map(personEntry)),
-    Agents: sought(agents.data?.agents.map(agentEntry)),
+    Agents: sought(agents.data?.agents.filter(({ archived }) => !archived).map(agentEntry)),
     Workflows: sought(workflows.data?.workflows.map(subjectEntry('workflow', Workflow))),
     'Custom steps': sought(steps.data?.steps.map(subjectEntry('step', Puzzle))),
     Projects: sought(projects.data?.projects.map(subjectEntry('project', Folder))),

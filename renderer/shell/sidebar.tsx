@@ -21,10 +21,11 @@ import { SharedItem } from '../features/sharing/shared-item.tsx'
 import { togglePane, usePane } from '../features/terminal/pane-state.ts'
 import { TodayItem } from '../features/today/today-item.tsx'
 import { IconButton } from '../ui/button.tsx'
+import { Chevron } from '../ui/fold.tsx'
 import icon from '../ui/icon.svg'
 import { ListItem, moveWithArrows } from '../ui/list-item.tsx'
 import { Tag } from '../ui/marks.tsx'
-import { goTo, openSubject, showOverlay, toggleSidebar, usePlace } from './navigation.ts'
+import { goTo, openSubject, showOverlay, toggleSidebar, useMore, usePlace } from './navigation.ts'
 import './sidebar.css'
 
 interface SidebarProps {
@@ -35,8 +36,8 @@ interface SidebarProps {
 
 export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNode {
   const screen = usePlace((place) => place.screen)
-  const terminalShown = usePane((pane) => pane.shown)
-  const { company, passcode, terminal, work } = useOffers()
+  const { company, passcode } = useOffers()
+  const inUse = agents.filter(({ archived }) => !archived)
 
   return (
     <nav className="sidebar" aria-label="Sidebar" onKeyDown={moveWithArrows}>
@@ -65,26 +66,10 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
         <SharedItem />
       </div>
 
-      <ConversationList agents={agents} currentAgent={currentAgent} />
+      <ConversationList agents={inUse} currentAgent={currentAgent} />
 
       <div className="sidebar-section sidebar-bottom">
-        {work && (
-          <ListItem current={screen === 'work'} onClick={() => openSubject(null)}>
-            <Workflow /> Work
-          </ListItem>
-        )}
-        {terminal && (
-          <ListItem aria-pressed={terminalShown} onClick={togglePane}>
-            <SquareTerminal /> Terminal
-          </ListItem>
-        )}
-        <CouncilsItem agentCount={agents.length} />
-        <ListItem current={screen === 'sensorium'} onClick={() => goTo('sensorium')}>
-          <Activity /> Sensorium
-        </ListItem>
-        <ListItem current={screen === 'usage'} onClick={() => goTo('usage')}>
-          <ChartColumn /> Usage
-        </ListItem>
+        <More agentCount={inUse.length} />
         <ListItem current={screen === 'settings'} onClick={() => goTo('settings')}>
           <Settings /> <span className="grow">Settings</span>
           {!company && !passcode && <span className="hint truncate">{person}</span>}
@@ -92,6 +77,44 @@ export function Sidebar({ person, agents, currentAgent }: SidebarProps): ReactNo
         <PersonMenu />
       </div>
     </nav>
+  )
+}
+
+/** While it is folded, only what is on screen is listed, so that it can be found and closed. */
+function More({ agentCount }: { agentCount: number }): ReactNode {
+  const screen = usePlace((place) => place.screen)
+  const terminalShown = usePane((pane) => pane.shown)
+  const open = useMore((more) => more.open)
+  const { terminal, work } = useOffers()
+  const lists = (it: typeof screen) => open || screen === it
+
+  return (
+    <>
+      <ListItem aria-expanded={open} onClick={() => useMore.setState({ open: !open })}>
+        <Chevron /> More
+      </ListItem>
+      {work && lists('work') && (
+        <ListItem current={screen === 'work'} onClick={() => openSubject(null)}>
+          <Workflow /> Work
+        </ListItem>
+      )}
+      {terminal && (open || terminalShown) && (
+        <ListItem aria-pressed={terminalShown} onClick={togglePane}>
+          <SquareTerminal /> Terminal
+        </ListItem>
+      )}
+      {lists('councils') && <CouncilsItem agentCount={agentCount} />}
+      {lists('sensorium') && (
+        <ListItem current={screen === 'sensorium'} onClick={() => goTo('sensorium')}>
+          <Activity /> Sensorium
+        </ListItem>
+      )}
+      {lists('usage') && (
+        <ListItem current={screen === 'usage'} onClick={() => goTo('usage')}>
+          <ChartColumn /> Usage
+        </ListItem>
+      )}
+    </>
   )
 }
 

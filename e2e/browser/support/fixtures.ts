@@ -18,10 +18,24 @@ interface Fixtures {
   hub: ScriptedHub
   home: Home
   needsChromium: void
+  /** A newcomer's sidebar is folded. Most tests begin as someone who has pressed More. */
+  isNewcomer: boolean
+}
+
+function unfoldSidebar() {
+  if (location.protocol === 'http:')
+    localStorage.setItem('croft.sidebar-more', JSON.stringify({ state: { open: true } }))
 }
 
 export const test = base.extend<Fixtures>({
   launchOptions: { executablePath: chromiumPath, args: [...offlineFlags, leanFlag] },
+
+  isNewcomer: [false, { option: true }],
+
+  async context({ context, isNewcomer }, use) {
+    if (!isNewcomer) await context.addInitScript(unfoldSidebar)
+    await use(context)
+  },
 
   needsChromium: [
     async ({ browserName: _ }, use, testInfo) => {

@@ -49,6 +49,7 @@ test.each([
 test('a timing reads in plain words', () => {
   const words = (timing) => describeTiming({ timing, timeZone: 'Pacific/Chatham' })
   expect(words({ cron: '30 7 * * 1-5' })).toBe('At 07:30, Monday through Friday (Pacific/Chatham)')
+  expect(words({ cron: '0 9 * * 1,3' })).toMatch(/^At 09:00, every Monday and Wednesday/)
   expect([900, 3600, 90, 1_209_600].map((everySeconds) => words({ everySeconds }))).toEqual([
     'Every 15 minutes',
     'Every hour',

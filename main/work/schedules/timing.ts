@@ -118,4 +118,5 @@ function describeCron(line: string): string {
   return cronstrue
     .toString(line, { use24HourTimeFormat: true, verbose: true })
     .replace(/, every hour(, every day)?/, '')
+    .replace(/^(At [^,]+), only on /, '$1, every ')
 }

@@ -1,36 +1,29 @@
-import { type ReactNode, useState } from 'react'
-import { type Agent, isAdult, type ToolToggle, toolToggles } from '../../../main/contract/index.ts'
+import type { ReactNode } from 'react'
+import { type Agent, isAdult, toolToggles } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
-import { call } from '../../client/runtime.ts'
-import { openNote, openSettings } from '../../shell/navigation.ts'
+import {
+  type AgentSection,
+  openAgentSettings,
+  openSettings,
+  usePlace,
+} from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
-import { CopyButton } from '../../ui/copy-button.tsx'
-import { ActionDialog } from '../../ui/dialog.tsx'
 import { RadioCards, Switch } from '../../ui/fields.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
+import { Tabs } from '../../ui/tabs.tsx'
 import { AgentActivity } from '../activity/agent-activity.tsx'
 import { BackgroundTasks } from '../activity/background-tasks.tsx'
 import { CadenceSettings } from '../cadences/cadence-settings.tsx'
+import { capitalised, toolWords } from '../children/wording.ts'
 import { useMe } from '../people/use-people.ts'
 import { PromptSettings } from '../prompts/prompt-settings.tsx'
 import { AgentStanding } from '../sharing/agent-standing.tsx'
 import { WallSettings } from '../wall/wall-settings.tsx'
 import { AgentGrants } from './agent-grants.tsx'
+import { AgentIdentity, AgentKeeping } from './agent-identity.tsx'
 import { AgentModels } from './agent-models.tsx'
 import { updateAgent } from './update-agent.ts'
-
-const toolHints: Record<ToolToggle, string> = {
-  Read: 'Opens files and images',
-  Write: 'Creates or replaces files',
-  Edit: 'Changes part of a file',
-  MultiEdit: 'Several changes at once',
-  NotebookEdit: 'Changes Jupyter cells',
-  Glob: 'Finds files by name',
-  Grep: 'Finds text in files',
-  Bash: 'Runs shell commands',
-  WebFetch: 'Reads web pages, after your yes',
-}
 
 const approvalOptions: { value: Agent['approvals']; title: string; summary: string }[] = [
   {
@@ -45,8 +38,70 @@ const approvalOptions: { value: Agent['approvals']; title: string; summary: stri
   },
 ]
 
+const titles: Record<AgentSection, string> = {
+  basics: 'Basics',
+  memory: 'Memory',
+  permissions: 'Permissions',
+  activity: 'Activity',
+}
+
 /** Each change takes effect at once. */
 export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
+  const section = usePlace((place) => place.agentSection)
+
+  return (
+    <Tabs
+      label={`${agent.name}’s settings`}
+      titles={titles}
+      chosen={section}
+      onChoose={openAgentSettings}
+    >
+      {section === 'basics' && <Basics agent={agent} />}
+      {section === 'memory' && <Memory agent={agent} />}
+      {section === 'permissions' && <Permissions agent={agent} />}
+      {section === 'activity' && <Activity agent={agent} />}
+    </Tabs>
+  )
+}
+
+function Basics({ agent }: { agent: Agent }): ReactNode {
+  return (
+    <>
+      <AgentIdentity agent={agent} />
+      <Section title="Models">
+        <AgentModels agent={agent} />
+      </Section>
+      <AgentKeeping agent={agent} />
+    </>
+  )
+}
+
+function Memory({ agent }: { agent: Agent }): ReactNode {
+  return (
+    <>
+      <CadenceSettings agent={agent} />
+      <PromptSettings agent={agent} />
+      <AgentStanding agent={agent} />
+    </>
+  )
+}
+
+function Activity({ agent }: { agent: Agent }): ReactNode {
+  return (
+    <>
+      <Section title="Background tasks">
+        <BackgroundTasks agent={agent} />
+      </Section>
+      <Section title="Activity from other programs">
+        <div className="card activity-card">
+          <AgentActivity agent={agent} />
+        </div>
+      </Section>
+    </>
+  )
+}
+
+function Permissions({ agent }: { agent: Agent }): ReactNode {
   const role = useMe()?.role
   const rules = useAnswer('children.ownRules', {}).data?.rules
   // These decide what an agent may do unasked, which for a child or a guest is an adult's to say.
@@ -54,16 +109,6 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
 
   return (
     <>
-      <Section title="Models">
-        <AgentModels agent={agent} />
-      </Section>
-
-      <PromptSettings agent={agent} />
-
-      <CadenceSettings agent={agent} />
-
-      <AgentStanding agent={agent} />
-
       {isFree && (
         <Section title="Approvals">
           <div className="card">
@@ -83,14 +128,14 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
 
       <Section
         title="Tools"
-        hint="Read also lets it read its memory. Write or Edit also lets it change its memory."
+        hint="Its memory is notes, so these also decide whether it can read and change that."
       >
         <div className="card field-grid">
           {toolToggles.map((tool) => (
             <Switch
               key={tool}
-              label={tool}
-              hint={toolHints[tool]}
+              label={capitalised(toolWords[tool])}
+              hint={tool}
               on={agent.tools[tool]}
               onSwitch={(on) => updateAgent(agent, { tools: { [tool]: on } })}
             />
@@ -108,20 +153,6 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
       )}
 
       {(isFree || rules?.network) && <WallSettings agent={agent} />}
-
-      <Section title="Background tasks">
-        <BackgroundTasks agent={agent} />
-      </Section>
-
-      <Section title="Activity from other programs">
-        <div className="card activity-card">
-          <AgentActivity agent={agent} />
-        </div>
-      </Section>
-
-      <Section title="Identity">
-        <Identity agent={agent} />
-      </Section>
     </>
   )
 }
@@ -156,50 +187,5 @@ function GrantedFolders({ agent }: { agent: Agent }): ReactNode {
         </div>
       )}
     </Loaded>
-  )
-}
-
-function Identity({ agent }: { agent: Agent }): ReactNode {
-  const [replacing, setReplacing] = useState(false)
-
-  return (
-    <div className="card divided">
-      <div className="row">
-        <div className="grow">
-          <strong>Voice</strong>
-          <p className="hint">The note that says who {agent.name} is and how it speaks.</p>
-        </div>
-        <Button onClick={() => openNote(agent.voice)}>Open the voice note</Button>
-      </div>
-      <div className="row">
-        <div className="grow">
-          <strong>Workspace</strong>
-          <p className="hint">{agent.workspace}</p>
-        </div>
-        <CopyButton label="Copy the workspace’s path" text={() => agent.workspace} />
-      </div>
-      <div className="row">
-        <div className="grow">
-          <strong>Key</strong>
-          <p className="hint">
-            <code>{agent.badge}</code> signs its changes to memory.
-          </p>
-        </div>
-        <Button onClick={() => setReplacing(true)}>Replace key</Button>
-      </div>
-
-      {replacing && (
-        <ActionDialog
-          title={`Replace ${agent.name}’s key?`}
-          verb="Replace key"
-          action={() => call('keys.replace', { agent: agent.name })}
-          onClose={() => setReplacing(false)}
-        >
-          <p>
-            Do this if the key is damaged or has leaked. What the old key signed still verifies.
-          </p>
-        </ActionDialog>
-      )}
-    </div>
   )
 }

@@ -9,6 +9,7 @@ import { Button } from '../../ui/button.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { RunningTasks } from '../activity/background-tasks.tsx'
+import { ArchivedNotice } from '../agents/agent-identity.tsx'
 import { ReadingNotice } from '../children/reading-notice.tsx'
 import { ConversationMenu } from '../conversation-list/conversation-menu.tsx'
 import { ConversationApprovals } from '../inbox/conversation-approvals.tsx'
@@ -51,6 +52,7 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
 
       <div className="conversation-dock column stack tight">
         <ReadingNotice />
+        <ArchivedNotice agent={agent} />
         <RunningTasks agent={agent} />
         {transcript && <TurnStatus transcript={transcript} />}
         {transcript && mayAwaitApproval(transcript) && (

@@ -6,7 +6,7 @@ import {
   type Route,
   type RouteStop,
 } from '../../../main/contract/index.ts'
-import { openSettings } from '../../shell/navigation.ts'
+import { openAgentSettings, openSettings } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Tag } from '../../ui/marks.tsx'
@@ -69,7 +69,11 @@ function RouteDialog({ route, background, onClose }: Route & { onClose: () => vo
           <p className="hint grow">
             A model gets the conversation and the notes in the agent’s prompt.
           </p>
-          <Button onClick={() => openSettings(route.length === 0 ? 'models' : 'agents')}>
+          <Button
+            onClick={() =>
+              route.length === 0 ? openSettings('models') : openAgentSettings('basics')
+            }
+          >
             Change
           </Button>
         </div>

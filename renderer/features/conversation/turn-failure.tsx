@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { ErrorCode, Failure } from '../../../main/contract/index.ts'
-import { openSettings, openUsage } from '../../shell/navigation.ts'
+import { openAgentSettings, openSettings, openUsage } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { CauseAndRemedy, Notice } from '../../ui/notice.tsx'
 
@@ -9,7 +9,7 @@ const toModels = { title: 'Open Models', open: () => openSettings('models') }
 /** The setting that mends a failure, where one does. */
 const mends: Partial<Record<ErrorCode, { title: string; open: () => void }>> = {
   budget_exceeded: { title: 'Open daily caps', open: () => openUsage('caps') },
-  local_only: { title: 'Open agent settings', open: () => openSettings('agents') },
+  local_only: { title: 'Open agent settings', open: () => openAgentSettings('basics') },
   no_model: toModels,
   provider_unauthorized: toModels,
   model_damaged: toModels,

@@ -38,13 +38,15 @@ function optionsOf(agents: Agent[], providers: Provider[]) {
   })
 
   return [
-    ...agents.map(({ name, providerId, localOnly }) => {
-      const model = providers.find(({ id }) => providerId === null || id === providerId)
-      return option({ agent: name }, name, [
-        localOnly ? 'Local-only agent' : 'Agent',
-        model && where(model),
-      ])
-    }),
+    ...agents
+      .filter(({ archived }) => !archived)
+      .map(({ name, providerId, localOnly }) => {
+        const model = providers.find(({ id }) => providerId === null || id === providerId)
+        return option({ agent: name }, name, [
+          localOnly ? 'Local-only agent' : 'Agent',
+          model && where(model),
+        ])
+      }),
     ...providers.map((model) =>
       option({ model: model.id }, model.name, ['Model alone', where(model)]),
     ),

@@ -51,7 +51,8 @@ function Agents(): ReactNode {
 
   return (
     <Loaded query={listed}>
-      {({ agents }) => {
+      {({ agents: all }) => {
+        const agents = all.filter(({ archived }) => !archived)
         const agent = agents.find(({ name }) => name === chosen) ?? agents[0]
         return agent ? (
           <WithAgent agent={agent} agents={agents} />

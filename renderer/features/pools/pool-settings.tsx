@@ -26,7 +26,7 @@ export function PoolSettings(): ReactNode {
     <>
       <Section
         title="Pools"
-        hint="A handed task has only the rights that both agents have, and no shell."
+        hint="Let one agent hand work to another, with only the rights that both have, and no shell."
         action={add}
       >
         <Loaded query={listed}>

@@ -31,11 +31,13 @@ function usePurposes(): Purpose[] {
       title: `Remind ${name}`,
       input: { kind: 'reminder', to: name },
     })),
-    ...agents.map(({ name }): Purpose => ({
-      value: `agent ${name}`,
-      title: `Have ${name} do something`,
-      input: { kind: 'prompt', agent: name },
-    })),
+    ...agents
+      .filter(({ archived }) => !archived)
+      .map(({ name }): Purpose => ({
+        value: `agent ${name}`,
+        title: `Have ${name} do something`,
+        input: { kind: 'prompt', agent: name },
+      })),
   ]
 }
 

@@ -13,6 +13,7 @@ import { Button } from '../../ui/button.tsx'
 import { SelectField } from '../../ui/fields.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
+import { ArchivedNotice } from '../agents/agent-identity.tsx'
 import { AgentSettings } from '../agents/agent-settings.tsx'
 import { BackupSettings } from '../backups/backup-settings.tsx'
 import { TransferSettings } from '../imports/transfer-settings.tsx'
@@ -29,20 +30,21 @@ import { FolderSettings } from './folder-settings.tsx'
 import { GeneralSettings } from './general-settings.tsx'
 import { Health } from './health.tsx'
 
+/** What every household needs comes first. */
 const titles: Record<SettingsSection, string> = {
   general: 'General',
   people: 'People',
-  models: 'Models',
   agents: 'Agents',
-  pools: 'Pools',
+  models: 'Models',
+  backups: 'Backups',
+  transfer: 'Import and export',
   access: 'Access',
+  recall: 'Recall',
   folders: 'Folders',
   skills: 'Skills',
+  pools: 'Pools',
   tools: 'Tool servers',
   apps: 'Other apps',
-  recall: 'Recall',
-  transfer: 'Import and export',
-  backups: 'Backups',
   health: 'Health',
 }
 
@@ -89,28 +91,35 @@ export function SettingsScreen({ person, agent }: { person: string; agent: Agent
 
 function Agents({ first }: { first: Agent }): ReactNode {
   const listed = useAnswer('agents.list', {})
-  const [chosen, setChosen] = useState(first.name)
+  const [chosen, setChosen] = useState(first.vault)
 
   return (
     <Loaded query={listed}>
-      {({ agents }) => (
-        <>
-          <div className="row bottom">
-            <div className="grow">
-              <SelectField
-                label="Agent"
-                value={chosen}
-                options={agents.map(({ name }) => ({ value: name, title: name }))}
-                onChoose={setChosen}
-              />
+      {({ agents }) => {
+        const agent = agents.find(({ vault }) => vault === chosen) ?? first
+        return (
+          <>
+            <div className="row bottom">
+              <div className="grow">
+                <SelectField
+                  label="Agent"
+                  value={chosen}
+                  options={agents.map(({ vault, name, archived }) => ({
+                    value: vault,
+                    title: archived ? `${name} (archived)` : name,
+                  }))}
+                  onChoose={setChosen}
+                />
+              </div>
+              <Button icon={Plus} onClick={() => showOverlay('new-agent')}>
+                New agent
+              </Button>
             </div>
-            <Button icon={Plus} onClick={() => showOverlay('new-agent')}>
-              New agent
-            </Button>
-          </div>
-          <AgentSettings agent={agents.find(({ name }) => name === chosen) ?? first} />
-        </>
-      )}
+            <ArchivedNotice agent={agent} />
+            <AgentSettings agent={agent} />
+          </>
+        )
+      }}
     </Loaded>
   )
 }

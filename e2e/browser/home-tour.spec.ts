@@ -1,0 +1,225 @@
+import type { Page } from '@playwright/test'
+import { httpCalls } from '../support/croft-process.ts'
+import type { ScriptedModel } from '../support/scripted-model.ts'
+import { button, calling, expect, say, sidebar, test, transcript } from './support/fixtures.ts'
+import { tourOf } from './support/tour.ts'
+
+// Every screen and dialog of a person at home and of a family, through axe and at both sizes.
+
+test.use({ isNewcomer: true })
+test.describe.configure({ timeout: 400_000 })
+
+async function saveAFact(page: Page, model: ScriptedModel) {
+  const text = 'Robin is allergic to walnuts.'
+  model.script(
+    calling('soul_vault', { action: 'append', note: 'core/food.md', text }),
+    'I have noted it. For Saturday, a **lemon drizzle** needs no nuts at all.',
+  )
+  await say(page, 'Robin cannot eat walnuts. What shall I bake on Saturday?')
+  await expect(transcript(page)).toContainText('no nuts')
+}
+
+test('first run', async ({ page, croft }) => {
+  const tour = tourOf(page, 'first')
+  const served = await croft.serve()
+  await page.goto(`${served.url}/#token=${served.token}`)
+  await page.getByLabel('What should your agents call you?').fill('Ada')
+  await tour.look('Name')
+  await page.keyboard.press('Enter')
+  for (const name of ['On this computer', 'Your own server', 'A company']) {
+    await page.getByRole('radio', { name }).click()
+    await tour.look(name)
+  }
+})
+
+test('a conversation, the inbox and Today', async ({ page, home, model }) => {
+  const tour = tourOf(page, 'talk')
+  await expect(button(sidebar(page), /^(Work|Terminal|Sensorium|Usage)$/)).toHaveCount(0)
+  await tour.look('New conversation')
+  await saveAFact(page, model)
+  await tour.look('Conversation')
+  await tour.menu('This conversation', 'Rename', 'Delete')
+  await button(page, /^Room unknown/).click()
+  await tour.lookAndClose('Making room')
+  await home.call('facts.add', { agent: 'Fern', text: 'The cat is called Biscuit.' })
+  await button(page, 'This conversation').click()
+  await page.getByRole('menuitem', { name: 'What the prompt holds' }).click()
+  await expect(page.getByText('Facts, rejected ideas and rules').first()).toBeVisible()
+  for (const swatch of await page.locator('.prompt-swatch').all())
+    await expect(swatch).not.toHaveCSS('background-color', 'rgba(0, 0, 0, 0)')
+  await tour.lookAndClose('Prompt')
+  await button(page, /^On this computer/).click()
+  await tour.lookAndClose('Route')
+
+  model.script(calling('Write', { file_path: 'list.txt', content: 'lemons' }))
+  await say(page, 'Write a shopping list.')
+  await expect(button(page, 'Allow')).toBeVisible()
+  await tour.look('Approval')
+  await tour.go('Inbox')
+  await tour.look('Inbox')
+
+  const reminder = { name: 'Bins out', prompt: 'Bins out', cron: '0 19 * * TUE' }
+  await home.call('schedules.create', { ...reminder, kind: 'reminder' })
+  await home.call('todos.add', { agent: 'Fern', title: 'Buy lemons', due: '2020-02-01' })
+  await tour.go('Today')
+  await tour.tabs('Overview')
+  await tour.dialogs('Forget')
+  await tour.tabs('Schedules')
+  await expect(page.getByRole('main')).toContainText('At 19:00, every Tuesday')
+  await tour.dialogs('New reminder')
+  await tour.tabs('To-do list')
+  await tour.menu('More for Buy lemons', 'Edit')
+
+  await button(page, 'Search and commands').click()
+  await tour.lookAndClose('Palette')
+  await page.keyboard.press('ControlOrMeta+/')
+  await tour.lookAndClose('Shortcuts')
+  await button(page, 'New agent').click()
+  await tour.lookAndClose('New agent')
+})
+
+test('memory and decisions', async ({ page, home, model }) => {
+  const tour = tourOf(page, 'memory')
+  await saveAFact(page, model)
+  await tour.go('Memory')
+  await tour.tabs('Recent changes', 'Forgotten', 'Upkeep', 'Sync')
+  await tour.dialogs('Link a remote', 'New note')
+  await page.keyboard.press('ControlOrMeta+1')
+  await button(page, 'Open note').click()
+  await tour.tabs('Read', 'Edit', 'History')
+  await tour.menu('This note', 'Move or rename', 'Condense', 'Delete', 'Erase for good…')
+
+  await home.call('facts.add', { agent: 'Fern', text: 'The cat is called Biscuit.' })
+  await tour.go('Decisions')
+  await tour.tabs('Decided')
+  await tour.dialogs('Add…')
+  await tour.tabs('Contradictions', 'Packs')
+  await tour.dialogs('New context pack', 'New restart pack')
+  await tour.tabs('Gate', 'Audit log')
+})
+
+test('what lies under More', async ({ page, home, model }) => {
+  const tour = tourOf(page, 'more')
+  await saveAFact(page, model)
+  await home.call('agents.create', { name: 'Moss' })
+  await tour.go('More')
+  await tour.go('Councils')
+  await tour.look('Councils')
+  await tour.dialogs('Ask a council', 'Review a plan')
+  model.always('Quince, for the scent.')
+  const members = [{ agent: 'Fern' }, { agent: 'Moss' }]
+  await home.call('councils.ask', { question: 'Quince or apple?', members, wait: true })
+  await button(page, /Quince or apple/).click()
+  await tour.look('A council')
+  await tour.go('Sensorium')
+  await tour.tabs('Now', 'Chronology', 'Sources')
+  await tour.dialogs('Add a source')
+  await tour.tabs('Rules')
+  await tour.dialogs('New rule')
+  await tour.tabs('Felt state', 'Replay')
+  await tour.go('Usage')
+  await tour.tabs('By day', 'By turn', 'Daily caps')
+  await tour.dialogs('Set caps')
+
+  await tour.go('More')
+  await expect(button(sidebar(page), /^(Councils|Sensorium|Usage)$/)).toHaveText(['Usage'])
+})
+
+test('settings', async ({ page, home }) => {
+  const tour = tourOf(page, 'settings')
+  await home.call('agents.create', { name: 'Moss' })
+  await tour.go('Settings')
+  await tour.tabs('General', 'People')
+  await tour.dialogs('Add someone')
+  await tour.tabs('Models')
+  await tour.dialogs('Add a model')
+  await tour.menu('More for Small', 'Edit')
+  await tour.tabs('Agents')
+  await tour.dialogs('Rename', 'Archive')
+  await tour.tabs('Memory', 'Permissions', 'Activity', 'Pools')
+  await tour.dialogs('New pool')
+  await tour.tabs('Access', 'Folders')
+  await tour.dialogs('Add a folder')
+  await tour.tabs('Skills')
+  await tour.dialogs('Write a skill', 'Add from a folder or ZIP')
+  await tour.tabs('Recall', 'Import and export')
+  await tour.dialogs('Import…')
+  await tour.tabs('Backups')
+  await tour.dialogs('Set up', 'Back up now', 'Restore')
+  await tour.tabs('Health')
+})
+
+test('an agent is renamed, archived and brought back', async ({ page, home }) => {
+  const tour = tourOf(page, 'agent')
+  const dialog = page.getByRole('dialog')
+  const listed = button(sidebar(page), /^New conversation with/)
+  await home.call('agents.create', { name: 'Moss' })
+  await tour.go('Settings')
+  await tour.tab('Agents')
+  await page.getByLabel('Agent', { exact: true }).selectOption('Moss')
+
+  await button(page, 'Rename').click()
+  await dialog.getByLabel('Name').fill('Ivy')
+  await page.keyboard.press('Enter')
+  await expect(listed).toHaveText([/Fern/, /Ivy/])
+  await button(page, 'Archive').click()
+  await button(dialog, 'Archive').click()
+  await expect(listed).toHaveText([/Fern/])
+  await expect(button(page, 'Bring back')).toBeInViewport()
+  await tour.look('Archived')
+  await button(page, 'Bring back').click()
+  await expect(listed).toHaveText([/Fern/, /Ivy/])
+})
+
+test('a family of four', async ({ page, home, model }) => {
+  const tour = tourOf(page, 'family')
+  const switchTo = async (name: string) => {
+    await button(page, /: switch person or lock$/).click()
+    await page.getByRole('menuitem', { name: `Switch to ${name}` }).click()
+  }
+  await saveAFact(page, model)
+  await home.call('people.add', { name: 'Ben', role: 'adult', passcode: 'sesame' })
+  await home.call('people.add', { name: 'Kim', role: 'child' })
+  await home.call('people.add', { name: 'Gus', role: 'guest' })
+  await home.call('householdAgents.create', { name: 'Hearth', forGuests: true })
+  const { token } = await home.call('people.signIn', { name: 'Kim' })
+  await httpCalls(home.url, token).call('agents.create', { name: 'Pip' })
+  await home.call('shares.create', { kind: 'note', id: home.note('core/food.md'), to: 'everyone' })
+
+  await tour.menu('This conversation', 'Share')
+  await tour.go('Shared')
+  await tour.look('Shared')
+  await tour.go('Settings')
+  await tour.tabs('Access', 'People')
+  await tour.menu('More for Kim', 'Set passcode', 'Remove')
+  await button(page.getByRole('group', { name: 'Kim' }), 'Rules').click()
+  await tour.look('Rules')
+  await tour.tabs('Tools', 'Hours', 'Budget', 'Grants', 'Conversations')
+  await page.keyboard.press('Escape')
+
+  await switchTo('Kim')
+  await expect(button(sidebar(page), 'New conversation with Pip')).toBeVisible()
+  await tour.look('Child')
+  await tour.go('Settings')
+  await tour.tabs('People', 'Agents', 'Permissions')
+
+  await switchTo('Gus')
+  await expect(button(page, /^Gus: switch/)).toBeVisible()
+  await tour.look('Guest')
+  await tour.go('Settings')
+  await tour.tabs('People')
+  await button(page, /^Gus: switch/).click()
+  await page.getByRole('menuitem', { name: 'End my visit' }).click()
+  await expect(button(page, 'Leave and erase')).toBeVisible()
+  await tour.look('Farewell')
+  await button(page, 'Leave and erase').click()
+  await expect(page.getByRole('heading', { name: 'Who is here?' })).toBeVisible()
+  await tour.look('Picker')
+  await button(page, /^Ben/).click()
+  await page.getByLabel('Passcode', { exact: true }).fill('sesame')
+  await tour.look('Passcode')
+  await page.keyboard.press('Enter')
+  await expect(button(page, /^Ben: switch/)).toBeVisible()
+  await tour.go('Shared')
+  await tour.look('Received')
+})

@@ -1,0 +1,153 @@
+import { type ReactNode, useState } from 'react'
+import { type Agent, limits } from '../../../main/contract/index.ts'
+import { call } from '../../client/runtime.ts'
+import { openNote, usePlace } from '../../shell/navigation.ts'
+import { Button } from '../../ui/button.tsx'
+import { CopyButton } from '../../ui/copy-button.tsx'
+import { ActionDialog } from '../../ui/dialog.tsx'
+import { TextField } from '../../ui/fields.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { Section } from '../../ui/section.tsx'
+import { updateAgent } from './update-agent.ts'
+
+interface DialogProps {
+  agent: Agent
+  onClose: () => void
+}
+
+export function AgentIdentity({ agent }: { agent: Agent }): ReactNode {
+  const [renaming, setRenaming] = useState(false)
+
+  return (
+    <div className="card divided">
+      <Line title="Name" hint={agent.name}>
+        {!agent.household && <Button onClick={() => setRenaming(true)}>Rename</Button>}
+      </Line>
+      <Line title="Voice" hint={`The note that says who ${agent.name} is and how it speaks.`}>
+        <Button onClick={() => openNote(agent.voice)}>Open the voice note</Button>
+      </Line>
+      {renaming && <RenameDialog agent={agent} onClose={() => setRenaming(false)} />}
+    </div>
+  )
+}
+
+export function AgentKeeping({ agent }: { agent: Agent }): ReactNode {
+  const [dialog, setDialog] = useState<'key' | 'archive'>()
+  const close = () => setDialog(undefined)
+
+  return (
+    <Section title="Upkeep">
+      <div className="card divided">
+        <Line title="Workspace" hint={agent.workspace}>
+          <CopyButton label="Copy the workspace’s path" text={() => agent.workspace} />
+        </Line>
+        <Line
+          title="Key"
+          hint={
+            <>
+              <code>{agent.badge}</code> signs its changes to memory.
+            </>
+          }
+        >
+          <Button onClick={() => setDialog('key')}>Replace key</Button>
+        </Line>
+        {!agent.archived && (
+          <Line title="No longer needed?" hint="It leaves the sidebar, and nothing is lost.">
+            <Button onClick={() => setDialog('archive')}>Archive</Button>
+          </Line>
+        )}
+      </div>
+      {dialog === 'key' && <KeyDialog agent={agent} onClose={close} />}
+      {dialog === 'archive' && <ArchiveDialog agent={agent} onClose={close} />}
+    </Section>
+  )
+}
+
+export function ArchivedNotice({ agent }: { agent: Agent }): ReactNode {
+  const bringBack = (
+    <Button small onClick={() => updateAgent(agent, { archived: false })}>
+      Bring back
+    </Button>
+  )
+
+  return (
+    agent.archived && (
+      <div ref={bringIntoView}>
+        <Notice tone="plain" actions={bringBack}>
+          <p>{agent.name} is archived. Its memory and conversations are kept.</p>
+        </Notice>
+      </div>
+    )
+  )
+}
+
+/** Archive is at the foot of the page, and its notice at the head. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'center' })
+}
+
+function Line(props: { title: string; hint: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="row">
+      <div className="grow">
+        <strong>{props.title}</strong>
+        <p className="hint">{props.hint}</p>
+      </div>
+      {props.children}
+    </div>
+  )
+}
+
+function RenameDialog({ agent, onClose }: DialogProps): ReactNode {
+  const [name, setName] = useState(agent.name)
+  const rename = () => call('agents.rename', { agent: agent.name, name })
+
+  return (
+    <ActionDialog title={`Rename ${agent.name}`} verb="Rename" action={rename} onClose={onClose}>
+      <TextField
+        label="Name"
+        hint="It keeps its memory and conversations. What it did before stays under the old name."
+        required
+        autoFocus
+        maxLength={limits.nameCharacters}
+        value={name}
+        onText={setName}
+      />
+    </ActionDialog>
+  )
+}
+
+function KeyDialog({ agent, onClose }: DialogProps): ReactNode {
+  return (
+    <ActionDialog
+      title={`Replace ${agent.name}’s key?`}
+      verb="Replace key"
+      action={() => call('keys.replace', { agent: agent.name })}
+      onClose={onClose}
+    >
+      <p>Do this if the key is damaged or has leaked. What the old key signed still verifies.</p>
+    </ActionDialog>
+  )
+}
+
+function ArchiveDialog({ agent, onClose }: DialogProps): ReactNode {
+  async function archive(): Promise<void> {
+    await call('agents.update', { agent: agent.name, archived: true })
+    usePlace.setState({ agent: null, conversationId: null })
+  }
+
+  return (
+    <ActionDialog
+      title={`Archive ${agent.name}?`}
+      verb="Archive"
+      action={archive}
+      onClose={onClose}
+    >
+      <p>
+        {agent.name} leaves the sidebar and stops working, and its scheduled tasks are paused. Your
+        reminders still come.
+      </p>
+      <p>Its memory and conversations are kept, and you can bring it back here at any time.</p>
+    </ActionDialog>
+  )
+}
