@@ -2,8 +2,12 @@ import { globSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import manifest from './package.json' with { type: 'json' }
 
 const inProject = (path: string) => resolve(import.meta.dirname, path)
+
+/** The notices of the packages that a bundle holds copies of. */
+const license = { fileName: 'licenses.md' }
 
 /** Every command loads these, and one file loads several times faster than their hundreds. */
 const bundled = [
@@ -41,8 +45,9 @@ export default defineConfig({
     build: {
       // The commands run on plain Node, which may be older than Electron's.
       target: 'node22.14',
+      license,
       // An optional dependency is bundled unless it is named, and would lose its native files.
-      externalizeDeps: { exclude: bundled, include: ['onnxruntime-node'] },
+      externalizeDeps: { exclude: bundled, include: Object.keys(manifest.optionalDependencies) },
       rolldownOptions: {
         input: {
           desktop: inProject('main/hosts/desktop/main.ts'),
@@ -71,6 +76,7 @@ export default defineConfig({
     plugins: [react()],
     build: {
       minify: true,
+      license,
       // The page comes from this machine's disk, not over a network.
       chunkSizeWarningLimit: 2000,
       // The content security policy admits no font as a data: address.

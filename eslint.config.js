@@ -8,7 +8,7 @@ const source = ['main/**/*.ts', 'preload/**/*.ts', 'renderer/**/*.{ts,tsx}']
 const tests = ['**/*.test.{ts,tsx}']
 
 export default defineConfig(
-  { ignores: ['out', 'test-results', 'playwright-report'] },
+  { ignores: ['out', 'dist', 'test-results', 'playwright-report'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

@@ -2,6 +2,7 @@
 import { launch } from './launcher/launch.js'
 import { build, installIfNeeded } from './launcher/prepare.js'
 import { endWithNpm, runNode, runTool } from './launcher/processes.js'
+import { packageApp } from './tasks/package.js'
 import { start } from './tasks/start.js'
 import { test, testLong } from './tasks/test.js'
 
@@ -17,6 +18,7 @@ const tasks = {
   build,
   'test:long': testLong,
   'test:real': afterBuild((args) => runTool('vitest', ['run', '--project', 'real', ...args])),
+  package: afterBuild(packageApp),
   bench: afterBuild((args) => runNode(['bench/run.js', ...args])),
 }
 

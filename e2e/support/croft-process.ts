@@ -48,15 +48,24 @@ export interface Croft {
   dispose(): Promise<void>
 }
 
-export function createCroft(): Croft {
+const inCheckout = [process.execPath, join(projectRoot, 'scripts/croft.js')]
+
+/** `command` and `settings` are for a copy other than this checkout. */
+export function createCroft(command = inCheckout, settings: Environment = {}): Croft {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'croft-test-')))
   const home = join(folder, 'home')
-  const env = { ...process.env, CROFT_HOME: home, CROFT_KEYCHAIN: 'off', CROFT_TOKEN: undefined }
+  const env = {
+    ...process.env,
+    ...settings,
+    CROFT_HOME: home,
+    CROFT_KEYCHAIN: 'off',
+    CROFT_TOKEN: undefined,
+  }
   const started: Running[] = []
 
   function start(args: string[], more?: Environment): Running {
-    const bin = join(projectRoot, 'scripts/croft.js')
-    const child = spawn(process.execPath, [bin, ...args], { cwd: folder, env: { ...env, ...more } })
+    const [program = '', ...line] = [...command, ...args]
+    const child = spawn(program, line, { cwd: folder, env: { ...env, ...more } })
     started.push(watch(child))
     return started.at(-1)!
   }

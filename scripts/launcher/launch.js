@@ -4,7 +4,7 @@ import { basename } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { agentsOwnCroft, findNode, isNewEnough } from './nodes.js'
 import { dieWithLauncher, runTied } from './processes.js'
-import { inProject, say } from './project.js'
+import { inNotes, inProject, say } from './project.js'
 
 /** Runs the task on a Node that Croft supports: this one, or else another that runs this script again. */
 export async function launch(task) {
@@ -30,6 +30,6 @@ async function runOnNewerNode() {
 export async function runCommandLine(args) {
   const entry = inProject('out/main/cli.js')
   process.argv = [process.execPath, entry, ...args]
-  module.enableCompileCache(inProject('node_modules/.cache/croft/compiled'))
+  module.enableCompileCache(inNotes('compiled'))
   await import(pathToFileURL(entry).href)
 }

@@ -1,15 +1,14 @@
 import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { findOnPath, run, runNpm, toStderr } from './processes.js'
-import { inProject, say } from './project.js'
+import { cacheFolder, inNotes, say } from './project.js'
 import { inTurn } from './take-turns.js'
 
 const isWindows = process.platform === 'win32'
 
-/** Kept in the checkout too, so that a run with another HOME or a bare PATH fetches nothing. */
-const choiceFile = inProject('node_modules/.cache/croft/node')
+/** A checkout keeps it, so that a run with another HOME or a bare PATH fetches nothing. */
+const choiceFile = () => inNotes('node')
 
 /** In order of preference. The npm package is a third party's wrapper, hence last. */
 const sources = [
@@ -73,28 +72,20 @@ export function rememberThisNode() {
 }
 
 function chosenNode() {
-  const path = fs.existsSync(choiceFile) ? fs.readFileSync(choiceFile, 'utf8') : undefined
+  const path = fs.existsSync(choiceFile()) ? fs.readFileSync(choiceFile(), 'utf8') : undefined
   return path && fs.existsSync(path) ? path : undefined
 }
 
 function remember(node) {
-  const staged = `${choiceFile}.${process.pid}`
+  const staged = `${choiceFile()}.${process.pid}`
   try {
-    fs.mkdirSync(dirname(choiceFile), { recursive: true })
+    fs.mkdirSync(dirname(choiceFile()), { recursive: true })
     fs.writeFileSync(staged, node)
-    fs.renameSync(staged, choiceFile)
+    fs.renameSync(staged, choiceFile())
   } catch (error) {
     // The note only saves time, and a checkout may be read-only or in the middle of an install.
     if (!['EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'ENOENT'].includes(error.code)) throw error
   }
-}
-
-function cacheFolder() {
-  const usual = {
-    darwin: join(homedir(), 'Library/Caches'),
-    win32: process.env.LOCALAPPDATA,
-  }[process.platform]
-  return join(process.env.XDG_CACHE_HOME || usual || join(homedir(), '.cache'), 'croft')
 }
 
 function cachedNode(cache) {

@@ -10,7 +10,7 @@ import {
 import { dirname, join } from 'node:path'
 import { rememberThisNode } from './nodes.js'
 import { runNpm, runTool, toStderr } from './processes.js'
-import { inProject, projectRoot, say } from './project.js'
+import { inProject, isCheckout, projectRoot, say } from './project.js'
 import { inTurn } from './take-turns.js'
 
 const claims = inProject('out/.claims')
@@ -24,6 +24,8 @@ const buildFiles = ['electron.vite.config.ts', 'package.json', 'package-lock.jso
 let hasRunScripts = false
 
 export async function installIfNeeded({ development = true } = {}) {
+  if (!isCheckout) return
+
   if (!isInstalled(development)) await inTurn(claims, () => isInstalled(development) || install())
   rememberThisNode()
 }
@@ -53,17 +55,23 @@ export function buildForTests() {
 }
 
 async function buildUnless(isBuilt) {
+  if (!isCheckout) return demandBuild()
   if (isBuilt()) return
 
   await installIfNeeded()
   await inTurn(claims, () => isBuilt() || compile())
 }
 
+function demandBuild() {
+  if (existsSync(inProject('out/main/cli.js'))) return
+
+  throw new Error(
+    'This copy was never built, because npm packed it with its scripts off. Install it from git without --ignore-scripts, or from a tarball that plain npm pack made.',
+  )
+}
+
 /** npm writes its own record of node_modules last, so an install that was cut short has none. */
 function isInstalled(development) {
-  // A package that npm installed has no lock, and npm has seen to its dependencies.
-  if (!existsSync(inProject('package-lock.json'))) return true
-
   const record = inProject('node_modules/.package-lock.json')
   if (!existsSync(record)) return false
 
@@ -75,7 +83,8 @@ function isInstalled(development) {
 
 async function install() {
   say('Installing dependencies with npm.')
-  if ((await runNpm(['ci', '--include=dev', '--ignore-scripts'])) === 0) return runInstallScripts()
+  const status = await runNpm(['ci', '--include=dev', '--include=optional', '--ignore-scripts'])
+  if (status === 0) return runInstallScripts()
 
   rmSync(inProject('node_modules/.package-lock.json'), { force: true })
   throw new Error('The dependencies could not be installed. npm gave the cause above.')
@@ -112,7 +121,7 @@ function localHeaders() {
 }
 
 /** node-pty starts every program on macOS through this one, and ships it without the execute bit. */
-function letSpawnHelperRun() {
+export function letSpawnHelperRun() {
   const helper = inProject(`node_modules/node-pty/prebuilds/darwin-${process.arch}/spawn-helper`)
   if (existsSync(helper)) chmodSync(helper, 0o755)
 }

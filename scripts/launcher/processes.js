@@ -7,6 +7,8 @@ import { inProject, projectRoot } from './project.js'
 
 const stripTypes = '--experimental-strip-types'
 const passedOnSignals = ['SIGINT', 'SIGTERM', 'SIGHUP']
+/** Options of the npm that started us, as in `npm pack --dry-run`, which would spoil an install of ours. */
+const notPassedOn = /^npm_config_(global|location|dry_run|package_lock|allow_scripts)$/i
 
 /** For a child whose every word belongs on stderr. */
 export const toStderr = ['ignore', 2, 2]
@@ -94,7 +96,9 @@ export function runNpm(args, cwd = projectRoot, env = {}) {
     join(beside, 'node_modules/npm/bin/npm-cli.js'),
   ].find((path) => path?.endsWith('npm-cli.js') && existsSync(path))
 
-  const options = { cwd, stdio: toStderr, env: { ...process.env, ...env } }
+  const spoilers = Object.keys(process.env).filter((name) => notPassedOn.test(name))
+  const unset = Object.fromEntries(spoilers.map((name) => [name, undefined]))
+  const options = { cwd, stdio: toStderr, env: { ...process.env, ...unset, ...env } }
   return script ? runNode([script, ...args], options) : run('npm', args, options)
 }
 

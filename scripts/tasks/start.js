@@ -2,7 +2,7 @@ import { downloadElectron, electronFlags, findElectron, hasDisplay } from '../la
 import { runCommandLine } from '../launcher/launch.js'
 import { buildIfChanged } from '../launcher/prepare.js'
 import { runTied } from '../launcher/processes.js'
-import { projectRoot, say } from '../launcher/project.js'
+import { isCheckout, projectRoot, say } from '../launcher/project.js'
 
 /**
  * Opens the window, or else the same app in a browser. With --hidden, as at login, it opens neither.
@@ -16,6 +16,7 @@ export async function start(args) {
     say(`${cause}, so Croft runs in your browser instead.`)
     return runCommandLine(['serve', ...args.map((arg) => (arg === '--hidden' ? '--no-open' : arg))])
   }
+  if (!isCheckout) return inBrowser('The npm package has no window')
   if (!hasDisplay()) return inBrowser('There is no display for a window')
 
   if (!findElectron()) say('Downloading Electron.')

@@ -13,19 +13,27 @@ const isElectron = 'electron' in process.versions
 export const asNode: Record<string, string> = isElectron ? { ELECTRON_RUN_AS_NODE: '1' } : {}
 
 /** What has to be let in for `process.execPath` to run. */
-export const ownNode = isElectron ? dirname(process.execPath) : process.execPath
+export const ownNode = isElectron ? appFolderOf(process.execPath) : process.execPath
 
-/** The files that `croft` is made of. The rest of a checkout is the person's. */
+/** Electron loads libraries from beside itself, and on macOS from all over its bundle. */
+export function appFolderOf(electron: string): string {
+  return /^.*\.app(?=\/Contents\/MacOS\/)/.exec(electron)?.[0] ?? dirname(electron)
+}
+
+/** The files that `croft` is made of. */
 export function ownFiles(): string[] {
-  const parts = [
-    'package.json',
-    'scripts',
-    'out',
-    'node_modules',
-    ...(isFromSources ? ['main'] : []),
-  ]
-  const archive = /^.*\.asar(?=\/|$)/.exec(checkout)?.[0]
-  return [ownNode, ...(archive ? [archive] : parts.map((part) => join(checkout, part)))]
+  return [ownNode, ...filesOfCopy(checkout), ...(isFromSources ? [join(checkout, 'main')] : [])]
+}
+
+/** What a built copy of Croft at `root` runs from. The rest of a checkout is the person's. */
+export function filesOfCopy(root: string): string[] {
+  if (root.endsWith('.asar')) return [root, `${root}.unpacked`]
+
+  // npm puts the dependencies of an installed package beside it, or further up.
+  const packages = /^.*?\/node_modules(?=\/)/.exec(root)?.[0]
+  if (packages) return [packages]
+
+  return ['package.json', 'scripts', 'out', 'node_modules'].map((part) => join(root, part))
 }
 
 /** The folder of this Node, as one more on a PATH: it may need the libraries beside it. */

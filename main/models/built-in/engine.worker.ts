@@ -1,5 +1,5 @@
 // Runs as a process of its own: see engine-process.ts. Only from here is inference/ loaded.
-import { messageOf } from '../../base/failures.ts'
+import { messageOf, systemCode } from '../../base/failures.ts'
 import { CroftError, type Envelope } from '../../contract/index.ts'
 import type { Channel, FromEngine, JobMessage, ToEngine, Working } from './engine-protocol.ts'
 import type { LoadedModel } from './inference/index.ts'
@@ -34,8 +34,24 @@ function batchingDeltas() {
   return { say, flush }
 }
 
+/** node-llama-cpp is an optional dependency, which npm drops if its install script fails. */
+async function loadInference() {
+  try {
+    return await import('./inference/index.ts')
+  } catch (error) {
+    if (systemCode(error) !== 'ERR_MODULE_NOT_FOUND') throw error
+    throw new CroftError(
+      'model_crashed',
+      'The built-in engine, node-llama-cpp, is not installed.',
+      {
+        remedy: "Install Croft again with npm's optional packages, or connect a model server.",
+      },
+    )
+  }
+}
+
 async function carryOut(message: JobMessage, working: Working): Promise<unknown> {
-  const inference = await import('./inference/index.ts')
+  const inference = await loadInference()
   if (message.job === 'device') return inference.findDevice()
   if (message.job === 'reply') return loaded?.reply(message.order, working)
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import type * as Runtime from 'onnxruntime-node'
-import { messageOf } from '../../../base/failures.ts'
+import { messageOf, systemCode } from '../../../base/failures.ts'
 import { excerpt } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
 import { damaged, files, verify } from '../model-folder.ts'
@@ -21,8 +21,11 @@ export async function loadRuntime(): Promise<typeof Runtime> {
     const where = `${process.platform} ${process.arch}`
     const why = excerpt(messageOf(error).replace(/\nRequire stack:.*/s, ''), 200).replace(/\.$/, '')
     const message = `onnxruntime-node, which runs the small models, does not load on ${where}: ${why}.`
+    // Its install script downloads CUDA libraries, and npm drops the package if that fails.
+    const isMissing = systemCode(error) === 'ERR_MODULE_NOT_FOUND'
+    const reinstall = isMissing ? 'install Croft again with ONNXRUNTIME_NODE_INSTALL=skip, or ' : ''
     throw new CroftError('model_crashed', message, {
-      remedy: 'Search goes on by keywords. To search by meaning, choose an embedding server.',
+      remedy: `Search goes on by keywords. To search by meaning, ${reinstall}choose an embedding server.`,
     })
   }
 }

@@ -12,8 +12,10 @@ let started: Promise<void> | undefined
 async function load(grammar: string): Promise<TreeSitter.Parser> {
   const require = createRequire(import.meta.url)
   const { Parser, Language } = require(library) as typeof TreeSitter
-  await (started ??= Parser.init())
-  const file = require.resolve(`${library}/wasm/tree-sitter-${grammar}.wasm`)
+  // By itself it would read from a URL, which Electron does not find in the app's archive.
+  const locateFile = (name: string) => require.resolve(`${library}/wasm/${name}`)
+  await (started ??= Parser.init({ locateFile }))
+  const file = locateFile(`tree-sitter-${grammar}.wasm`)
   return new Parser().setLanguage(await Language.load(file))
 }
 

@@ -1,5 +1,6 @@
-import { closeSync, constants, openSync, readSync } from 'node:fs'
+import { chmodSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs'
 import { StringDecoder } from 'node:string_decoder'
+import { fileURLToPath } from 'node:url'
 import type { IPty } from 'node-pty'
 import { messageOf, systemCode } from '../../../../base/failures.ts'
 import { CroftError, type Launch } from '../../../../contract/index.ts'
@@ -85,13 +86,28 @@ async function loadPty() {
   }
 
   try {
+    if (process.platform === 'darwin') letSpawnHelperRun()
     return await import('node-pty')
   } catch (cause) {
     const message = `The terminal needs node-pty, which cannot be loaded: ${messageOf(cause).split('\n')[0]}.`
     throw new CroftError('command_failed', message, {
-      remedy: `Install Python, make and a C++ compiler, then run npm run build in Croft's folder.`,
+      remedy:
+        'Install Python, make and a C++ compiler. Then run npm run build in a clone, or else install Croft again without --ignore-scripts.',
     })
   }
+}
+
+/**
+ * node-pty starts every program on macOS through this one, and npm installs it without the execute
+ * bit. In the desktop app it has the bit, which the archive's index would not show.
+ */
+function letSpawnHelperRun(): void {
+  const path = `../prebuilds/darwin-${process.arch}/spawn-helper`
+  const helper = fileURLToPath(new URL(path, import.meta.resolve('node-pty')))
+  if (helper.includes('.asar/')) return
+
+  const mode = statSync(helper, { throwIfNoEntry: false })?.mode
+  if (mode !== undefined && (mode & constants.S_IXUSR) === 0) chmodSync(helper, 0o755)
 }
 
 function drain(terminal: number, take: (bytes: Buffer) => void): void {
