@@ -25,7 +25,6 @@ const toolListing = z.object({
   description: z.string(),
   inputSchema: z.record(z.string(), z.unknown()),
 })
-export type ToolListing = z.infer<typeof toolListing>
 
 export const actionMethods = {
   'actions.list': {

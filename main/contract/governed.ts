@@ -42,7 +42,6 @@ const entrySource = z.object({
 export type EntrySource = z.infer<typeof entrySource>
 
 const entryStatus = z.enum(['in_force', 'superseded', 'retired'])
-export type EntryStatus = z.infer<typeof entryStatus>
 
 const governedEntry = citedEntry.extend({
   scope: governedScope,

@@ -56,7 +56,6 @@ const historyEntry = z.object({
 export type HistoryEntry = z.infer<typeof historyEntry>
 
 const searchHit = noteSummary.extend(searchFinding.shape)
-export type SearchHit = z.infer<typeof searchHit>
 
 const vaultSummary = z.object({
   name: vault,

@@ -3,7 +3,6 @@ import { failure } from './errors.ts'
 import { type Method, nothing } from './method.ts'
 
 export const searchMode = z.enum(['keyword', 'hybrid'])
-export type SearchMode = z.infer<typeof searchMode>
 
 export const searchInput = z.object({
   query: z.string(),

@@ -19,14 +19,7 @@ import type { SecretStore } from './servers/keys/secret-store.ts'
 import { defaultTimeouts, type Timeouts } from './timeouts.ts'
 import { createWindows, type Windows } from './windows.ts'
 
-export type {
-  Embedder,
-  Encoders,
-  Entailer,
-  Inference,
-  Reranker,
-  Statements,
-} from './encoders/encoders.ts'
+export type { Embedder, Encoders, Inference, Statements } from './encoders/encoders.ts'
 export { costsNothing, nearPlaceOf, runsLocally } from './locality.ts'
 export { noModel } from './providers.ts'
 export * from './requests.ts'

@@ -15,6 +15,8 @@ const checks = {
   TypeScript: () => runTool('tsc', [], { from: 'typescript-native' }),
   'dependency-cruiser': () =>
     runTool('depcruise', ['main', 'preload', 'renderer'], { from: 'dependency-cruiser' }),
+  // Its faster parser reserves gigabytes of memory, which a small machine may refuse.
+  knip: () => runTool('knip', ['--no-progress'], { env: { KNIP_DISABLE_RAW_TRANSFER: '1' } }),
 }
 
 const runners = {

@@ -17,4 +17,4 @@ export {
 } from './tokens.ts'
 export { createCutDetector, type CutDetector } from './truncation.ts'
 export { applyView, isBulky, readInView, wholeView } from './view.ts'
-export { screenedLines, withoutForgotten } from './withholding.ts'
+export { withoutForgotten } from './withholding.ts'

@@ -15,7 +15,6 @@ import { createBodyTool } from './tools/body.ts'
 export { todoKindOf } from './felt/energy.ts'
 export { thisMachine } from './machine/index.ts'
 export type { Machine } from './machine/machine.ts'
-export type { NewNotice } from './authority/notices.ts'
 export type { OpenPort } from './needs.ts'
 
 export interface Sensorium extends Lifecycle {

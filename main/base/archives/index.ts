@@ -1,3 +1,3 @@
-export { type Choices, folderEntries, type LeaveOut, type PlannedFolder } from './folder-entries.ts'
+export { type Choices, folderEntries, type PlannedFolder } from './folder-entries.ts'
 export { joined, type ReadEntry, readTar } from './tar-reading.ts'
 export { type Entry, entryOf, jsonEntry, tarOf } from './tar-writing.ts'

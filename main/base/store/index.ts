@@ -1,5 +1,5 @@
 export { createEvents, type Events } from './events.ts'
-export { type HomeLock, tryLockHome } from './lock.ts'
+export { tryLockHome } from './lock.ts'
 export { openStore } from './open.ts'
 export { copyDatabase, currentFormat, faultOfDatabase, snapshotsOf } from './snapshots.ts'
 export { openReader, type Reader, type Store } from './store.ts'

@@ -31,8 +31,6 @@ export {
   type FileRules,
 } from './validators/invariant/file-rules.ts'
 
-export type Integrity = ReturnType<typeof createIntegrity>
-
 /** What people have decided, and the gate that keeps agents to it. */
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
 export function createIntegrity(needs: IntegrityNeeds) {

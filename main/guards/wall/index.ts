@@ -24,7 +24,6 @@ import type { Program, Wall } from './wall.ts'
 import { createYard, type Yard } from './yard.ts'
 
 export { findIn, findUnplanted, runErrand } from './programs.ts'
-export { parseHost } from './addresses.ts'
 export { type Answer, endpointOf, exchange, type Reach, type Request } from './exchange.ts'
 export { asNode, ownNode } from './own-program.ts'
 export type { Program, Wall } from './wall.ts'

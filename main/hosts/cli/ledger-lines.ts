@@ -10,7 +10,7 @@ import {
   type Ledger,
   type SkipReason,
 } from '../../contract/index.ts'
-import { oneLine, printLine } from './terminal.ts'
+import { oneLine } from './terminal.ts'
 
 const statusWidth = Math.max(...claimStatus.options.map((status) => status.length))
 const underText = ' '.repeat(statusWidth + 4)
@@ -24,10 +24,6 @@ const skipCauses: Record<SkipReason, string> = {
   unapproved: 'it waits for your yes',
   not_executed: 'the run did not execute this',
   tree_changed: 'the files changed meanwhile',
-}
-
-export function printLedger(ledger: Ledger): void {
-  printLine(ledgerLines(ledger).join('\n'))
 }
 
 /** Empty where nothing is claimed and nothing went wrong. */

@@ -45,14 +45,7 @@ export { type BulkChange, type BulkRefusal, createSpellings } from './bulk-write
 export { revisionOf } from './commit-steps.ts'
 export { parseNote, withFields, withQuotedDescription } from './frontmatter.ts'
 export type { EntryRow } from './governed/entry-index.ts'
-export {
-  endedNote,
-  entryIdOf,
-  entryLabels,
-  type EntryDraft,
-  entryNote,
-  newEntryPath,
-} from './governed/entry-notes.ts'
+export { endedNote, entryIdOf, entryNote, newEntryPath } from './governed/entry-notes.ts'
 export type { WriteMethod } from './note-edits.ts'
 export { faultOfName, faultOfPath, fileNameFor, noteId, parseNoteId } from './note-ids.ts'
 export { householdLinkOf } from './readers.ts'

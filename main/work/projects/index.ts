@@ -10,7 +10,7 @@ import type { TreeJobs } from './project-tree.worker.ts'
 import type { Projects } from './projects.ts'
 import { createRegistry } from './registry.ts'
 
-export type { Projects, Tree } from './projects.ts'
+export type { Projects } from './projects.ts'
 
 /** The worker remembers the files' hashes for as long as it lives. */
 const workerIdleMs = 10 * 60_000

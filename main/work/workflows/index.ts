@@ -1,5 +1,5 @@
 export type { Contracts } from './contracts.ts'
-export type { Author, Config, CustomStep, Rights, Step, Workflow } from './definition.ts'
+export type { Author, Config, Rights, Step } from './definition.ts'
 export { controlTypes, leafTypes } from './definition.ts'
 export { createLeaves } from './leaves/index.ts'
 export { createLibrary } from './library/index.ts'

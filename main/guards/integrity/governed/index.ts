@@ -11,7 +11,7 @@ import { createGovernedMethods, type GovernedHandlers } from './methods.ts'
 import { findEntry } from './places.ts'
 import { createProposals, type Propose } from './proposals.ts'
 
-export type { NewEntry, Revision } from './changes.ts'
+export type { NewEntry } from './changes.ts'
 export { entriesOf, type RenderedEntries, renderEntries } from './prompt-text.ts'
 export type { Wish } from './proposals.ts'
 
