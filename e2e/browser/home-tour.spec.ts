@@ -119,7 +119,10 @@ test('what lies under More', async ({ page, home, model }) => {
   await tour.tabs('Felt state', 'Replay')
   await tour.go('Usage')
   await tour.tabs('By day', 'By turn', 'Daily caps')
-  await tour.dialogs('Set caps')
+  await button(page, /^Set caps/)
+    .first()
+    .click()
+  await tour.lookAndClose('Set caps')
 
   await tour.go('More')
   await expect(button(sidebar(page), /^(Councils|Sensorium|Usage)$/)).toHaveText(['Usage'])

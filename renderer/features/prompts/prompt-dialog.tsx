@@ -15,7 +15,7 @@ const kindTitles: Record<PromptPart['kind'], string> = {
   pointers: 'Pointers to other notes',
   decided: 'Facts, rejected ideas and rules',
   guidance: 'Rules for its tools',
-  facts: 'Facts',
+  facts: 'Who, where and when',
   recalled: 'Recalled',
   tool: 'Tools',
   conversation: 'Conversation',
