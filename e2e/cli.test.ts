@@ -200,6 +200,11 @@ describe('through a running Croft', () => {
       folders: ['recipes'],
     })
     expect(await stdoutOf(['vaults', 'audit', 'reed'])).toMatch(/^(\d+) of \1 commits? verified/)
+
+    await stdoutOf(['agents', 'rename', 'Reed', 'Rush'])
+    await stdoutOf(['agents', 'update', 'Rush', '--archived', 'on'])
+    expect(await jsonOf(['agents', 'show', 'reed'])).toMatchObject({ name: 'Rush', archived: true })
+    await stdoutOf(['agents', 'update', 'Rush', '--archived', 'off'])
   })
 
   test('an outside edit is accepted from the inbox', async () => {

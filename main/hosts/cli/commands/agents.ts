@@ -129,10 +129,10 @@ export const agents = group('agents', 'List, make and change agents', [
     show: showAgent,
   }),
   readable({
-    usage: 'rename <agent> <name>',
+    usage: 'rename <name> <to>',
     summary: 'Give an agent a new name',
-    run: (call, { agent, name }: { agent: string; name: string }) =>
-      call('agents.rename', { agent, name }),
+    run: (call, { name, to }: { name: string; to: string }) =>
+      call('agents.rename', { agent: name, name: to }),
     show: showAgent,
   }),
   prompt,
