@@ -12,6 +12,7 @@ export const longTests = [
 /** The screens of single features. What lies behind each is tested in `npm test`. */
 export const longBrowserTests = [
   'backups',
+  'changes-pasted',
   'children',
   'contradictions',
   'councils',

@@ -56,6 +56,9 @@ interface Place {
   /** What the Work screen shows. With none of them, it lists everything. */
   subject: Subject | null
   runId: string | null
+  changeId: string | null
+  /** The tab that a project's page opens on. */
+  projectTab: 'overview' | 'changes'
   starter: Starter | null
   /** Null stands for the list of councils. */
   councilId: string | null
@@ -75,6 +78,8 @@ const start: Place = {
   noteId: null,
   subject: null,
   runId: null,
+  changeId: null,
+  projectTab: 'overview',
   starter: null,
   councilId: null,
   section: 'general',
@@ -135,12 +140,30 @@ export function openNote(noteId: string, heading?: string): void {
   usePlace.setState({ screen: 'memory', noteId })
 }
 
-export function openSubject(subject: Subject | null): void {
-  usePlace.setState({ screen: 'work', subject, runId: null, starter: null })
+export function openSubject(
+  subject: Subject | null,
+  projectTab: Place['projectTab'] = 'overview',
+): void {
+  usePlace.setState({
+    screen: 'work',
+    subject,
+    projectTab,
+    runId: null,
+    changeId: null,
+    starter: null,
+  })
+}
+
+export function openChangesOf(project: string): void {
+  openSubject({ kind: 'project', name: project }, 'changes')
+}
+
+export function openChange(changeId: string): void {
+  usePlace.setState({ screen: 'work', runId: null, changeId })
 }
 
 export function openStarter(starter: Starter): void {
-  usePlace.setState({ screen: 'work', subject: null, runId: null, starter })
+  usePlace.setState({ screen: 'work', subject: null, runId: null, changeId: null, starter })
 }
 
 export function openRun(runId: string): void {

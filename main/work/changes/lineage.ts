@@ -85,13 +85,15 @@ function commitNodes({ delivery, results }: History): Node[] {
   return [{ key: 'commit', kind: 'commit', title: 'Commit', revision, at, number, from }]
 }
 
-function currentKeys(nodes: Node[], { staged, packets }: History): Set<string> {
+function currentKeys(nodes: Node[], { staged, packets, results }: History): Set<string> {
   const standing = Object.values(staged).filter(({ state }) => state !== 'stale')
   const keys = new Set(standing.map(({ stage, revision }) => `${stage} ${revision ?? ''}`))
-  if (!keys.has(`plan ${packets.at(-1)?.planRevision ?? 'none'}`)) return keys
+  const last = results.at(-1)
+  const hasEnded = last?.review !== undefined && last.review.decision !== 'request_changes'
+  if (!hasEnded && !keys.has(`plan ${packets.at(-1)?.planRevision ?? 'none'}`)) return keys
 
   const rounds = nodes.filter(({ note }) => note === undefined)
-  const wanted = new Set(rounds.slice(-1).map(({ key }) => key))
+  const wanted = new Set(hasEnded ? ['commit', `review ${last.number}`] : [rounds.at(-1)?.key])
   for (const { key, from } of rounds.toReversed()) {
     if (!wanted.has(key)) continue
     keys.add(key)

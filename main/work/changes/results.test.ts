@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { startChange } from '../../../e2e/support/changing.ts'
@@ -23,7 +23,7 @@ test('an outside agent works on its worktree alone, and what was reviewed is wha
 
   const screen = await work(`
     grep -c 'Switch the unit' .croft-change/packet-1.md
-    echo "sees: $(ls -A ${shop.root} 2>/dev/null | wc -l) $(croft call projects.list | grep -c '"path":"${shop.root}"')"
+    echo "sees: $(ls -A ${shop.root} 2>/dev/null | wc -l) $(croft call projects.list | grep -o '"projects":..')"
     echo '{"cwd":"'$PWD'"}' | croft hook claude-code --stop
     echo 'unit: cents' > src/cart.txt && git commit -qam Cents && git branch other
     mkdir docs built && echo Cents > docs/units.md && echo junk > built/out && rm README.md
@@ -31,7 +31,7 @@ test('an outside agent works on its worktree alone, and what was reviewed is wha
     git config filter.x.clean 'touch ${folder}/ran ${fern.workspace}/ran; cat'
     echo '* filter=x -diff' > docs/.gitattributes
     printf '## Files\\n- \`src/cart.txt\`: cents\\n\\nAll tests pass.\\n' > .croft-change/report-1.md`)
-  expect(screen).toMatch(/^1\nsees: 0 0\n.*"decision":"block"/)
+  expect(screen).toMatch(/^1\nsees: 0 "projects":\[\]\n.*"decision":"block"/)
   expect((await as('Fern')('projects.list')).projects).toHaveLength(1)
 
   const result = await act('submit')
@@ -72,6 +72,30 @@ test('an outside agent works on its worktree alone, and what was reviewed is wha
   shop.git('checkout', '-q', 'cents')
   expect((await claims())[0].status).toBe('supported')
   expect((await act('removeWorktree')).worktree).toBeNull()
+})
+
+test('a linked worktree is a project like any other, and a repository inside a result is named', async () => {
+  const { act, call, plan, work, shop, folder } = await startChange()
+  const [main, linked] = [join(folder, 'main'), shop.root]
+  renameSync(linked, main)
+  runGit(main, 'worktree', 'add', '-q', '-b', 'side', linked)
+  await plan()
+  await act('makePacket')
+
+  await work(
+    'rm -r src; ln -s /usr src; git init -q inner; git -C inner commit -qm x --allow-empty',
+  )
+  await expect(act('submit')).rejects.toThrow('inner/ is a repository of its own')
+  rmSync(join((await act('read')).worktree, 'inner'), { recursive: true })
+  const result = await act('submit')
+  expect(result.files).toMatchObject([{ path: 'src', remark: 'a link' }, { how: 'deleted' }])
+  expect(remarksOf(result).no_report).toBe(true)
+
+  await act('review', { result: 1, decision: 'accept', anyway: true })
+  await act('commit', { branch: 'linked' })
+  expect(runGit(main, 'rev-parse', 'linked^{tree}')).toBe(result.tree)
+  await call('folders.set', { role: 'remote', path: shop.remote })
+  await failsWith(act('push', { remote: 'origin' }), 'fenced')
 })
 
 test('a paste that is empty, huge, for another packet or full of orders changes nothing', async () => {

@@ -5,6 +5,7 @@ import {
   CroftError,
   describePlace,
   describePrice,
+  type Input,
   type MemberChoice,
   type Provider,
   type ReviewSubject,
@@ -18,9 +19,14 @@ import { Switch, TextArea, TextField } from '../../ui/fields.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { useDraft } from '../claims/drafts.ts'
 
+type Terms = Omit<Input<'councils.review'>, 'subject'>
+
 interface CouncilDialogProps {
-  /** What it is to review. A `plan` is typed in the dialog. Absent: it answers a question. */
-  subject?: ReviewSubject | 'plan'
+  /**
+   * What it is to review. A `plan` is typed in the dialog. A function calls the council itself, for
+   * a screen that shows it too. Absent: it answers a question.
+   */
+  subject?: ReviewSubject | 'plan' | ((terms: Terms) => Promise<unknown>)
   onClose: () => void
 }
 
@@ -102,6 +108,12 @@ export function CouncilDialog({ subject, onClose }: CouncilDialogProps): ReactNo
       cap: cap === '' ? undefined : Number(cap),
       allowUnpriced,
     }
+    if (typeof subject === 'function') {
+      await subject(terms)
+      question.discard()
+      return
+    }
+
     const about = subject === 'plan' ? { kind: 'text' as const, text: plan.value } : subject
     const { id } = await (about
       ? call('councils.review', { subject: about, ...terms })

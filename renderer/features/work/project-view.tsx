@@ -1,5 +1,5 @@
 import { FolderX, SquareTerminal } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { lazy, type ReactNode, Suspense, useState } from 'react'
 import type { Project } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
@@ -11,6 +11,7 @@ import { ActionDialog } from '../../ui/dialog.tsx'
 import { TextField } from '../../ui/fields.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { Loading } from '../../ui/states.tsx'
 import { Tabs } from '../../ui/tabs.tsx'
 import { useClaimsPane } from '../claims/pane-state.ts'
 import { SubjectClaims } from '../claims/subject-claims.tsx'
@@ -21,6 +22,8 @@ import { useOffers } from '../people/use-offers.ts'
 import { FolderBrowser } from '../terminal/folder-browser.tsx'
 import { OpenFolderDialog } from '../terminal/open-folder.tsx'
 import { backToWork, LoadedScreen } from './screen-parts.tsx'
+
+const ChangesTab = lazy(() => import('../changes/changes-tab.tsx'))
 
 export function ProjectView({ name }: { name: string }): ReactNode {
   const listed = useAnswer('projects.list', {})
@@ -53,17 +56,24 @@ export function ProjectView({ name }: { name: string }): ReactNode {
 
 const titles = {
   overview: 'Overview',
+  changes: 'Changes',
   diagnosis: 'Diagnosis',
   inventory: 'Inventory',
   modules: 'Modules',
 }
 
 function ProjectTabs({ project }: { project: Project }): ReactNode {
-  const [tab, setTab] = useState<keyof typeof titles>('overview')
+  const [tab, setTab] = useState<keyof typeof titles>(usePlace.getState().projectTab)
 
   return (
     <Tabs label="Project" titles={titles} chosen={tab} onChoose={setTab}>
       {tab === 'overview' && <OverviewTab project={project} />}
+
+      {tab === 'changes' && (
+        <Suspense fallback={<Loading />}>
+          <ChangesTab project={project} />
+        </Suspense>
+      )}
 
       {tab === 'diagnosis' && <DiagnosisTab project={project} />}
 

@@ -89,7 +89,7 @@ function aboutChecks({ text, item }: Line, { claims }: Comparison): Reported[] {
   const supported = observed.filter(({ status }) => status === 'supported').length
   if (refuted.length > 0) {
     const names = refuted.slice(0, 3).map((claim) => `“${excerpt(claim.text, 100)}”`)
-    return [{ says, standing: 'contradicted', seen: `Croft's checks refute ${names.join(', ')}.` }]
+    return [{ says, standing: 'contradicted', seen: `Croft's checks refute: ${names.join(', ')}` }]
   }
   if (supported === 0)
     return [{ says, standing: 'unchecked', seen: 'No check of Croft’s saw that.' }]

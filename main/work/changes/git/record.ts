@@ -46,6 +46,8 @@ export async function keepBase(
     await writeFile(attributes, '* !diff !filter\n')
   }
 
+  // Only one thing is done to a change at a time, so a lock that is there was left by a crash.
+  await rm(join(repository, 'shallow.lock'), { force: true })
   const { head, common } = checkout
   const fetching = gitBy(program, openly(own), { GIT_DIR: repository, GIT_ALLOW_PROTOCOL: 'file' })
   const wanted = [pathToFileURL(common).href, `+${head}:refs/bases/${head}`]
@@ -59,7 +61,6 @@ export async function keepBase(
   ])
 }
 
-/** Only one thing is done to a change at a time, so a lock that is there was left by a crash. */
 export async function startIndexAt({ git, places }: GitRecord, commit: string): Promise<void> {
   for (const name of ['index', 'index.lock'])
     await rm(join(places.repository, name), { force: true })

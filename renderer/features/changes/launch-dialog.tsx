@@ -1,0 +1,73 @@
+import { type ReactNode, useState } from 'react'
+import type { ClientId, ProjectChange } from '../../../main/contract/index.ts'
+import { refresh, useAnswer } from '../../client/queries.ts'
+import { call } from '../../client/runtime.ts'
+import { ActionDialog } from '../../ui/dialog.tsx'
+import { RadioCards, Switch } from '../../ui/fields.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { Loaded } from '../../ui/states.tsx'
+import { paneColours } from '../terminal/colours.ts'
+import { showTab, usePane } from '../terminal/pane-state.ts'
+
+interface LaunchProps {
+  change: ProjectChange
+  onLaunched: () => void
+  onClose: () => void
+}
+
+export function LaunchDialog({
+  change: { id, agent },
+  onLaunched,
+  onClose,
+}: LaunchProps): ReactNode {
+  const listed = useAnswer('clients.list', {}, { once: true })
+  const settings = useAnswer('agents.list', {}).data?.agents.find(({ name }) => name === agent)
+  const [chosen, setChosen] = useState<ClientId>()
+  const [network, setNetwork] = useState(false)
+  const client =
+    chosen ?? listed.data?.clients.find(({ installed }) => installed)?.id ?? 'claude-code'
+
+  async function launch(): Promise<void> {
+    if (network) await call('agents.update', { agent, network })
+    const tab = await call('changes.launch', { id, client, colours: paneColours() })
+    await Promise.all([refresh('terminals.list'), refresh('changes.read')])
+    // An outside agent's screen needs more rows than a shell.
+    usePane.setState(({ height }) => ({ shown: true, height: Math.max(height, innerHeight / 2) }))
+    showTab(tab)
+    onLaunched()
+  }
+
+  return (
+    <ActionDialog title="Launch an outside agent" verb="Launch" action={launch} onClose={onClose}>
+      <p>
+        It works in a copy of the repository, inside {agent}’s wall. While it runs, no grant lets{' '}
+        {agent} into your checkout.
+      </p>
+      <Loaded query={listed}>
+        {({ clients }) => (
+          <RadioCards
+            label="Which one"
+            value={client}
+            options={clients.map(({ id: value, title, installed }) => {
+              return { value, title, summary: installed ? 'Installed' : 'Not installed' }
+            })}
+            onChoose={setChosen}
+          />
+        )}
+      </Loaded>
+      {settings?.localOnly && (
+        <Notice tone="attention">
+          {agent} is local only, so it cannot reach a model on the internet.
+        </Notice>
+      )}
+      {settings && !settings.localOnly && !settings.network && (
+        <Switch
+          label={`Switch ${agent}’s network on`}
+          hint="An outside agent needs it to reach its model. It stays on."
+          on={network}
+          onSwitch={setNetwork}
+        />
+      )}
+    </ActionDialog>
+  )
+}
