@@ -54,6 +54,13 @@ export function lineEndOf(text: string): '\r\n' | '\n' {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n'
 }
 
+/** The number of the line that holds this offset, from 1. */
+export function lineAt(text: string, offset: number): number {
+  let line = 1
+  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++
+  return line
+}
+
 export function withLineEnds(text: string, lineEnd: string): string {
   return text.replace(/\r?\n/g, lineEnd)
 }

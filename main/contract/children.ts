@@ -3,6 +3,7 @@ import { toolToggles } from './agents.ts'
 import { failure } from './errors.ts'
 import { image } from './messages.ts'
 import { cursor, type Method, nothing, timestamp } from './method.ts'
+import { capitalised } from './phrases.ts'
 import { locality } from './providers.ts'
 import { usage } from './usage.ts'
 
@@ -133,10 +134,6 @@ export const childMethods = {
   },
 } as const satisfies Record<string, Method>
 
-export function titleOfDay(day: Weekday): string {
-  return day.charAt(0).toUpperCase() + day.slice(1)
-}
-
 function describeSpan(span: Span | undefined): string {
   if (!span) return 'not at all'
   if (span.from === '00:00' && span.until === '00:00') return 'all day'
@@ -156,6 +153,6 @@ export function describeHours(hours: Hours | null): string[] {
   }
   return runs.map(
     ({ first, last, words }) =>
-      `${[...new Set([first, last])].map(titleOfDay).join(' to ')}: ${words}`,
+      `${[...new Set([first, last])].map(capitalised).join(' to ')}: ${words}`,
   )
 }

@@ -8,6 +8,11 @@ import { route } from './routes.ts'
 
 const id = z.string()
 
+/** Whether a turn, or the work that it stands for, has yet to end. */
+export function isStillOpen(state: string | null | undefined): state is 'running' | 'waiting' {
+  return state === 'running' || state === 'waiting'
+}
+
 /** `waiting`: an approval or an escalation is open in the inbox. */
 export const turnState = z.enum(['running', 'waiting', 'done', 'stopped', 'failed'])
 export type TurnState = z.infer<typeof turnState>

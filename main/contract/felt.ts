@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Method } from './method.ts'
+import { asPercent } from './phrases.ts'
 
 const posture = z.enum([
   'idle',
@@ -82,8 +83,7 @@ export const feltMethods = {
 } as const satisfies Record<string, Method>
 
 export function describeFelt({ pressure, energy, mood, atmosphere }: Felt): string {
-  const percent = (share: number | null) =>
-    share === null ? 'unknown' : `${Math.round(share * 100)}%`
+  const percent = (share: number | null) => (share === null ? 'unknown' : asPercent(share))
   const tasks = `${energy.generative} generative and ${energy.consumptive} consumptive tasks`
   return [
     `pressure: ${percent(pressure)} (how full the latest conversation is)`,

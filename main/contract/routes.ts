@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { failure } from './errors.ts'
 import type { Method } from './method.ts'
+import { allOf } from './phrases.ts'
 import { locality, type Locality } from './providers.ts'
 
 const routeStop = z.object({
@@ -59,7 +60,7 @@ export function describeRoute({ route, background }: Route): RouteWords {
     .filter(({ barred, locality: other }) => !barred && other.name !== locality.name)
     .filter(({ locality: other }) => distances[other.place] >= distances[locality.place])
     .map((stop) => stop.locality.name)
-  const furtherWords = new Intl.ListFormat('en').format(new Set(further))
+  const furtherWords = allOf(new Set(further))
 
   return {
     locality,

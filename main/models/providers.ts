@@ -3,6 +3,7 @@ import type { Caller } from '../base/caller.ts'
 import type { Foundation } from '../base/foundation.ts'
 import { isWithin } from '../base/home/index.ts'
 import {
+  allOf,
   type BuiltInProvider,
   CroftError,
   isAdult,
@@ -145,7 +146,7 @@ export function createProviders(
     const agents = agentsWith(caller, id)
     if (agents.length === 0) return
 
-    const named = new Intl.ListFormat('en').format(agents)
+    const named = allOf(agents)
     throw new CroftError('busy', `"${name}" cannot be removed, as it is a model of ${named}.`, {
       remedy: 'Choose another model for each of them first.',
     })

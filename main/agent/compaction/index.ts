@@ -6,6 +6,7 @@ import {
   type CompactedView,
   type CompactionBlock,
   CroftError,
+  isStillOpen,
   type Saving,
   strategies,
   type Strategy,
@@ -73,7 +74,7 @@ export function createCompaction(needs: CompactionNeeds): Compaction {
   }
 
   function planned(strategy: Strategy, { thread, placed, view }: Standing): CompactedView {
-    const isTurnOpen = ['running', 'waiting'].includes(turns.latest(thread)?.state ?? '')
+    const isTurnOpen = isStillOpen(turns.latest(thread)?.state)
     return planView(strategy, placed, view, isTurnOpen)
   }
 

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { sum } from '../../base/sums.ts'
 import { fitMessages } from './fitting.ts'
-import { sum, tokensInMessage } from './tokens.ts'
+import { tokensInMessage } from './tokens.ts'
 
 const words = (count, mark = '') => `${mark} ${'word '.repeat(count)}end`
 const user = (text) => ({ role: 'user', blocks: [{ type: 'text', text }] })

@@ -1,8 +1,9 @@
+import { sum } from '../../base/sums.ts'
 import { plural } from '../../base/text.ts'
 import type { ToolResultBlock } from '../../contract/index.ts'
 import type { ModelMessage } from '../../models/index.ts'
 import { clearedResult, shortenedMessage, shortenedResult } from './shortening.ts'
-import { sum, tokensInMessage } from './tokens.ts'
+import { tokensInMessage } from './tokens.ts'
 
 // Makes a conversation fit the room that it has. Only the projection changes, never the record.
 

@@ -1,3 +1,4 @@
+import { sum } from '../../base/sums.ts'
 import { excerpt } from '../../base/text.ts'
 import { CroftError, type GivenNote } from '../../contract/index.ts'
 import type { Canon, Governed } from '../../guards/integrity/index.ts'
@@ -12,7 +13,7 @@ import {
 import { type Preset, presets } from './builders.ts'
 import { renderDecided } from './decided.ts'
 import { listSkills, skillTool } from './skills.ts'
-import { sum, tokensIn, tokensInBytes } from './tokens.ts'
+import { tokensIn, tokensInBytes } from './tokens.ts'
 
 /** The stable part of a prompt. It depends on the notes and the shape asked for, and nothing else. */
 export interface Identity {

@@ -1,5 +1,6 @@
 import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
 import type { Clock } from '../../base/clock.ts'
+import { sum } from '../../base/sums.ts'
 import { plural } from '../../base/text.ts'
 import {
   CroftError,
@@ -14,7 +15,7 @@ import type { Door } from '../../records/vault/index.ts'
 import { automatic, builders, presets } from './builders.ts'
 import type { Composer, Prompt } from './prompt.ts'
 import { createRecaller, type RecallingNeeds } from './recalling.ts'
-import { sum, tokensIn, tokensInMessage, tokensInTool } from './tokens.ts'
+import { tokensIn, tokensInMessage, tokensInTool } from './tokens.ts'
 import { readInView } from './view.ts'
 
 interface PromptNeeds extends RecallingNeeds {

@@ -1,5 +1,7 @@
+import { sum } from '../../base/sums.ts'
 import { plural } from '../../base/text.ts'
 import {
+  allOf,
   CroftError,
   type Message,
   type PromptBuilder,
@@ -18,7 +20,7 @@ import { pressureOf, roomTool, warningOn } from './pressure.ts'
 import { type Quotation, quote } from './quotations.ts'
 import type { Recaller } from './recalling.ts'
 import { projectMessages, withoutCalls } from './replay.ts'
-import { sum, tokensIn, tokensInMessages, tokensInTool } from './tokens.ts'
+import { tokensIn, tokensInMessages, tokensInTool } from './tokens.ts'
 import { withoutForgotten } from './withholding.ts'
 
 export interface PromptOrder {
@@ -189,7 +191,7 @@ function withFacts(messages: ModelMessage[], facts: string): ModelMessage[] {
 function accountOf(steps: string[], { name }: Provider, window: number): string {
   return (
     `To fit the window of "${name}" (taken as ${plural(window, 'token')}), Croft ` +
-    `${new Intl.ListFormat('en').format(steps)}. The stored conversation is whole.`
+    `${allOf(steps)}. The stored conversation is whole.`
   )
 }
 

@@ -1,6 +1,7 @@
+import { sum } from '../../base/sums.ts'
 import { excerpt } from '../../base/text.ts'
 import type { OfferedSkill } from '../../records/vault/index.ts'
-import { sum, tokensIn } from './tokens.ts'
+import { tokensIn } from './tokens.ts'
 
 /** The tool that loads them. A prompt without it lists none. */
 export const skillTool = 'Skill'

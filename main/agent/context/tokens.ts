@@ -1,3 +1,4 @@
+import { sum } from '../../base/sums.ts'
 import type { Block } from '../../contract/index.ts'
 import type { ModelMessage, ModelRequest, ToolOffer } from '../../models/index.ts'
 
@@ -55,8 +56,4 @@ export function textOf(block: Block): string {
 function imagesIn(block: Block): number {
   if (block.type === 'tool_result') return block.images?.length ?? 0
   return block.type === 'image' ? 1 : 0
-}
-
-export function sum<Item>(items: Item[], count: (item: Item) => number): number {
-  return items.reduce((total, item) => total + count(item), 0)
 }

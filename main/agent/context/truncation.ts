@@ -1,8 +1,9 @@
 import { sha256 } from '../../base/ids.ts'
+import { sum } from '../../base/sums.ts'
 import type { Block } from '../../contract/index.ts'
 import type { ModelRequest } from '../../models/index.ts'
 import type { Prompt } from './prompt.ts'
-import { sum, textOf, tokensIn, tokensInRequest } from './tokens.ts'
+import { textOf, tokensIn, tokensInRequest } from './tokens.ts'
 
 /**
  * Whether a server read less than it was sent, and answered as if nothing were wrong.

@@ -1,5 +1,5 @@
 import { toCroftError } from '../../base/failures.ts'
-import { CroftError } from '../../contract/index.ts'
+import { CroftError, isStillOpen } from '../../contract/index.ts'
 import type { Thread, Turn } from '../../records/conversations/index.ts'
 import { createRecaller, resultBlock } from '../context/index.ts'
 import { cutShort, keptOfDraft } from './cutting-short.ts'
@@ -134,7 +134,7 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
     try {
       if (endOf(needs, thread)) return
       const state = turns.latest(thread)?.state
-      const turn = state === 'running' || state === 'waiting' ? undefined : wakes.take(thread)
+      const turn = isStillOpen(state) ? undefined : wakes.take(thread)
       if (turn) drive(turn)
     } catch (error) {
       log.failure('waking a conversation', error)

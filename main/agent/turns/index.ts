@@ -1,6 +1,12 @@
 import type { Handlers } from '../../base/caller.ts'
 import { plural } from '../../base/text.ts'
-import { CroftError, limits, type Parsed, type TurnOutcome } from '../../contract/index.ts'
+import {
+  CroftError,
+  isStillOpen,
+  limits,
+  type Parsed,
+  type TurnOutcome,
+} from '../../contract/index.ts'
 import type { NewMessage, Thread, Turn } from '../../records/conversations/index.ts'
 import { projectMessages } from '../context/index.ts'
 import { createDriver, type Driver } from './driver.ts'
@@ -60,7 +66,7 @@ export function createTurns(needs: TurnNeeds): Turns {
 
   function openTurn(thread: Thread): Turn | undefined {
     const turn = turns.latest(thread)
-    return turn?.state === 'running' || turn?.state === 'waiting' ? turn : undefined
+    return isStillOpen(turn?.state) ? turn : undefined
   }
 
   function isGoingOn(turn: Turn): boolean {

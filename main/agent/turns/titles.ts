@@ -1,5 +1,6 @@
 import { toCroftError } from '../../base/failures.ts'
 import { excerpt } from '../../base/text.ts'
+import { createUnderWay } from '../../base/under-way.ts'
 import { type Message, spokenText } from '../../contract/index.ts'
 import type { ModelRequest } from '../../models/index.ts'
 import { type Turn, titleFrom } from '../../records/conversations/index.ts'
@@ -20,7 +21,7 @@ const excerptCharacters = 600
 export function createTitles(needs: TurnNeeds): Titles {
   const { conversations, log } = needs
   const stopping = new AbortController()
-  const underWay = new Set<Promise<void>>()
+  const underWay = createUnderWay()
 
   async function entitle({ id: turnId, thread }: Turn): Promise<void> {
     const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
@@ -64,14 +65,11 @@ export function createTitles(needs: TurnNeeds): Titles {
 
   return {
     afterTurn(turn) {
-      const work = entitle(turn)
-        .catch((error: unknown) => log.failure('titling a conversation', error))
-        .finally(() => underWay.delete(work))
-      underWay.add(work)
+      void underWay.track(
+        entitle(turn).catch((error: unknown) => log.failure('titling a conversation', error)),
+      )
     },
-    async idle() {
-      await Promise.all(underWay)
-    },
+    idle: underWay.idle,
     stop: () => stopping.abort(),
   }
 }

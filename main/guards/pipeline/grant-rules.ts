@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, relative, resolve, sep } from 'node:path'
 import { isWithin, portablePath } from '../../base/home/index.ts'
 import { excerpt, foldCase } from '../../base/text.ts'
+import { oneOf } from '../../contract/index.ts'
 import type { Effect } from './action.ts'
 
 /** What a grant allows. Its paths are relative where they lie in the workspace. */
@@ -126,9 +127,7 @@ export function offersFor(effect: ReadEffect, places: Places): GrantOffer[] {
 
 function offersForLine({ line, cwd, plainCommands }: CommandEffect, places: Places): GrantOffer[] {
   const beginnings = beginningsOf(plainCommands)
-  const listed = new Intl.ListFormat('en', { type: 'disjunction' }).format(
-    beginnings.map((words) => `"${words.join(' ')}"`),
-  )
+  const listed = oneOf(beginnings.map((words) => `"${words.join(' ')}"`))
   const sameLine: GrantOffer = {
     id: 'line',
     scope: `Always allow exactly "${excerpt(line, 80)}" in ${nameOf(cwd, places)}`,

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Option } from 'commander'
 import { parse } from 'yaml'
 import { messageOf } from '../../base/failures.ts'
+import { isObject } from '../../base/json.ts'
 import { type CheckPolicy, checkPolicy, type CheckSpec, CroftError } from '../../contract/index.ts'
 import { option } from './define.ts'
 import { readText, wrongUsage } from './text-input.ts'
@@ -60,7 +61,7 @@ function mappingIn(text: string, where: string): object {
     throw new CroftError('invalid_input', `${where} cannot be read: ${problem}.`, { cause })
   }
 
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value
+  if (isObject(value)) return value
   throw new CroftError('invalid_input', `${where} must hold names with their values.`)
 }
 

@@ -49,3 +49,8 @@ export function wrongUsage(message: string): never {
   complain(message)
   throw new CommanderError(2, 'croft.wrongUsage', message)
 }
+
+/** Reads an argument that must be "on" or "off". */
+export function saysOn(word: string): boolean {
+  return word === 'on' || word === 'off' ? word === 'on' : wrongUsage('Say on or off.')
+}

@@ -3,6 +3,7 @@ import { type Caller, type Handlers, notSignedIn, type Visitor } from '../../bas
 import { parseInput, toCroftError } from '../../base/failures.ts'
 import type { Log } from '../../base/log.ts'
 import { excerpt } from '../../base/text.ts'
+import { createUnderWay } from '../../base/under-way.ts'
 import {
   type Access,
   CroftError,
@@ -37,15 +38,8 @@ export function createDispatcher(
   admit: Admit,
   sessions: Sessions,
 ): Dispatcher {
-  const underWay = new Set<Promise<unknown>>()
+  const underWay = createUnderWay()
   let isClosed = false
-
-  function track<Value>(work: Promise<Value>): Promise<Value> {
-    const forget = () => underWay.delete(work)
-    underWay.add(work)
-    work.then(forget, forget)
-    return work
-  }
 
   async function handle(caller: Visitor, name: string, input: unknown): Promise<unknown> {
     if (isClosed)
@@ -66,7 +60,7 @@ export function createDispatcher(
     sessions.require(caller)
     refuseForgedAuthor(caller, input)
     admit(caller, name, parsed)
-    return mayEndOwnToken.has(name) ? run() : sessions.whileLive(caller, track(run()))
+    return mayEndOwnToken.has(name) ? run() : sessions.whileLive(caller, underWay.track(run()))
   }
 
   async function answer(caller: Visitor, name: string, input: unknown): Promise<Envelope> {
@@ -80,10 +74,10 @@ export function createDispatcher(
   }
 
   return {
-    call: (caller, name, input) => track(answer(caller, name, input)),
+    call: (caller, name, input) => underWay.track(answer(caller, name, input)),
     async close() {
       isClosed = true
-      while (underWay.size > 0) await Promise.allSettled(underWay)
+      await underWay.idle()
     },
   }
 }

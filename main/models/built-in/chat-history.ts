@@ -1,6 +1,6 @@
 import type { ChatHistoryItem, ChatModelResponse } from 'node-llama-cpp'
+import { isObject } from '../../base/json.ts'
 import type { ImageBlock, TextBlock, ToolResultBlock } from '../../contract/index.ts'
-import { isObject } from '../json.ts'
 import { type ModelRequest, type ReplyBlock, unseenImage } from '../requests.ts'
 
 /** To the engine, all the rounds of one turn are one response, and a call carries its result. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { jsonOrText } from '../../base/json.ts'
 import { plural } from '../../base/text.ts'
 import { CroftError } from '../../contract/index.ts'
-import { jsonOrText } from '../json.ts'
 import { dialects } from '../servers/dialects.ts'
 import { embeddingsOf } from '../servers/http/addresses.ts'
 import type { Connection } from '../servers/http/connection.ts'

@@ -2,8 +2,8 @@ import { createReadStream, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { isMissing, unlessMissing } from '../../base/failures.ts'
+import { isObject, jsonOrText } from '../../base/json.ts'
 import { CroftError } from '../../contract/index.ts'
-import { isObject, jsonOrText } from '../json.ts'
 
 /** The seal is written last, so a folder without one is a download that has not ended. */
 export const files = {

@@ -1,5 +1,11 @@
 import { localMinute } from '../../base/clock.ts'
-import { CroftError, type Hours, titleOfDay, type Weekday, weekdays } from '../../contract/index.ts'
+import {
+  capitalised,
+  CroftError,
+  type Hours,
+  type Weekday,
+  weekdays,
+} from '../../contract/index.ts'
 
 /** Why nothing may be used at that moment; undefined within the hours. It goes by the wall clock. */
 export function closedBy(hours: Hours | null, now: Date): CroftError | undefined {
@@ -41,7 +47,7 @@ function nextOpening(hours: Hours, now: Date): string | undefined {
     const span = hours[day]
     if (!span || (days === 0 && span.from <= timeOf(now))) continue
 
-    const when = ['today', 'tomorrow'][days] ?? `next ${titleOfDay(day)}`
+    const when = ['today', 'tomorrow'][days] ?? `next ${capitalised(day)}`
     return `${when} at ${span.from}`
   }
   return undefined

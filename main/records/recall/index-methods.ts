@@ -1,4 +1,5 @@
 import type { Caller, Handlers } from '../../base/caller.ts'
+import { sum } from '../../base/sums.ts'
 import type { IndexStatus, LeftOver } from '../../contract/index.ts'
 import type { EmbedderChoice } from './embedders.ts'
 import { countUnembedded, embeddingOf } from './indexing/embedding.ts'
@@ -34,7 +35,7 @@ export function createIndexMethods(
       list,
     )
     const sourcesOf = (kind: string) =>
-      sum(sizes.map(({ id, sources }) => (kindOf(id) === kind ? sources : 0)))
+      sum(sizes, ({ id, sources }) => (kindOf(id) === kind ? sources : 0))
     const marked = (column: string) =>
       store.one<{ count: number }>(
         `SELECT count(*) AS count FROM sources WHERE ${column} IS NOT NULL AND shelf IN ${among}`,
@@ -53,9 +54,9 @@ export function createIndexMethods(
       reranks: needs.encoders.reranker() !== undefined,
       notes: sourcesOf('note'),
       conversations: sourcesOf('conversation'),
-      passages: sum(sizes.map(({ passages }) => passages)),
+      passages: sum(sizes, ({ passages }) => passages),
       unread: marked('due'),
-      unembedded: sum(jobs.map(({ shelf, model }) => countUnembedded(store, shelf, model))),
+      unembedded: sum(jobs, ({ shelf, model }) => countUnembedded(store, shelf, model)),
       unvalidated: marked('unvalidated'),
       isWorking: indexer.isWorking(),
       problems: [...new Map(problems.map((problem) => [problem.message, problem])).values()],
@@ -122,8 +123,4 @@ export function createIndexMethods(
       return status(caller)
     },
   }
-}
-
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0)
 }

@@ -1,3 +1,4 @@
+import { isStillOpen } from '../../contract/index.ts'
 import type { StoredRun } from '../workflows/index.ts'
 import { agentWorkLimits as limits } from './limits.ts'
 import type { AgentWorkNeeds } from './needs.ts'
@@ -55,7 +56,7 @@ export function createWaker(needs: AgentWorkNeeds): Waker {
     const row = store.get<DueRow>(selectDue, runId)
     const run = row && runs.byId(runId)
     // A run that has been resumed is told of when it ends again.
-    if (!row || !run || run.state === 'running' || run.state === 'waiting') return
+    if (!row || !run || isStillOpen(run.state)) return
 
     const due = { isEndDue: row.isEndDue === 1, isVerdictDue: row.isVerdictDue === 1 }
     const telling = nextTelling(due, runs.resultOf(run), isGraceOver(row.endedAt))

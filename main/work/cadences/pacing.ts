@@ -1,3 +1,4 @@
+import { createUnderWay } from '../../base/under-way.ts'
 import type { Provider } from '../../contract/index.ts'
 import { runsLocally } from '../../models/index.ts'
 import type { Turn } from '../../records/conversations/index.ts'
@@ -35,7 +36,7 @@ export function createPacer(
   { agenda, passes, runner }: { agenda: Agenda; passes: Passes; runner: Runner },
 ): Pacer {
   const { conversations, machine, log } = needs
-  const underWay = new Set<Promise<unknown>>()
+  const underWay = createUnderWay()
   const notBefore = new Map<string, number>()
   let stopTicking: (() => void) | undefined
   let mayBeDue = true
@@ -47,10 +48,7 @@ export function createPacer(
   const providerOf = (whose: Whose) => modelOf(needs, callerOf(whose))?.provider
 
   function track(doing: string, work: Promise<unknown>): void {
-    const ended = work
-      .catch((error: unknown) => log.failure(doing, error))
-      .finally(() => underWay.delete(ended))
-    underWay.add(ended)
+    void underWay.track(work.catch((error: unknown) => log.failure(doing, error)))
   }
 
   async function begin(task: Task): Promise<void> {
@@ -93,12 +91,8 @@ export function createPacer(
     return opening && !opening.wake ? { personId, agentId, sourceId, since } : undefined
   }
 
-  async function idle(): Promise<void> {
-    while (underWay.size > 0) await Promise.all(underWay)
-  }
-
   return {
-    idle,
+    idle: underWay.idle,
 
     onRound(turn) {
       if (passes.ofConversation(turn.thread.id)) return
@@ -138,13 +132,13 @@ export function createPacer(
 
     start() {
       stopTicking ??= machine.every(defaults.tickMs, () => {
-        if (mayBeDue && underWay.size === 0) track('beginning a cadence', beginNext())
+        if (mayBeDue && underWay.isEmpty()) track('beginning a cadence', beginNext())
       })
     },
 
     close() {
       stopTicking?.()
-      return idle()
+      return underWay.idle()
     },
   }
 }

@@ -1,6 +1,6 @@
 import { pageOf, readCursor } from '../../base/pages.ts'
 import { excerpt } from '../../base/text.ts'
-import type { CadencePass, Output, Parsed } from '../../contract/index.ts'
+import { type CadencePass, isStillOpen, type Output, type Parsed } from '../../contract/index.ts'
 import type { Thread } from '../../records/conversations/index.ts'
 import type { Due } from './agenda.ts'
 import type { CadenceNeeds } from './needs.ts'
@@ -119,8 +119,7 @@ export function createPasses({ store, clock, conversations, meter }: CadenceNeed
       conversations.messages.rewriteWakes(thread, 'What this pass was shown is not kept.')
       const sql = `${select} WHERE agent_id = ? ORDER BY id DESC LIMIT -1 OFFSET ${passesKept}`
       for (const { thread: old } of store.all<Row>(sql, thread.agentId).map(toPass)) {
-        if (!['running', 'waiting'].includes(conversations.turns.latest(old)?.state ?? ''))
-          conversations.remove(old)
+        if (!isStillOpen(conversations.turns.latest(old)?.state)) conversations.remove(old)
       }
     },
   }

@@ -1,3 +1,5 @@
+import { codeFenceFor } from '../../contract/index.ts'
+
 export interface Line {
   text: string
   /** The heading that it stands under, in lower case. */
@@ -60,9 +62,7 @@ export function itemsUnder(lines: Line[], heading: RegExp): string[] {
   return items
 }
 
-/** The fence is longer than any in the text, so the text cannot end it. */
 export function fenced(text: string): string {
-  const longest = text.matchAll(/`{3,}/g).reduce((most, [run]) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
+  const fence = codeFenceFor(text)
   return `${fence}\n${text.trimEnd()}\n${fence}`
 }

@@ -1,6 +1,7 @@
 import type { Caller } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import { newId } from '../../base/ids.ts'
+import { sum } from '../../base/sums.ts'
 import { excerpt } from '../../base/text.ts'
 import { pageOf, readCursor } from '../../base/pages.ts'
 import {
@@ -114,7 +115,7 @@ function readCouncil({ store }: Foundation, id: string): StoredCouncil | undefin
      FROM council_contributions WHERE council_id = ? ORDER BY id`,
     id,
   )
-  const knownCost = all.reduce((sum, each) => sum + each.knownCost, 0)
+  const knownCost = sum(all, (each) => each.knownCost)
   return {
     ...row,
     subject: row.subject === null ? undefined : (JSON.parse(row.subject) as ReviewSubject),

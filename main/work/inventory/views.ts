@@ -1,4 +1,5 @@
 import { pageOf, readCursor } from '../../base/pages.ts'
+import { sum } from '../../base/sums.ts'
 import { excerpt } from '../../base/text.ts'
 import {
   CroftError,
@@ -18,7 +19,7 @@ import { createExclusions, guidanceKindOf, isCiPath } from './reading/kinds.ts'
 
 const most = { listed: 200, omittedPaths: 20 }
 
-const linesOf = (modules: Module[]) => modules.reduce((sum, { lines }) => sum + lines, 0)
+const linesOf = (modules: Module[]) => sum(modules, ({ lines }) => lines)
 const sizeOf = (modules: Module[]) => ({ modules: modules.length, lines: linesOf(modules) })
 
 function largestFirst<Item>(items: Item[], size: (item: Item) => number): Item[] {

@@ -1,6 +1,6 @@
 import { inert, tokensIn } from '../../agent/context/index.ts'
 import { excerpt, plural } from '../../base/text.ts'
-import type { Pack, PackPart } from '../../contract/index.ts'
+import { codeFenceFor, type Pack, type PackPart } from '../../contract/index.ts'
 
 type Shown = Omit<PackPart, 'tokens'>
 
@@ -109,9 +109,7 @@ function markdownOf({ kind, label, text, revision, shortened }: Shown): string {
   )
 }
 
-/** The fence is longer than any in the text, so the text cannot end it. */
 function fenced(text: string): string {
-  const longest = text.matchAll(/`{3,}/g).reduce((most, [run]) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
+  const fence = codeFenceFor(text)
   return `${fence}\n${text.trimEnd()}\n${fence}`
 }

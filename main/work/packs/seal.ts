@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { newId, sha256 } from '../../base/ids.ts'
+import { isObject } from '../../base/json.ts'
 import { badgeOf, claimedKeyOf, isSignedBy, type Signer } from '../../base/signatures.ts'
 import { CroftError, packKind, packLimits, type PackPart, packPart } from '../../contract/index.ts'
 
@@ -70,7 +71,7 @@ function hashOf(part: SaltedPart): string {
 /** The same text however an editor has indented or ordered the JSON. */
 function canonical(value: object): string {
   return JSON.stringify(value, (_key, each: unknown) =>
-    typeof each === 'object' && each !== null && !Array.isArray(each)
+    isObject(each)
       ? Object.fromEntries(Object.entries(each).sort(([one], [other]) => (one < other ? -1 : 1)))
       : each,
   )

@@ -1,4 +1,4 @@
-import { CroftError } from '../../contract/index.ts'
+import { allOf, CroftError } from '../../contract/index.ts'
 import type { Actor, Plan, Tool } from '../../guards/pipeline/index.ts'
 import { sharedVault } from '../../records/vault/index.ts'
 import type { Handover } from './handovers.ts'
@@ -34,7 +34,7 @@ export function lentTools(needs: PoolNeeds, handover: Handover, usual: Tool[]): 
 }
 
 function namesOf({ askers }: Handover): string {
-  return new Intl.ListFormat('en').format(askers.map(({ agent }) => agent.name))
+  return allOf(askers.map(({ agent }) => agent.name))
 }
 
 /** It is not offered, and a call of it is refused by name. */

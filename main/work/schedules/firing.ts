@@ -1,4 +1,4 @@
-import { scheduleLimits, type ScheduleRun } from '../../contract/index.ts'
+import { isStillOpen, scheduleLimits, type ScheduleRun } from '../../contract/index.ts'
 import type { Thread } from '../../records/conversations/index.ts'
 import { canBackOff, restsUntil, runsBeforeBackOff, unansweredRuns } from './back-off.ts'
 import { describeMoment } from './moments.ts'
@@ -39,7 +39,7 @@ export function createFiring(needs: ScheduleNeeds, shelf: Shelf, runs: RunRecord
   function threadFor({ conversationId, personId, name }: Stored, agentId: string): Thread {
     const last = conversationId === null ? undefined : conversations.byId(conversationId)
     const state = last && conversations.turns.latest(last)?.state
-    const isBusy = state === 'running' || state === 'waiting'
+    const isBusy = isStillOpen(state)
     if (last && !isBusy && turns.wakesLeft(last) > spareWakes) return last
 
     const thread = conversations.begin(people.agentCaller(personId, agentId))

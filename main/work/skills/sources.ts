@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises'
 import { basename, dirname, join, posix } from 'node:path'
+import { sum } from '../../base/sums.ts'
 import { decodeText, excerpt } from '../../base/text.ts'
 import { CroftError, type ImportSkip, skillFile, skillLimits } from '../../contract/index.ts'
 import { type FileFence, forPeople } from '../../guards/fences/index.ts'
@@ -42,7 +43,7 @@ export function refuseIfTooLarge(files: { path: string; bytes: number }[]): void
     throw refuse(`That is ${files.length} files, and a skill holds at most ${most}.`)
   if (large)
     throw refuse(`${large.path} is over ${fileBytes / 2 ** 20} MB, the most for a skill's file.`)
-  if (files.reduce((sum, { bytes }) => sum + bytes, 0) > mostBytes)
+  if (sum(files, ({ bytes }) => bytes) > mostBytes)
     throw refuse(`That is over ${mostBytes / 2 ** 20} MB, the most for one skill.`)
 }
 

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { type Agent, describePlace, type Provider } from '../../../main/contract/index.ts'
+import { type Agent, allOf, describePlace, type Provider } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { SelectField, Switch } from '../../ui/fields.tsx'
@@ -156,9 +156,7 @@ function LocalOnly({ agent, providers }: ModelsProps): ReactNode {
     ({ id, locality }) =>
       locality.place === 'internet' && [...replying, agent.backgroundProviderId].includes(id),
   )
-  const names = new Intl.ListFormat('en').format(
-    far.map(({ name, locality }) => `${name} (${locality.name})`),
-  )
+  const names = allOf(far.map(({ name, locality }) => `${name} (${locality.name})`))
   const isMute = replying.every((id) => far.some((provider) => provider.id === id))
   const promise =
     'Its words never leave this computer and this network, by any model or for any work.'

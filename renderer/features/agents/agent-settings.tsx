@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Agent, isAdult, toolToggles } from '../../../main/contract/index.ts'
+import { type Agent, capitalised, isAdult, toolToggles } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import {
   type AgentSection,
@@ -15,7 +15,7 @@ import { Tabs } from '../../ui/tabs.tsx'
 import { AgentActivity } from '../activity/agent-activity.tsx'
 import { BackgroundTasks } from '../activity/background-tasks.tsx'
 import { CadenceSettings } from '../cadences/cadence-settings.tsx'
-import { capitalised, toolWords } from '../children/wording.ts'
+import { toolWords } from '../children/wording.ts'
 import { useMe } from '../people/use-people.ts'
 import { PromptSettings } from '../prompts/prompt-settings.tsx'
 import { AgentStanding } from '../sharing/agent-standing.tsx'

@@ -1,5 +1,10 @@
 import type { ReactNode } from 'react'
-import { type CadencePass, cadenceWords, describeDollars } from '../../../main/contract/index.ts'
+import {
+  type CadencePass,
+  cadenceWords,
+  describeDollars,
+  isStillOpen,
+} from '../../../main/contract/index.ts'
 import { usePages } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
@@ -54,7 +59,7 @@ function PassRow({ pass }: { pass: CadencePass }): ReactNode {
         <strong>{cadenceWords[cadence].title}</strong>
         <Tag tone={states[state].tone}>{states[state].word}</Tag>
         <span className="grow hint">{cost ? describeDollars(cost) : ''}</span>
-        {(state === 'running' || state === 'waiting') && (
+        {isStillOpen(state) && (
           <Button
             small
             look="quiet"

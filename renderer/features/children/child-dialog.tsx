@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { type Person, type Rules, type RulesInForce } from '../../../main/contract/index.ts'
+import { oneOf, type Person, type Rules, type RulesInForce } from '../../../main/contract/index.ts'
 import { useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
@@ -93,8 +93,8 @@ function WaysRound({ name }: { name: string }): ReactNode {
 
   return (
     <Notice tone="attention">
-      {name} could switch to {new Intl.ListFormat('en', { type: 'disjunction' }).format(open)} and
-      be free of these rules. Give everyone else a passcode, guests too.
+      {name} could switch to {oneOf(open)} and be free of these rules. Give everyone else a
+      passcode, guests too.
     </Notice>
   )
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Span, titleOfDay, type Weekday, weekdays } from '../../../main/contract/index.ts'
+import { capitalised, type Span, type Weekday, weekdays } from '../../../main/contract/index.ts'
 import { Switch } from '../../ui/fields.tsx'
 import type { RuleFieldsProps } from './rule-fields.tsx'
 
@@ -38,7 +38,7 @@ interface DayProps {
 }
 
 function Day({ day, span, onChange }: DayProps): ReactNode {
-  const title = titleOfDay(day)
+  const title = capitalised(day)
 
   const timeField = (times: Span, edge: keyof Span) => (
     <input

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react'
 import {
+  capitalised,
   describePlace,
   type Rules,
   type RulesInForce,
   toolToggles,
 } from '../../../main/contract/index.ts'
 import { Switch, TextField } from '../../ui/fields.tsx'
-import { capitalised, describeToday, toolWords } from './wording.ts'
+import { describeToday, toolWords } from './wording.ts'
 
 export interface RuleFieldsProps {
   /** With the changes that are not saved yet. */

@@ -21,8 +21,6 @@ export const toolWords: Record<ToolToggle, string> = {
   WebFetch: 'read web pages',
 }
 
-export const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1)
-
 export function describeBudget({ dailyTokens, dailyCost }: Rules): string {
   const caps = [
     ...(dailyTokens === null ? [] : [counted(dailyTokens, 'token')]),

@@ -1,4 +1,10 @@
-import { CroftError, image, type ImageBlock, limits } from '../../../main/contract/index.ts'
+import {
+  codeFenceFor,
+  CroftError,
+  image,
+  type ImageBlock,
+  limits,
+} from '../../../main/contract/index.ts'
 import { decodeText } from '../../ui/file-text.ts'
 
 export type Attachment = { name: string } & (ImageBlock | { type: 'file'; text: string })
@@ -53,10 +59,7 @@ export function compose(typed: string, attached: Attachment[]): Said {
   const files = attached.flatMap((attachment) => {
     if (attachment.type !== 'file') return []
 
-    let fence = '```'
-    for (const [run] of attachment.text.matchAll(/`{3,}/g)) {
-      if (run.length >= fence.length) fence = `${run}\``
-    }
+    const fence = codeFenceFor(attachment.text)
     return [`${attachment.name}:\n${fence}\n${attachment.text}\n${fence}`]
   })
 

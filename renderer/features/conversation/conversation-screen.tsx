@@ -1,6 +1,6 @@
 import { MessageSquareOff } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Agent } from '../../../main/contract/index.ts'
+import { type Agent, isStillOpen } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
 import { call } from '../../client/runtime.ts'
 import { newConversation } from '../../shell/navigation.ts'
@@ -21,7 +21,7 @@ import { useTranscript } from './follow-transcript.ts'
 import { PressureMeter } from './room.tsx'
 import { agentAndModel, RouteBadge } from './route-badge.tsx'
 import { TranscriptList } from './transcript-list.tsx'
-import { isUnderWay, mayAwaitApproval } from './transcript.ts'
+import { mayAwaitApproval } from './transcript.ts'
 import { TurnStatus } from './turn-status.tsx'
 
 export function ConversationScreen({ id, agent }: { id: string; agent: Agent }): ReactNode {
@@ -65,7 +65,7 @@ export function ConversationScreen({ id, agent }: { id: string; agent: Agent }):
             draftKey={id}
             agent={agent.name}
             onSend={(said) => call('conversations.send', { id, ...said })}
-            onStop={transcript && isUnderWay(transcript.state) ? stop : undefined}
+            onStop={transcript && isStillOpen(transcript.state) ? stop : undefined}
           />
         )}
       </div>

@@ -1,6 +1,7 @@
 import { Shrink, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import {
+  asPercent,
   type CompactionBlock,
   type Message,
   type Output,
@@ -47,7 +48,7 @@ export function PressureMeter({ id, messages }: { id: string; messages: Message[
         <span aria-hidden>
           <Meter label="Pressure" share={pressure} tone={toneOf(pressure)} />
         </span>
-        {pressure === null ? 'Room unknown' : `${Math.round(pressure * 100)}% full`}
+        {pressure === null ? 'Room unknown' : `${asPercent(pressure)} full`}
       </button>
       {open && <RoomDialog id={id} onClose={() => setOpen(false)} />}
     </>
@@ -121,7 +122,7 @@ function Fullness({ room: { pressure, window, tokens } }: { room: Room }): React
   const share =
     pressure === null || window === null
       ? 'The model’s window is not known.'
-      : `With memory and tools, that fills ${Math.round(pressure * 100)}% of a window of ${window.toLocaleString('en')}.`
+      : `With memory and tools, that fills ${asPercent(pressure)} of a window of ${window.toLocaleString('en')}.`
 
   return (
     <>

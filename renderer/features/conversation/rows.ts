@@ -1,12 +1,13 @@
 import {
   type Block,
+  isStillOpen,
   type Message,
   spokenText,
   type ToolCallBlock,
   type ToolResultBlock,
   type TurnState,
 } from '../../../main/contract/index.ts'
-import { isUnderWay, type Transcript } from './transcript.ts'
+import { type Transcript } from './transcript.ts'
 
 /** A tool call and its result. Until the result comes, it stands as its turn does. */
 export interface Step {
@@ -100,7 +101,7 @@ function markReplies(rows: Row[], state: TurnState | null): void {
     if (!first || !last) continue
 
     first.opensReply = true
-    last.closesReply = !(isUnderWay(state) && reply === replies.at(-1))
+    last.closesReply = !(isStillOpen(state) && reply === replies.at(-1))
     last.troubles = reply.slice(0, -1).flatMap(({ parts }) => parts.filter(isTrouble))
   }
 }

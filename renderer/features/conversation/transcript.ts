@@ -8,7 +8,6 @@ import type {
   Message,
   Output,
   Route,
-  TurnState,
 } from '../../../main/contract/index.ts'
 
 type Delta = Extract<CroftEvent, { type: 'turn.delta' }>
@@ -19,10 +18,6 @@ export interface Transcript extends Conversation, Route {
   draft: Draft | null
   policy: GatePolicy
   ended?: Failure
-}
-
-export function isUnderWay(state: TurnState | null): boolean {
-  return state === 'running' || state === 'waiting'
 }
 
 /** A run that the agent launched can wait for a yes long after its turn has ended. */

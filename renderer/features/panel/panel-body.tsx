@@ -1,6 +1,6 @@
 import { Inbox, MessageSquare, SquarePen } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
-import type { Agent, Conversation } from '../../../main/contract/index.ts'
+import { type Agent, type Conversation, isStillOpen } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
 import { useAnswer, usePages } from '../../client/queries.ts'
 import { call, isDesktop } from '../../client/runtime.ts'
@@ -18,7 +18,7 @@ import { EndedNotice } from '../conversation/ended-notice.tsx'
 import { useTranscript } from '../conversation/follow-transcript.ts'
 import { RouteBadge } from '../conversation/route-badge.tsx'
 import { TranscriptList } from '../conversation/transcript-list.tsx'
-import { isUnderWay, mayAwaitApproval } from '../conversation/transcript.ts'
+import { mayAwaitApproval } from '../conversation/transcript.ts'
 import { TurnStatus } from '../conversation/turn-status.tsx'
 import { useEscape } from '../conversation/window-input.ts'
 import { ConversationApprovals } from '../inbox/conversation-approvals.tsx'
@@ -76,7 +76,7 @@ function BeforeTalk(props: BodyProps): ReactNode {
 function InTalk({ id, ...props }: BodyProps & { id: string }): ReactNode {
   const followed = useTranscript(id)
   const transcript = followed.data
-  const isRunning = transcript !== undefined && isUnderWay(transcript.state)
+  const isRunning = transcript !== undefined && isStillOpen(transcript.state)
   const isGone = hasCode(followed.error, 'not_found')
   useEscape(isRunning ? undefined : dismiss)
   if (isGone) return <BeforeTalk {...props} />

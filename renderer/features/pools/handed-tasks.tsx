@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { HandedTask } from '../../../main/contract/index.ts'
+import { type HandedTask, isStillOpen } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { openConversation } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
@@ -61,7 +61,7 @@ export function RecentTasks(): ReactNode {
 /** The tasks that a conversation's turn is waiting on. */
 export function TasksUnderWay({ tasks }: { tasks: HandedTask[] }): ReactNode {
   return tasks
-    .filter(({ state }) => state === 'running' || state === 'waiting')
+    .filter(({ state }) => isStillOpen(state))
     .map((task) => (
       <div key={task.conversationId} className="row">
         <p className="hint" role="status">

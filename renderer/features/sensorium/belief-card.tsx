@@ -1,6 +1,7 @@
 import { type LucideIcon, MoveDownRight, MoveRight, MoveUpRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import {
+  asPercent,
   type BeliefView,
   describeSeconds,
   describeValue,
@@ -76,7 +77,7 @@ function Belief({ field, belief }: { field: FieldName; belief: BeliefView }): Re
       {plot && typeof value === 'number' && <Plot field={field} points={plot} />}
       <div className="belief-confidence hint row">
         <span className="grow">
-          {Math.round(confidence * 100)}% sure, {describeSeconds(ageSeconds ?? 0)} ago
+          {asPercent(confidence)} sure, {describeSeconds(ageSeconds ?? 0)} ago
         </span>
         <Meter label="Confidence" share={confidence} tone="quiet" />
       </div>

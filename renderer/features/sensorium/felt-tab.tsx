@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import {
   type Agent,
+  asPercent,
   type Felt,
   type Mood,
   type PaletteName,
@@ -15,8 +16,7 @@ import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { useAtmosphereShown } from './atmosphere.ts'
 
-const percent = (share: number | null) =>
-  share === null ? 'Unknown' : `${Math.round(share * 100)}%`
+const percent = (share: number | null) => (share === null ? 'Unknown' : asPercent(share))
 
 export function FeltTab({ agent }: { agent: Agent }): ReactNode {
   const [name, setName] = useState(agent.name)

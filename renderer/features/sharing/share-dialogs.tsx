@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { CroftError, type ShareSource } from '../../../main/contract/index.ts'
+import { allOf, CroftError, type ShareSource } from '../../../main/contract/index.ts'
 import { refresh, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { openNote } from '../../shell/navigation.ts'
@@ -26,7 +26,7 @@ export function ShareDialog(props: { source: ShareSource; onClose: () => void })
     await asPreviewed((expectedFingerprint) =>
       call('shares.create', { ...source, to, expectedFingerprint }),
     )
-    toast(`Shared with ${new Intl.ListFormat('en').format(to)}.`)
+    toast(`Shared with ${allOf(to)}.`)
   }
 
   return (

@@ -1,6 +1,6 @@
 import { BookPlus, EyeOff, Share2, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Share } from '../../../main/contract/index.ts'
+import { allOf, type Share } from '../../../main/contract/index.ts'
 import { useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { openNote } from '../../shell/navigation.ts'
@@ -75,9 +75,7 @@ function Shares({
 function ShareRow({ share }: { share: Share }): ReactNode {
   const { title, kind, from, to, at } = share
   const [open, setOpen] = useState(false)
-  const direction = to
-    ? `to ${new Intl.ListFormat('en').format(to) || 'people who have left'}`
-    : `from ${from}`
+  const direction = to ? `to ${allOf(to) || 'people who have left'}` : `from ${from}`
 
   return (
     <li className="share-row stack">

@@ -1,4 +1,5 @@
 import type { AgentCaller, Handlers } from '../../../base/caller.ts'
+import { sum } from '../../../base/sums.ts'
 import { plural } from '../../../base/text.ts'
 import {
   type Atmosphere,
@@ -65,7 +66,7 @@ export function createFeltState(needs: SensoriumNeeds, plexuses: Plexuses): Felt
     const failures = history.failures()
     const pressures = history.pressures().filter((pressure) => pressure !== null)
     const waits = history.waitingSince().map((at) => Math.min(1, (now - Date.parse(at)) / moodMs))
-    const waited = waits.reduce((sum, wait) => sum + Math.max(0, wait), 0)
+    const waited = sum(waits, (wait) => Math.max(0, wait))
 
     return [
       {

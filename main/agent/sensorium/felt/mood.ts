@@ -1,3 +1,4 @@
+import { sum } from '../../../base/sums.ts'
 import type { Mood } from '../../../contract/index.ts'
 
 export type MoodInput = Mood['inputs'][number]
@@ -14,14 +15,14 @@ export function composeMood(inputs: MoodInput[]): Mood {
   const known = inputs.flatMap(({ burden, weight }) => (burden === null ? [] : { burden, weight }))
   if (known.length < 2) return { word: null, ease: null, inputs }
 
-  const total = known.reduce((sum, { weight }) => sum + weight, 0)
-  const ease = 1 - known.reduce((sum, { burden, weight }) => sum + burden * weight, 0) / total
+  const total = sum(known, ({ weight }) => weight)
+  const ease = 1 - sum(known, ({ burden, weight }) => burden * weight) / total
   return { word: words.find(([from]) => ease >= from)?.[1] ?? 'worn', ease, inputs }
 }
 
 /** Null for none. */
 export function mean(values: number[]): number | null {
-  return values.length === 0 ? null : values.reduce((sum, value) => sum + value) / values.length
+  return values.length === 0 ? null : sum(values, (value) => value) / values.length
 }
 
 /** One reading stands for no longer than this, so a sleep or a silence counts for little. */

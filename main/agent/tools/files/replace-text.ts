@@ -1,3 +1,4 @@
+import { lineAt } from '../../../base/text.ts'
 import { CroftError } from '../../../contract/index.ts'
 import { tooLargeToChange } from './file-changes.ts'
 import { anyLineEnd, withLineFeeds } from './file-contents.ts'
@@ -123,8 +124,4 @@ function hintFor(text: string, sought: string): string {
 
 function loosely(text: string): string {
   return text.replace(/[^\S\n]+/g, '').replace(/['"‘’“”]/g, "'")
-}
-
-function lineAt(text: string, index: number): number {
-  return text.slice(0, index).split('\n').length
 }

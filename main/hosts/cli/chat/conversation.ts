@@ -2,6 +2,7 @@ import {
   CroftError,
   type CroftEvent,
   type InboxItem,
+  isStillOpen,
   type TurnState,
 } from '../../../contract/index.ts'
 import { openItems } from '../commands/inbox.ts'
@@ -116,7 +117,7 @@ export function createConversation(
   return {
     awaits() {
       if (approval) return 'approval'
-      return state === 'running' || state === 'waiting' ? 'agent' : 'message'
+      return isStillOpen(state) ? 'agent' : 'message'
     },
     hasFailed: () => hasFailed,
     id: () => id,

@@ -1,5 +1,11 @@
 import { plural } from '../../../base/text.ts'
-import { type Saving, strategies, type Strategy, strategyWords } from '../../../contract/index.ts'
+import {
+  asPercent,
+  type Saving,
+  strategies,
+  type Strategy,
+  strategyWords,
+} from '../../../contract/index.ts'
 import { group, readable } from '../define.ts'
 import { table } from '../terminal.ts'
 
@@ -24,8 +30,7 @@ export const conversations = group('conversations', 'List conversations, and mak
     summary: 'Show how full one is, and what each strategy would leave',
     run: (call, { id }: { id: string }) => call('conversations.room', { id }),
     show: ({ tokens, pressure, strategies: choices }) => {
-      const fullness =
-        pressure === null ? 'the window is not known' : `${Math.round(pressure * 100)}% full`
+      const fullness = pressure === null ? 'the window is not known' : `${asPercent(pressure)} full`
       const rows = choices.map(({ strategy, tokensAfter }) => [
         strategy,
         `leaves ${tokensAfter}`,

@@ -14,7 +14,7 @@ import {
 import type { Call } from '../connected.ts'
 import { numberOption, option, readable } from '../define.ts'
 import { table } from '../terminal.ts'
-import { wrongUsage } from '../text-input.ts'
+import { saysOn, wrongUsage } from '../text-input.ts'
 import { conditionForms, conditionOf } from './sense-words.ts'
 
 interface NewRule {
@@ -37,10 +37,10 @@ async function switchRule(
   call: Call,
   { id, state }: { id: string; state: string },
 ): Promise<SenseRule> {
-  if (state !== 'on' && state !== 'off') wrongUsage('Say on or off.')
+  const isOn = saysOn(state)
   const rule = (await call('senses.rules', {})).rules.find((each) => each.id === id)
   if (!rule) throw new CroftError('not_found', 'You have no rule with that id.')
-  return call('senses.setRule', { ...rule, isOn: state === 'on' })
+  return call('senses.setRule', { ...rule, isOn })
 }
 
 function showRules(rules: SenseRule[]): string {

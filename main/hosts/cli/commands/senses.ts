@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import {
+  asPercent,
   type ChronologyEntry,
   describeFailure,
   describeSeconds,
@@ -12,7 +13,7 @@ import {
 } from '../../../contract/index.ts'
 import { type Definition, group, numberOption, option, readable } from '../define.ts'
 import { table } from '../terminal.ts'
-import { readText, wrongUsage } from '../text-input.ts'
+import { readText, saysOn, wrongUsage } from '../text-input.ts'
 import { feltCommands, ruleCommands } from './sense-rules.ts'
 import { fieldOf, valueOf } from './sense-words.ts'
 
@@ -40,8 +41,8 @@ const beliefCommands = [
     usage: 'presence <state>',
     summary: 'Switch your presence data on or off. Off erases it',
     run: async (call, { state }: { state: string }) => {
-      await call('senses.setPresence', { on: isOn(state) })
-      return { on: isOn(state) }
+      await call('senses.setPresence', { on: saysOn(state) })
+      return { on: saysOn(state) }
     },
     show: ({ on }) => (on ? 'Presence is on.' : 'Presence is off, and erased.'),
   }),
@@ -145,7 +146,7 @@ const sourceCommands = [
         port = usualSourcePort,
         address,
       }: { state: string; port?: number; address?: string },
-    ) => call('senses.listen', { on: isOn(state) ? { port, address } : null }),
+    ) => call('senses.listen', { on: saysOn(state) ? { port, address } : null }),
     show: (port) => (port.urls.length > 0 ? showPort(port) : 'The port is closed.'),
   }),
 ]
@@ -163,10 +164,6 @@ function entryNumber(id: string): number {
   return /^\d+$/.test(id)
     ? Number(id)
     : wrongUsage('Give the number that croft senses chronology shows.')
-}
-
-function isOn(state: string): boolean {
-  return ['on', 'off'].includes(state) ? state === 'on' : wrongUsage('Say on or off.')
 }
 
 function showPort({ urls }: { urls: string[] }): string {
@@ -188,7 +185,7 @@ function showBeliefs(fields: Output<'senses.read'>['fields'], shown: FieldName[]
     } = fields[field]
     if (value === null) return [field, isAbsent ? 'absent' : 'unknown', why]
     const facts = [
-      `${Math.round(confidence * 100)}% sure`,
+      `${asPercent(confidence)} sure`,
       `${describeSeconds(ageSeconds ?? 0)} ago`,
       isStale ? 'stale' : trend,
       `from ${sources.join(' and ')}`,

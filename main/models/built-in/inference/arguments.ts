@@ -1,5 +1,5 @@
 // Grammars (GBNF) for a tool's arguments. The library's own would make every argument required.
-import { isObject, jsonOrText } from '../../json.ts'
+import { isObject, jsonOrText } from '../../../base/json.ts'
 
 type Schema = Record<string, unknown>
 

@@ -1,5 +1,5 @@
 import { fstatSync, readSync } from 'node:fs'
-import { isObject } from '../../json.ts'
+import { isObject } from '../../../base/json.ts'
 
 /** Gives the numbers of a tensor, and throws unless the file has it in that shape. */
 export type Weights = (name: string, shape: number[]) => Float32Array

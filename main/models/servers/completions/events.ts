@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser'
-import { isObject, jsonOrText } from '../../json.ts'
+import { isObject, jsonOrText } from '../../../base/json.ts'
 
 /** OpenAI's last event. */
 export const closingLine = '[DONE]'

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http'
-import { jsonOrText } from '../../json.ts'
+import { jsonOrText } from '../../../base/json.ts'
 import { Overflow } from '../../requests.ts'
 import { dialects } from '../dialects.ts'
 import { endpointOf } from '../http/addresses.ts'

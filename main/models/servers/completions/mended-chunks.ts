@@ -1,4 +1,4 @@
-import { isObject, jsonOrText } from '../../json.ts'
+import { isObject, jsonOrText } from '../../../base/json.ts'
 import { soundUsage } from './reported-usage.ts'
 
 type Fields = Record<string, unknown>

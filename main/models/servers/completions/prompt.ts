@@ -7,6 +7,7 @@ import type {
   LanguageModelV4ToolResultPart,
 } from '@ai-sdk/provider'
 import { sha256 } from '../../../base/ids.ts'
+import { isObject } from '../../../base/json.ts'
 import type {
   ImageBlock,
   ServerProvider,
@@ -14,7 +15,6 @@ import type {
   ToolResultBlock,
 } from '../../../contract/index.ts'
 import { dialects } from '../dialects.ts'
-import { isObject } from '../../json.ts'
 import {
   type ModelMessage,
   type ModelRequest,

@@ -3,10 +3,10 @@ import type {
   LanguageModelV4ToolCall,
   SharedV4ProviderMetadata,
 } from '@ai-sdk/provider'
+import { isObject, jsonOrText } from '../../../base/json.ts'
 import type { ProviderEcho, ReasoningBlock, ToolCallBlock } from '../../../contract/index.ts'
 import { dialects } from '../dialects.ts'
 import type { ModelConnection } from '../http/connection.ts'
-import { isObject, jsonOrText } from '../../json.ts'
 import type { PieceWriter } from '../../pieces.ts'
 import { hideKeyInReply, hidingKey } from '../keys/redaction.ts'
 import type { Progress, ReplyBlock } from '../../requests.ts'

@@ -1,6 +1,6 @@
 // Some servers ignore `stream` and send one JSON reply. These give the chunks that it would have
 // been, so that there is one way to read a reply. What is no reply gives none.
-import { isObject } from '../../json.ts'
+import { isObject } from '../../../base/json.ts'
 import { closingLine } from './events.ts'
 
 export function openAiStreamOf(reply: unknown): unknown[] {

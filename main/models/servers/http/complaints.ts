@@ -1,5 +1,5 @@
+import { isObject, jsonOrText } from '../../../base/json.ts'
 import type { ErrorCode } from '../../../contract/index.ts'
-import { isObject, jsonOrText } from '../../json.ts'
 
 export type Ability = 'tools' | 'vision'
 

@@ -1,6 +1,7 @@
 // A failure here keeps the server's words but never a `cause`: causes reach the log, and the
 // errors of the SDK and of Node carry whole requests and responses, which may hold the key.
 import { messageOf, systemCode } from '../../../base/failures.ts'
+import { isObject, jsonOrText } from '../../../base/json.ts'
 import { excerpt, plural } from '../../../base/text.ts'
 import { CroftError, limits, type Locality } from '../../../contract/index.ts'
 import { endpointOf, originOf } from './addresses.ts'
@@ -12,7 +13,6 @@ import {
   windowNamedIn,
   wordsOf,
 } from './complaints.ts'
-import { isObject, jsonOrText } from '../../json.ts'
 import { Overflow } from '../../requests.ts'
 import { presetOf } from '../presets.ts'
 import type { Connection } from './connection.ts'

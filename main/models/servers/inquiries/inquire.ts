@@ -1,4 +1,4 @@
-import { jsonOrText } from '../../json.ts'
+import { jsonOrText } from '../../../base/json.ts'
 import { dialects } from '../dialects.ts'
 import type { Connection } from '../http/connection.ts'
 import * as faults from '../http/faults.ts'

@@ -1,6 +1,6 @@
+import { isObject } from '../../../base/json.ts'
 import { excerpt } from '../../../base/text.ts'
 import type { TestReport } from '../../../contract/index.ts'
-import { isObject } from '../../json.ts'
 import type { ModelRequest, ReplyBlock, ToolOffer } from '../../requests.ts'
 import type { Ability } from '../http/complaints.ts'
 import { swatch } from './swatch.ts'

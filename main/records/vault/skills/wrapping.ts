@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { extname } from 'node:path'
 import { decodeText } from '../../../base/text.ts'
-import { CroftError } from '../../../contract/index.ts'
+import { codeFenceFor, CroftError } from '../../../contract/index.ts'
 import { parseNote, type ParsedNote, withFields } from '../frontmatter.ts'
 import { isMarkdown } from '../note-ids.ts'
 
@@ -31,8 +31,7 @@ export function wrap(file: string, content: Buffer): { inner: string; bytes: Buf
     skill_file: kind,
     ...(isOpenEnded && { final_newline: false }),
   })
-  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longestRun + 1)
+  const fence = codeFenceFor(text)
   const language = kind === 'text' ? extname(file).replace(/\W/g, '') : ''
   const block = `${fence}${language}\n${text}${isOpenEnded ? '\n' : ''}${fence}\n`
   return { inner: `${file}.md`, bytes: Buffer.from(head + block) }

@@ -3,6 +3,7 @@ import { toolArguments, wholeNumber } from '../../../agent/tools/index.ts'
 import { plural } from '../../../base/text.ts'
 import {
   claimsAreOff,
+  isStillOpen,
   type Listed,
   type Published,
   type RunEvent,
@@ -185,7 +186,7 @@ function running(
     const ended = runs.handlers['runs.read']({ runId, wait: true }, author.caller)
     const run = (await use.patiently(Promise.resolve(ended), signal)) ?? current(runId)
 
-    const isOpen = run.state === 'running' || run.state === 'waiting'
+    const isOpen = isStillOpen(run.state)
     const isChecking = run.state !== 'interrupted' && run.claims?.state === 'pending'
     const again = `It is not over. Ask again with the action status and run_id ${runId}.`
     return isOpen || isChecking ? [...reportResult(run), again] : reportResult(run)

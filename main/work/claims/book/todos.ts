@@ -1,4 +1,5 @@
 import { newId } from '../../../base/ids.ts'
+import { isObject } from '../../../base/json.ts'
 import type { Store } from '../../../base/store/index.ts'
 import { describeVersion, type Json, type Subject, type Todo } from '../../../contract/index.ts'
 import type { Inbox } from '../../../records/inbox/index.ts'
@@ -240,5 +241,5 @@ function gistOf(output: Json): string {
 }
 
 function fieldsOf(value: Json | undefined): Partial<Record<string, Json>> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {}
+  return isObject(value) ? value : {}
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { parseJsonAs } from '../../../base/json.ts'
+import { isObject, parseJsonAs } from '../../../base/json.ts'
 import { type Find, skip } from './finds.ts'
-import { type Fields, fieldsOf, idOf, isFields, listOf, momentOf, textOf } from './loose-json.ts'
+import { type Fields, fieldsOf, idOf, listOf, momentOf, textOf } from './loose-json.ts'
 import { composedNote, markedName, markOf } from './notes.ts'
 import { createTranscript, fenced, nameOf, type Transcript } from './transcript.ts'
 
@@ -46,12 +46,12 @@ function shownBranch(item: Fields, transcript: Transcript): Fields[] {
   // Each node is taken out as it is passed, which ends a loop and leaves the other branches.
   for (let node = nodes.get(id); node; node = nodes.get(id)) {
     nodes.delete(id)
-    if (isFields(node.message)) messages.push(node.message)
+    if (isObject(node.message)) messages.push(node.message)
     id = idOf(node.parent)
   }
 
   if (id !== '') transcript.omit('broken')
-  transcript.omit('branch', [...nodes.values()].filter(({ message }) => isFields(message)).length)
+  transcript.omit('branch', [...nodes.values()].filter(({ message }) => isObject(message)).length)
   return messages.reverse()
 }
 

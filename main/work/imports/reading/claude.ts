@@ -1,6 +1,7 @@
+import { isObject } from '../../../base/json.ts'
 import { excerpt } from '../../../base/text.ts'
 import { type Find, skip } from './finds.ts'
-import { type Fields, fieldsOf, idOf, isFields, listOf, momentOf, textOf } from './loose-json.ts'
+import { type Fields, fieldsOf, idOf, listOf, momentOf, textOf } from './loose-json.ts'
 import { composedNote, markedName } from './notes.ts'
 import { createTranscript, fenced, type Transcript } from './transcript.ts'
 
@@ -146,7 +147,7 @@ function memoriesOf(item: Fields): Find[] {
       : skip(description, noText)
   const general = textOf(item.conversations_memory)
   const { project_memories: projects } = item
-  const ofProjects = Object.entries(isFields(projects) ? projects : listOf(projects))
+  const ofProjects = Object.entries(isObject(projects) ? projects : listOf(projects))
 
   return [
     ...(general ? [note(['memory'], 'What Claude remembered from conversations', general)] : []),

@@ -1,13 +1,11 @@
+import { isObject } from '../../../base/json.ts'
+
 // No vendor publishes a schema, so any field may be missing or of another type.
 
 export type Fields = Partial<Record<string, unknown>>
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {}
+  return isObject(value) ? value : {}
 }
 
 export function listOf(value: unknown): unknown[] {

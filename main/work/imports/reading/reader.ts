@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { sha256 } from '../../../base/ids.ts'
+import { isObject } from '../../../base/json.ts'
 import { foldCase } from '../../../base/text.ts'
 import { CroftError, type ImportFormat } from '../../../contract/index.ts'
 import { isOfChatGpt, readChatGpt, resemblesChatGpt } from './chatgpt.ts'
@@ -7,7 +8,7 @@ import { isOfClaude, readClaude, resemblesClaude } from './claude.ts'
 import type { SourceFile } from './files.ts'
 import { type Batch, type Find, type FoundNote, skip, unreadable } from './finds.ts'
 import { describeItem, excesses, type JsonItem, jsonItems, parseItem } from './json-items.ts'
-import { type Fields, fieldsOf, isFields, listOf } from './loose-json.ts'
+import { type Fields, fieldsOf, listOf } from './loose-json.ts'
 import { noteOfFile } from './notes.ts'
 import {
   attachmentNames,
@@ -151,7 +152,7 @@ function findsIn(item: JsonItem, file: string, now: string): Find[] {
   if (parsed === undefined) return [skip(describeItem(item, file), 'Its JSON is damaged.')]
 
   return unwrapped(parsed).flatMap((value) => {
-    const vendor = isFields(value) && vendorOf(value)
+    const vendor = isObject(value) && vendorOf(value)
     return vendor ? readers[vendor](value, now) : unreadable(describeItem(item, file))
   })
 }

@@ -1,6 +1,6 @@
 import { sha256 } from '../../../base/ids.ts'
 import { excerpt, plural } from '../../../base/text.ts'
-import { limits, type ImportSkip } from '../../../contract/index.ts'
+import { codeFenceFor, type ImportSkip, limits } from '../../../contract/index.ts'
 import { type Find, type FoundConversation, skip } from './finds.ts'
 
 type Role = 'user' | 'assistant'
@@ -103,8 +103,7 @@ export function nameOf({ title, id }: Heading): string {
 
 /** Code in a fence that nothing inside it can close. */
 export function fenced(code: string, language: string): string {
-  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
+  const fence = codeFenceFor(code)
   const label = /^[\w+#-]{1,20}$/.test(language) && language !== 'unknown' ? language : ''
   return code === '' ? '' : `${fence}${label}\n${code}\n${fence}`
 }

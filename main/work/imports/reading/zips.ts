@@ -7,6 +7,7 @@ import yauzl, { type Entry, type ZipFile } from 'yauzl'
 import { temporaryPrefix } from '../../../base/durable-files.ts'
 import { messageOf } from '../../../base/failures.ts'
 import { newId } from '../../../base/ids.ts'
+import { sum } from '../../../base/sums.ts'
 import { excerpt } from '../../../base/text.ts'
 import { CroftError, describeBytes, importLimits } from '../../../contract/index.ts'
 import {
@@ -62,7 +63,7 @@ export async function listZip(file: SourceFile, open: OpenZips, prefix = ''): Pr
 /** The sizes are the ZIP's own word, and reading holds each entry to it. */
 export function refuseIfTooLarge(files: SourceFile[], name: string): void {
   const { bytes: most, inflation, bytesAtAnyRatio } = importLimits
-  const total = (some: SourceFile[]) => some.reduce((sum, { bytes }) => sum + bytes, 0)
+  const total = (some: SourceFile[]) => sum(some, ({ bytes }) => bytes)
   const swollen = files.filter(({ bytes, packedBytes = bytes }) => bytes > packedBytes * inflation)
   const unpacks = `${name} unpacks to ${describeBytes(total(files))}`
 

@@ -1,9 +1,9 @@
-import { excerpt, plural } from '../../../base/text.ts'
+import { excerpt, lineAt, plural } from '../../../base/text.ts'
 import type { Diagnosis, ProjectFinding } from '../../../contract/index.ts'
 import type { Entry, FileBreach, FileRules } from '../../../guards/integrity/index.ts'
 import type { Deadline } from '../deadline.ts'
 import { inventoryLimits, type ProjectFile, type Survey } from '../facts.ts'
-import { isUnreadable, lineAt, readStart, textOf } from '../reading/files.ts'
+import { isUnreadable, readStart, textOf } from '../reading/files.ts'
 import { guidanceKindOf } from '../reading/kinds.ts'
 
 /** What some rules found in each file, for as long as neither changes. */

@@ -1,3 +1,4 @@
+import { sum } from '../../../base/sums.ts'
 import { plural } from '../../../base/text.ts'
 import type { ProjectFinding } from '../../../contract/index.ts'
 import type { Module, ProjectFile, Survey } from '../facts.ts'
@@ -52,7 +53,7 @@ function untestedPackages({ files, modules }: Survey): ProjectFinding[] {
   return [...packages].flatMap(([path, inside]) => {
     if (path === undefined || aside.test(`${path}/`) || inside.some((it) => reached.has(it)))
       return []
-    const lines = inside.reduce((sum, module) => sum + module.lines, 0)
+    const lines = sum(inside, (module) => module.lines)
     const message = `The package in ${path} has ${plural(lines, 'line')} and no tests, and no test imports it.`
     return lines > most.untestedLines ? { rule: 'missing-tests' as const, message, path } : []
   })

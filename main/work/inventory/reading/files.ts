@@ -1,6 +1,6 @@
 import { closeSync, constants, lstatSync, openSync, readSync, type Stats } from 'node:fs'
 import { isMissing, systemCode } from '../../../base/failures.ts'
-import { decodeText } from '../../../base/text.ts'
+import { decodeText, lineAt } from '../../../base/text.ts'
 import { folderOf } from '../paths.ts'
 
 const refusals = ['EACCES', 'EPERM', 'ELOOP', 'ENAMETOOLONG', 'EISDIR', 'EAGAIN', 'EBUSY']
@@ -46,12 +46,6 @@ export function readStart(root: string, path: string, bytes: number): Buffer {
 export function textOf(bytes: Buffer): string | undefined {
   const { text } = decodeText(bytes)
   return text.slice(0, 1000).includes('\0') ? undefined : text.replace(/^\uFEFF/, '')
-}
-
-export function lineAt(text: string, offset: number): number {
-  let line = 1
-  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++
-  return line
 }
 
 export const linesIn = (text: string): number => (text === '' ? 0 : lineAt(text, text.length - 1))

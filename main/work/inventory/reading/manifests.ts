@@ -1,8 +1,8 @@
 import { parse, type ParseError } from 'jsonc-parser'
-import { excerpt, textsIn } from '../../../base/text.ts'
+import { isObject } from '../../../base/json.ts'
+import { excerpt, lineAt, textsIn } from '../../../base/text.ts'
 import type { Manifest, ProjectFile } from '../facts.ts'
 import { nameOf } from '../paths.ts'
-import { lineAt } from './files.ts'
 import { withoutSecrets } from './secrets.ts'
 
 type Reader = (text: string) => Manifest
@@ -29,8 +29,7 @@ export function isPackageRoot({ path, omitted, manifest }: ProjectFile): boolean
   return !omitted && /^(go\.mod|Cargo\.toml|pyproject\.toml|setup\.py)$/.test(name)
 }
 
-const fieldsOf = (value: unknown): Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) ? { ...value } : {}
+const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? { ...value } : {})
 const stringOf = (value: unknown) => (typeof value === 'string' ? value : undefined)
 const patternsOf = (value: unknown): [string, string[]][] =>
   Object.entries(fieldsOf(value)).map(([pattern, paths]) => [pattern, textsIn(paths)])

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../../../base/ids.ts'
 import type { ClaimSpec, OutlinedStep } from '../../../contract/index.ts'
 import type { Step } from '../definition.ts'
 import { endlessCycle } from './cycles.ts'
@@ -76,7 +76,7 @@ export function readWorkflow(
 }
 
 export function hashOf(content: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(content)).digest('hex')
+  return sha256(JSON.stringify(content))
 }
 
 /** The steps are hashed too, so a blank line or an anchor that changes them still counts. */

@@ -2,12 +2,12 @@ import { z } from 'zod'
 import type { Handlers } from '../../../base/caller.ts'
 import type { Foundation } from '../../../base/foundation.ts'
 import { newId, sha256 } from '../../../base/ids.ts'
-import { parseJsonAs } from '../../../base/json.ts'
+import { isObject, parseJsonAs } from '../../../base/json.ts'
 import { type CassetteUse, CroftError, failure, type Json, json } from '../../../contract/index.ts'
 import type { Config } from '../definition.ts'
 import type { PreparedLeaf } from '../leaves/leaves.ts'
 import { createSecrets } from './secrets.ts'
-import { isRecord, portableJson } from './values.ts'
+import { portableJson } from './values.ts'
 
 const answer = z.object({ output: json, failure: failure.optional() })
 export type Answer = z.infer<typeof answer>
@@ -159,7 +159,7 @@ const withoutTimeout = ({ timeoutSeconds: _timeout, ...request }: Config): Confi
 
 function sorted(value: Json): Json {
   if (Array.isArray(value)) return value.map(sorted)
-  if (!isRecord(value)) return value
+  if (!isObject(value)) return value
 
   const fields = Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1))
   return Object.fromEntries(fields.map(([name, inner]) => [name, sorted(inner)]))

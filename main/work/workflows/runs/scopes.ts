@@ -1,6 +1,6 @@
+import { isObject } from '../../../base/json.ts'
 import type { Json } from '../../../contract/index.ts'
 import type { Scope } from '../templates.ts'
-import { isRecord } from './values.ts'
 
 /** What the templates of one list of steps can read. */
 export interface Frame {
@@ -39,6 +39,6 @@ export function frameOf(names: Record<string, Json>, outer: Map<string, Given>[]
 
 /** Answers to both `steps.say.stdout` and `steps.say.output.stdout`. */
 function underSteps(output: Json): Json {
-  const copy = Array.isArray(output) ? [...output] : isRecord(output) ? { ...output } : undefined
+  const copy = Array.isArray(output) ? [...output] : isObject(output) ? { ...output } : undefined
   return copy ? Object.defineProperty(copy, 'output', { value: output }) : { output }
 }

@@ -1,5 +1,5 @@
+import { isObject } from '../../../base/json.ts'
 import type { Json } from '../../../contract/index.ts'
-import { isRecord } from './values.ts'
 
 export const removed = '[removed]'
 
@@ -57,7 +57,7 @@ export function createSecrets(): Secrets {
   function from(value: Json): Json {
     if (typeof value === 'string') return fromText(value)
     if (Array.isArray(value)) return value.map(from)
-    if (!isRecord(value)) return value
+    if (!isObject(value)) return value
     return Object.fromEntries(Object.entries(value).map(([k, v]) => [fromText(k), from(v)]))
   }
 
@@ -66,11 +66,11 @@ export function createSecrets(): Secrets {
     from: (value) => (known.size === 0 ? value : (from(value) as typeof value)),
 
     fromMessage(message) {
-      if (!isRecord(message)) return message
+      if (!isObject(message)) return message
 
       const cleaned = { ...message }
       if (typeof message.url === 'string') cleaned.url = fromAddress(message.url)
-      if (isRecord(message.headers)) {
+      if (isObject(message.headers)) {
         const headers = Object.entries(message.headers)
         cleaned.headers = Object.fromEntries(
           headers.map(([name, value]) => [name, fromHeader(name, value)]),

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isMissing } from '../../../base/failures.ts'
 import type { Foundation } from '../../../base/foundation.ts'
+import { createUnderWay } from '../../../base/under-way.ts'
 import { foldersOf, removeFolder } from './folders.ts'
 import { runLimits } from './limits.ts'
 import type { RunRecord, RunRecords } from './records.ts'
@@ -18,14 +19,12 @@ export interface Tidying {
 }
 
 export function createTidying({ home, clock, log }: Foundation, records: RunRecords): Tidying {
-  const underWay = new Set<Promise<void>>()
+  const underWay = createUnderWay()
 
   function remove(folder: string): Promise<void> {
-    const removal = removeFolder(folder)
-      .catch((error: unknown) => log.failure("removing a run's folder", error))
-      .finally(() => underWay.delete(removal))
-    underWay.add(removal)
-    return removal
+    return underWay.track(
+      removeFolder(folder).catch((error: unknown) => log.failure("removing a run's folder", error)),
+    )
   }
 
   function forget(run: RunRecord): Promise<void> {
@@ -61,8 +60,6 @@ export function createTidying({ home, clock, log }: Foundation, records: RunReco
       }
     },
 
-    async idle() {
-      await Promise.all(underWay)
-    },
+    idle: underWay.idle,
   }
 }

@@ -2,10 +2,6 @@ import type { Home } from '../../../base/home/index.ts'
 import { CroftError, type Json } from '../../../contract/index.ts'
 import { inMegabytes, runLimits } from './limits.ts'
 
-export function isRecord(value: Json | undefined): value is Record<string, Json> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 function isDeeperThan(value: Json, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false
   return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1))

@@ -1,5 +1,5 @@
 import jsonc, { type Node, type ParseError } from 'jsonc-parser'
-import { excerpt, foldCase } from '../../../../base/text.ts'
+import { excerpt, foldCase, lineAt } from '../../../../base/text.ts'
 import { CroftError, type Skip } from '../../../../contract/index.ts'
 import { serverLimits } from '../limits.ts'
 
@@ -172,11 +172,4 @@ function childrenNamed(nodes: Node[], name: string): Node[] {
 
 function child(node: Node, name: string): Node | undefined {
   return childrenNamed([node], name).at(-1)
-}
-
-function lineAt(text: string, offset: number): number {
-  let line = 1
-  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1))
-    line++
-  return line
 }

@@ -1,4 +1,5 @@
 import { toCroftError } from '../../../../base/failures.ts'
+import { sum } from '../../../../base/sums.ts'
 import { plural } from '../../../../base/text.ts'
 import type { CheckNotRun } from '../../../../contract/index.ts'
 import { keptInStep } from '../../entries.ts'
@@ -27,7 +28,7 @@ export function createRejectedValidator(meaning: Meaning): Validator {
       if (open.length === 0) return examination(suspicions)
 
       try {
-        const ideaCount = indexes.reduce((sum, { size }) => sum + size, 0)
+        const ideaCount = sum(indexes, ({ size }) => size)
         const more = await readByMeaning(meaning, open, { canons, ideaCount }, signal)
         if (!more) return examination(suspicions, { why: 'absent', reason: absent })
 

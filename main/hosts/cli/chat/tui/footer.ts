@@ -1,4 +1,4 @@
-import { type Posture, pressureWarnings } from '../../../../contract/index.ts'
+import { asPercent, type Posture, pressureWarnings } from '../../../../contract/index.ts'
 import { oneLine } from '../../terminal.ts'
 import { type Typed, viewOf } from './editor.ts'
 import { type Line, margin, paint, paintedRows, textWidth, type Tone } from './lines.ts'
@@ -106,6 +106,6 @@ function pressurePart(pressure: Passing['pressure']): Part {
   if (pressure === null) return ['pressure unknown', 'quiet']
 
   const filled = Math.min(Math.round(pressure * meterCells), meterCells)
-  const meter = `${'█'.repeat(filled).padEnd(meterCells, '░')} ${Math.round(pressure * 100)}% full`
+  const meter = `${'█'.repeat(filled).padEnd(meterCells, '░')} ${asPercent(pressure)} full`
   return pressure >= pressureWarnings[0] ? [`${meter}: /compact`, 'attention'] : [meter, 'quiet']
 }
