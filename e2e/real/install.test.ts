@@ -1,4 +1,4 @@
-// Installs the last commit, outside the checkout. Each install takes about 1.3 GB while it lasts.
+// Installs the last commit, outside the checkout. Each install takes over 1 GB while it lasts.
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
