@@ -57,11 +57,19 @@ export const conversationMethods = {
     output: z.object({ conversations: z.array(conversation), next: z.string().optional() }),
   },
   'conversations.read': {
-    summary: 'A conversation as stored. With `after`, only the messages that follow that one.',
+    summary:
+      'A conversation as stored. `after` and `before` name messages to read between, and `last` keeps only the newest.',
     access: 'person',
-    input: z.object({ id, after: z.string().optional() }),
+    input: z.object({
+      id,
+      after: z.string().optional(),
+      before: z.string().optional(),
+      last: z.int().min(1).optional(),
+    }),
     output: conversation.extend({
       messages: z.array(message),
+      /** Set where `last` left messages out. */
+      hasEarlier: z.boolean().optional(),
       /** Always null under the strict policy. */
       draft: draft.nullable(),
       policy: gatePolicy,

@@ -175,15 +175,17 @@ export function createTurns(needs: TurnNeeds): Turns {
         .flatMap(({ turn, activity }) => (turn.thread.agentId === agentId ? activity : [])),
 
     handlers: {
-      'conversations.read'({ id, after }, caller) {
+      'conversations.read'({ id, ...part }, caller) {
         const thread = conversations.find(caller, id)
         const actor = needs.actorOf(needs.callerOf(thread.personId, thread.agentId))
         const policy = needs.gate.policyOf(actor.caller)
         const live = driver.driving(thread)
         const draft = live && !live.isWithheld && policy !== 'strict' ? live.draft : null
+        const read = messages.part(thread, part)
         return {
           ...conversations.describe(thread),
-          messages: messages.of(thread, after).map((message) => withTitles(needs, thread, message)),
+          messages: read.messages.map((message) => withTitles(needs, thread, message)),
+          ...(read.hasEarlier && { hasEarlier: true }),
           draft: draft && { ...draft },
           policy,
           ended: endOf(needs, thread),

@@ -94,3 +94,18 @@ export function wrapDatabase(database: Database.Database): Store {
 export function openReader(path: string): Reader {
   return wrapDatabase(new Database(path, { readonly: true, fileMustExist: true }))
 }
+
+/**
+ * The same for the home's own database, with a cache of 4 MB in place of 16. Any write empties a
+ * reader's cache, and the system keeps the pages too.
+ */
+export function openLeanReader(path: string): Reader {
+  const reader = openReader(path) as Store
+  try {
+    reader.exec('PRAGMA cache_size = -4000')
+    return reader
+  } catch (error) {
+    reader.close()
+    throw error
+  }
+}

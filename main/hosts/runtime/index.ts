@@ -61,6 +61,7 @@ function runtimeOf(features: Features, { serveInside }: RuntimeOptions): Runtime
     await features.fileTools.close()
     await door.close()
     await features.recall.closeSearch()
+    await features.conversations.closeSearch()
     sessions.close()
     features.store.close()
   }

@@ -3,10 +3,13 @@ import type { Foundation } from '../../base/foundation.ts'
 import { newId } from '../../base/ids.ts'
 import { pageOf, readCursor } from '../../base/pages.ts'
 import { excerpt, fold } from '../../base/text.ts'
+import { createWorker } from '../../base/workers.ts'
 import { type Conversation, CroftError } from '../../contract/index.ts'
 import { fileNameFor } from '../vault/index.ts'
 import { type Arrivals, createArrivals } from './arrivals.ts'
-import { type Errand, errandOf, isListed } from './errands.ts'
+import { type Errand, errandOf } from './errands.ts'
+import { listConversations, selectConversations } from './listing.ts'
+import type { ListingJobs } from './listing.worker.ts'
 import { toMarkdown } from './markdown.ts'
 import { createMessages, type Messages, type Thread } from './messages.ts'
 import { createTurnRecords, type TurnRecords } from './turn-records.ts'
@@ -43,6 +46,8 @@ export interface Conversations {
   titleOf(thread: Thread): string | undefined
   retitle(thread: Thread, title: string): void
   remove(thread: Thread): void
+  /** Once the last call has been answered. */
+  closeSearch(): Promise<void>
 }
 
 const titleCharacters = 60
@@ -51,28 +56,15 @@ export function titleFrom(text: string): string {
   return excerpt(text.slice(0, 10 * titleCharacters), titleCharacters)
 }
 
-const selectConversations = `
-  SELECT conversations.id, coalesce(title, 'New conversation') AS title, agents.name AS agent,
-         updated_at AS updatedAt,
-         (SELECT state FROM turns WHERE conversation_id = conversations.id
-          ORDER BY turns.id DESC LIMIT 1) AS state
-  FROM conversations JOIN agents ON agents.id = agent_id`
-
 const selectThread =
   'SELECT id, person_id AS personId, agent_id AS agentId FROM conversations WHERE id = ?'
-
-const holdsQuery = `
-  instr(fold(coalesce(title, '')), :query) OR EXISTS (
-    SELECT 1 FROM messages, json_each(blocks) AS block
-    WHERE conversation_id = conversations.id AND role IN ('user', 'assistant')
-      AND details ->> 'wake' IS NULL
-      AND block.value ->> 'type' = 'text' AND instr(fold(block.value ->> 'text'), :query))`
 
 export function createConversations(
   foundation: Foundation,
   narrow: (caller: Caller, agentName: string) => AgentCaller,
 ): Conversations {
-  const { store, events, clock } = foundation
+  const { store, events, clock, home } = foundation
+  const searcher = createWorker<ListingJobs>('listing', import.meta.url)
   const messages = createMessages(foundation)
 
   const describe = ({ id }: Thread) =>
@@ -112,6 +104,7 @@ export function createConversations(
   return {
     messages,
     retitle,
+    closeSearch: () => searcher.stop(),
     titleOf: ({ id }) =>
       store.get<{ title: string }>(
         'SELECT title FROM conversations WHERE id = ? AND title IS NOT NULL',
@@ -151,23 +144,19 @@ export function createConversations(
       'conversations.create': ({ agent }, caller) =>
         describe(create(caller.person.id, narrow(caller, agent).agent.id, null)),
 
-      'conversations.list'({ agent, query = '', limit, cursor }, caller) {
+      async 'conversations.list'({ agent, query = '', limit, cursor }, caller) {
         const [updatedAt = '9', id = ''] = readCursor(cursor)?.split(' ') ?? []
-        const found = store.all<Conversation>(
-          `${selectConversations}
-           WHERE conversations.person_id = :person AND (:agent IS NULL OR agent_id = :agent)
-             AND (updated_at, conversations.id) < (:updatedAt, :id)
-             AND (:query = '' OR ${holdsQuery}) AND ${isListed}
-           ORDER BY updated_at DESC, conversations.id DESC LIMIT :limit`,
-          {
-            person: caller.person.id,
-            agent: agent === undefined ? null : narrow(caller, agent).agent.id,
-            query: fold(query.trim()),
-            updatedAt,
-            id,
-            limit: limit + 1,
-          },
-        )
+        const listing = {
+          person: caller.person.id,
+          agent: agent === undefined ? null : narrow(caller, agent).agent.id,
+          query: fold(query.trim()),
+          updatedAt,
+          id,
+          limit: limit + 1,
+        }
+        const found = listing.query
+          ? await searcher.run('list', { ...listing, database: home.database })
+          : listConversations(store, listing)
         const { rows, next } = pageOf(found, limit, (row) => `${row.updatedAt} ${row.id}`)
         return { conversations: rows, next }
       },

@@ -1,5 +1,6 @@
 import type { Foundation } from '../../base/foundation.ts'
 import { newId } from '../../base/ids.ts'
+import { createBreather } from '../../base/slices.ts'
 import type { Reader } from '../../base/store/index.ts'
 import { type CompactionBlock, CroftError, type Message } from '../../contract/index.ts'
 
@@ -15,9 +16,20 @@ export type NewMessage = Omit<Message, 'id' | 'at' | 'queued'>
 /** A message with its place in the order, counted from 1. A branch keeps the places. */
 export type Placed = Message & { position: number }
 
+/** `after` and `before` are ids of messages. Of those in between, `last` keeps the newest. */
+interface Part {
+  after?: string
+  before?: string
+  last?: number
+}
+
 export interface Messages {
-  /** In order, the queued ones last. With `after`, only those that follow that message. */
-  of(thread: Thread, after?: string): Message[]
+  /** In order, the queued ones last. */
+  of(thread: Thread): Message[]
+  /** All of them in the same order, with other work let in while a long conversation is read. */
+  whole(thread: Thread): Promise<Message[]>
+  /** The same order, narrowed. Queued messages are left out by `before`, and not counted in `last`. */
+  part(thread: Thread, part: Part): { messages: Message[]; hasEarlier: boolean }
   /** From one place up to, and without, another. */
   range(thread: Thread, from: number, before?: number): Placed[]
   /** One at a time, back to that place. Nothing can be written until the loop has ended. */
@@ -55,6 +67,7 @@ interface MessageRow {
 }
 
 const selectMessages = 'SELECT id, position, role, blocks, details, created_at AS at FROM messages'
+const messagesAtOnce = 200
 const isQueuedWake = "position IS NULL AND details ->> 'wake' IS NOT NULL"
 const nextPosition =
   '(SELECT coalesce(max(position), 0) + 1 FROM messages WHERE conversation_id = :thread)'
@@ -150,8 +163,37 @@ export function createMessages({ store, events, clock }: Foundation): Messages {
   }
 
   return {
-    of: (thread, after) =>
-      between(thread, after === undefined ? 0 : positionOf(thread, after)).concat(queuedIn(thread)),
+    of: (thread) => between(thread, 0).concat(queuedIn(thread)),
+
+    async whole(thread) {
+      const breathe = createBreather()
+      const read: Message[] = []
+      // Places run from 1 without a gap.
+      for (let after = 0; ; after += messagesAtOnce) {
+        const more = between(thread, after, after + messagesAtOnce + 1)
+        read.push(...more)
+        if (more.length < messagesAtOnce) return read.concat(queuedIn(thread))
+        await breathe()
+      }
+    },
+
+    part(thread, { after, before, last }) {
+      const from = after === undefined ? 0 : positionOf(thread, after)
+      const to = before === undefined ? Number.MAX_SAFE_INTEGER : positionOf(thread, before)
+      const leftOut =
+        last === undefined
+          ? undefined
+          : store.get<{ position: number }>(
+              `SELECT position FROM messages WHERE conversation_id = ? AND position > ? AND position < ?
+               ORDER BY position DESC LIMIT 1 OFFSET ?`,
+              ...[thread.id, from, to, last],
+            )
+      const placed = between(thread, leftOut?.position ?? from, to)
+      return {
+        messages: before === undefined ? placed.concat(queuedIn(thread)) : placed,
+        hasEarlier: leftOut !== undefined,
+      }
+    },
 
     range(thread, from, before = Number.MAX_SAFE_INTEGER) {
       const sql = `${selectMessages} WHERE conversation_id = ? AND position >= ? AND position < ? ORDER BY position`

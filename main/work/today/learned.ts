@@ -21,13 +21,23 @@ const windowMs = 14 * 86_400_000
 const mostChanges = 500
 const mostCharacters = 2000
 
-/** Moving, condensing and restoring teach nothing, and these folders hold no memories. */
+/**
+ * Moving, condensing and restoring teach nothing, and these folders hold no memories. It steps from
+ * one author to the next, so that neither old changes nor a person's large import are read.
+ */
 const selectChanges = `
+  WITH RECURSIVE authors (name) AS (
+    SELECT min(author) FROM note_history WHERE vault_id = :vault
+    UNION ALL
+    SELECT (SELECT min(author) FROM note_history WHERE vault_id = :vault AND author > name)
+    FROM authors WHERE name IS NOT NULL),
+  theirs AS MATERIALIZED (
+    SELECT name FROM authors WHERE EXISTS (
+      SELECT 1 FROM json_each(:agents) WHERE name = value OR instr(name, value || ' (') = 1))
   SELECT path, history.revision, previous_revision AS previous, author, at, summary
-  FROM note_history AS history JOIN notes USING (vault_id, path)
+  FROM theirs CROSS JOIN note_history AS history ON author = name
+  CROSS JOIN notes USING (vault_id, path)
   WHERE vault_id = :vault AND at >= :since AND history.revision IS NOT NULL AND moved_from IS NULL
-    AND EXISTS (SELECT 1 FROM json_each(:agents)
-                WHERE author = value OR instr(author, value || ' (') = 1)
     AND NOT (summary GLOB 'Condense *' OR summary GLOB 'Restore *' OR summary GLOB 'Start the vault *')
     AND NOT (path GLOB 'felt/*' OR path GLOB 'compactions/*' OR path GLOB 'todos/*'
              OR path GLOB 'cadences/*')

@@ -33,6 +33,7 @@ import { skills } from './32-skills.ts'
 import { inventory } from './33-inventory.ts'
 import { changes } from './34-changes.ts'
 import { agentLives } from './35-agent-lives.ts'
+import { authors } from './36-authors.ts'
 
 /**
  * The database's format is the number of these that have run. Once released, a migration never
@@ -74,4 +75,5 @@ export const migrations: string[] = [
   inventory,
   changes,
   agentLives,
+  authors,
 ]

@@ -17,6 +17,8 @@ export interface Trees {
   find(root: string, path: string): Promise<string | null>
   /** Makes, without storing them, the trees that result from the changes. A null root is empty. */
   edit(root: string | null, changes: TreeChange[]): Promise<{ root: string; made: GitObject[] }>
+  /** What one folder holds, in git's order. A subfolder's path ends in a slash. */
+  list(tree: string, prefix: string): Promise<TreeFile[]>
   /** Every folder with its files, each in git's order relative to its siblings. */
   walk(root: string): AsyncGenerator<{ tree: string; files: TreeFile[] }>
   /** The ordinary files that differ. A null tree is empty. */
@@ -132,6 +134,11 @@ export function createTrees(objects: ObjectStore): Trees {
   return {
     find,
     walk,
+    list: async (tree, prefix) =>
+      Array.from(await load(tree), ([key, entry]) => ({
+        path: prefix + fromKey(key),
+        id: idIn(entry),
+      })),
     compare,
     async edit(root, changes) {
       const made: GitObject[] = []

@@ -37,7 +37,7 @@ export function createGroundingValidator(needs: IntegrityNeeds): Validator {
         notRun('absent', 'The text is long, so only its first citations and claims were checked.')
       if (all.length === 0) return examination
 
-      const evidence = evidenceFor(needs, action)
+      const evidence = await evidenceFor(needs, action)
       if (!evidence.steps && all.some(({ deeds }) => deeds.length > 0))
         notRun(
           'absent',
@@ -78,11 +78,11 @@ function assertionsIn(text: string, { kind, conversationId }: GovernedAction): A
     .toArray()
 }
 
-function evidenceFor(needs: IntegrityNeeds, action: GovernedAction): Evidence {
+async function evidenceFor(needs: IntegrityNeeds, action: GovernedAction): Promise<Evidence> {
   const { caller, conversationId } = action
   const { conversations } = needs
   const messages: Message[] = conversationId
-    ? conversations.messages.of(conversations.find(caller, conversationId))
+    ? await conversations.messages.whole(conversations.find(caller, conversationId))
     : []
   const steps = stepsIn(messages)
   const worked = steps.filter(({ status }) => status === 'ok')
