@@ -2,6 +2,7 @@
 import module from 'node:module'
 import { basename } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { setFlagsFromString } from 'node:v8'
 import { agentsOwnCroft, findNode, isNewEnough } from './nodes.js'
 import { dieWithLauncher, runTied } from './processes.js'
 import { inNotes, inProject, say } from './project.js'
@@ -30,6 +31,8 @@ async function runOnNewerNode() {
 export async function runCommandLine(args) {
   const entry = inProject('out/main/cli.js')
   process.argv = [process.execPath, entry, ...args]
+  // Merely loading the command would grow V8's young generation by 24 MB, which a server then keeps.
+  if (args[0] === 'serve') setFlagsFromString('--semi-space-growth-factor=1')
   module.enableCompileCache(inNotes('compiled'))
   await import(pathToFileURL(entry).href)
 }

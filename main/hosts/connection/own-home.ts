@@ -46,6 +46,8 @@ export async function tryOwnHome(options: OwnOptions): Promise<OwnedHome | undef
 
   // Left to grow, V8's young generation adds some 90 MB under streaming, and never gives it back.
   setFlagsFromString('--semi-space-growth-factor=1')
+  // With memory to spare, V8 lets the old one reach four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=30')
 
   let runtime: Runtime | undefined
   let server: Server | undefined

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isMissing } from '../../base/failures.ts'
-import { openReader } from '../../base/store/index.ts'
+import { openLeanReader } from '../../base/store/index.ts'
 import { isMarkdown } from './note-ids.ts'
 import { lastCharacter } from './note-index.ts'
 import { stampOf } from './working-files.ts'
@@ -21,7 +21,7 @@ export function isHidden(path: string): boolean {
 
 /** The paths whose working file may differ from the accepted note. It reads no file's content. */
 export function scanWorkingTree({ database, vaultId, folder, prefix }: ScanRequest): string[] {
-  const reader = openReader(database)
+  const reader = openLeanReader(database)
   const suspects: string[] = []
   const known = new Set<string>()
 
