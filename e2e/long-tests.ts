@@ -25,6 +25,7 @@ export const longBrowserTests = [
   'inventory',
   'lasting',
   'leaving',
+  'long-transcript',
   'other-apps',
   'panel',
   'people',

@@ -20,7 +20,6 @@ import { SettingsScreen } from '../features/settings/settings-screen.tsx'
 import { SharedScreen } from '../features/sharing/shared-screen.tsx'
 import { OpenFolderDialog } from '../features/terminal/open-folder.tsx'
 import { usePane, usePaneMoment } from '../features/terminal/pane-state.ts'
-import { UsageScreen } from '../features/usage/usage-screen.tsx'
 // Its screen loads late, and a person's drafts are filled in as they sign in.
 import '../features/work/drafts.ts'
 import { ErrorBoundary } from '../ui/error-boundary.tsx'
@@ -39,6 +38,7 @@ const CouncilsScreen = lazy(() => import('../features/councils/councils-screen.t
 const SensoriumScreen = lazy(() => import('../features/sensorium/sensorium-screen.tsx'))
 const TerminalPane = lazy(() => import('../features/terminal/terminal-pane.tsx'))
 const TodayScreen = lazy(() => import('../features/today/today-screen.tsx'))
+const UsageScreen = lazy(() => import('../features/usage/usage-screen.tsx'))
 const WorkScreen = lazy(() => import('../features/work/work-screen.tsx'))
 
 export function Frame(props: { person: string; agents: [Agent, ...Agent[]] }): ReactNode {
@@ -214,7 +214,11 @@ function CurrentScreen({ person, agent }: { person: string; agent: Agent }): Rea
     case 'decisions':
       return <DecisionsScreen agent={agent} />
     case 'usage':
-      return <UsageScreen />
+      return (
+        <Suspense fallback={<Loading />}>
+          <UsageScreen />
+        </Suspense>
+      )
     case 'settings':
       return <SettingsScreen person={person} agent={agent} />
     case 'conversation':

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { CroftEvent } from '../../../main/contract/index.ts'
+import type { CroftEvent, Message } from '../../../main/contract/index.ts'
 import { coalesced } from '../../client/coalesced.ts'
 import { call, onEvent } from '../../client/runtime.ts'
 import { lastSettled, type Transcript, withDelta, withRead } from './transcript.ts'
@@ -12,6 +12,9 @@ interface Followed {
 
 /** The events after which a conversation's words may go elsewhere. */
 const reroutes: CroftEvent['type'][] = ['providers.changed', 'agents.changed', 'usage.changed']
+
+/** Enough to fill any window at once, and then pages that hold nothing else up for long. */
+const pageSizes = { first: 100, earlier: 500 }
 
 /** A conversation, kept up to date while it is on screen. */
 export function useTranscript(id: string): Followed {
@@ -39,10 +42,31 @@ function followTranscript(id: string, show: (followed: Followed) => void): () =>
     const draftAsked = known?.draft?.id
 
     try {
-      const answer = await call('conversations.read', { id, after })
+      const answer = await call('conversations.read', {
+        id,
+        after,
+        last: after === undefined ? pageSizes.first : undefined,
+      })
       const draftBeganMeanwhile = known?.draft?.id !== draftAsked
       update(withRead(known, answer, after))
       if (draftBeganMeanwhile) read()
+      readEarlier()
+    } catch (error) {
+      update(known, error as Error)
+    }
+  })
+
+  const readEarlier = coalesced(async () => {
+    if (!known?.hasEarlier) return
+    const earlier: Message[] = []
+
+    try {
+      for (let before = known.messages[0]?.id; before !== undefined && following;) {
+        const page = await call('conversations.read', { id, before, last: pageSizes.earlier })
+        earlier.unshift(...page.messages)
+        before = page.hasEarlier ? earlier[0]?.id : undefined
+      }
+      update({ ...known, messages: [...earlier, ...known.messages], hasEarlier: false })
     } catch (error) {
       update(known, error as Error)
     }

@@ -9,7 +9,7 @@ import {
   Scissors,
   SearchX,
 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { memo, type ReactNode, useState } from 'react'
 import {
   describeCost,
   describePlace,
@@ -64,7 +64,7 @@ interface RowProps {
   isSought: boolean
 }
 
-export function MessageRow(props: RowProps): ReactNode {
+export const MessageRow = memo(function MessageRow(props: RowProps): ReactNode {
   const { message } = props.row
   const Ordinary = message.role === 'user' ? Said : Answered
 
@@ -79,7 +79,7 @@ export function MessageRow(props: RowProps): ReactNode {
       )}
     </div>
   )
-}
+})
 
 function Said({ row: { message }, conversationId }: RowProps): ReactNode {
   const [editing, setEditing] = useState(false)

@@ -33,8 +33,24 @@ export interface Row {
   troubles: Step[]
 }
 
+type Drawn = Pick<Transcript, 'messages' | 'draft' | 'state' | 'updatedAt'>
+
+/** How many of the messages have rows that nothing later can change: all up to a finished reply. */
+export function countSettled(messages: Message[]): number {
+  const isReply = (message: Message | undefined) =>
+    message?.role === 'assistant' && message.blocks.every(({ type }) => type !== 'tool_call')
+  const next = messages.findLastIndex(
+    (message, index) =>
+      message.role === 'user' &&
+      !message.queued &&
+      textOf(message).trim() !== '' &&
+      isReply(messages[index - 1]),
+  )
+  return Math.max(next, 0)
+}
+
 /** What the transcript draws: results folded into their calls, and the draft before what is queued. */
-export function rowsOf({ messages, draft, state, updatedAt }: Transcript): Row[] {
+export function rowsOf({ messages, draft, state, updatedAt }: Drawn): Row[] {
   const rows: Row[] = []
   const unanswered = new Map<string, Step>()
 

@@ -3,19 +3,31 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import { Virtuoso, type VirtuosoHandle } from 'react-virtuoso'
 import { useSpot } from '../../shell/navigation.ts'
 import { IconButton } from '../../ui/button.tsx'
+import { Loading } from '../../ui/states.tsx'
 import { SelectionOffers } from '../integrity/decided/selection-offers.tsx'
 import { MessageRow } from './message-row.tsx'
-import { rowsOf } from './rows.ts'
+import { countSettled, type Row, rowsOf } from './rows.ts'
 import './transcript-list.css'
 import type { Transcript } from './transcript.ts'
 
 /** How far from the end still counts as being there. */
 const slackPixels = 24
+const roomInFront = 100_000_000
 
 export function TranscriptList({ transcript }: { transcript: Transcript }): ReactNode {
-  const rows = useMemo(() => rowsOf(transcript), [transcript])
   const spot = useSpot(({ spot }) => (spot?.within === transcript.id ? spot.at : undefined))
-  const spotIndex = rows.findIndex(({ message }) => message.id === spot)
+  const awaitsSpot =
+    transcript.hasEarlier &&
+    spot !== undefined &&
+    !transcript.messages.some(({ id }) => id === spot)
+
+  return awaitsSpot ? <Loading /> : <Rows transcript={transcript} spot={spot} />
+}
+
+function Rows({ transcript, spot }: { transcript: Transcript; spot?: string }): ReactNode {
+  const rows = useRows(transcript)
+  const firstIndex = useFirstIndex(rows)
+  const spotIndex = spot === undefined ? -1 : rows.findIndex(({ message }) => message.id === spot)
   const [sought, setSought] = useState(spot)
   if (spot !== undefined && spot !== sought) setSought(spot)
 
@@ -60,20 +72,19 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
         role="region"
         aria-label="Transcript"
         data={rows}
+        firstItemIndex={firstIndex}
         computeItemKey={(_, row) => row.message.id}
         initialTopMostItemIndex={firstShown}
         increaseViewportBy={800}
         scrollerRef={(element) => setScroller(element instanceof HTMLElement ? element : null)}
         totalListHeightChanged={keepUp}
-        itemContent={(index, row) => (
+        itemContent={(_, row) => (
           <MessageRow
             row={row}
             conversationId={transcript.id}
             agent={transcript.agent}
             isSought={row.message.id === sought}
-            canRetry={
-              index === rows.length - 1 && transcript.state === 'failed' && !transcript.ended
-            }
+            canRetry={row === rows.at(-1) && transcript.state === 'failed' && !transcript.ended}
           />
         )}
       />
@@ -85,6 +96,34 @@ export function TranscriptList({ transcript }: { transcript: Transcript }): Reac
       )}
     </>
   )
+}
+
+/** Each piece of a reply makes only the last few rows anew, however long the conversation is. */
+function useRows(transcript: Transcript): Row[] {
+  const { messages } = transcript
+  const settled = useMemo(() => {
+    const count = countSettled(messages)
+    const atRest = { draft: null, state: null, updatedAt: '' }
+    return { count, rows: rowsOf({ ...atRest, messages: messages.slice(0, count) }) }
+  }, [messages])
+
+  return useMemo(
+    () => settled.rows.concat(rowsOf({ ...transcript, messages: messages.slice(settled.count) })),
+    [settled, transcript, messages],
+  )
+}
+
+/** Virtuoso keeps its place when rows are put in front, if this falls by their number. */
+function useFirstIndex(rows: Row[]): number {
+  // A result's row goes when its call arrives, so it cannot be counted from.
+  const [anchor] = useState(() => {
+    const at = rows.findIndex(
+      ({ message, isDraft }) => message.role !== 'tool' && !isDraft && !message.queued,
+    )
+    return { at, id: rows[at]?.message.id }
+  })
+  if (anchor.id === undefined) return roomInFront
+  return roomInFront + anchor.at - rows.findIndex(({ message }) => message.id === anchor.id)
 }
 
 /** Keeps the end in view as the list grows, until the reader scrolls up. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { rowsOf } from './rows.ts'
+import { countSettled, rowsOf } from './rows.ts'
 import { lastSettled, withDelta, withRead } from './transcript.ts'
 
 const said = (id, more = {}) => ({
@@ -72,4 +72,19 @@ test.each([
   expect(rowsOf(transcript({ state, messages: [called('1')] }))[0].parts).toMatchObject([
     { status },
   ])
+})
+
+test('the settled rows and the rest are together the rows of the whole', () => {
+  const messages = [
+    ...[said('a'), called('b'), resulted('c', 'failed'), replied('d')],
+    ...[said('e'), called('f'), said('g'), resulted('h', 'ok'), said('i', { queued: true })],
+  ]
+  const whole = transcript({ messages, draft: draft('So') })
+  const count = countSettled(messages)
+
+  expect(count).toBe(4)
+  expect([
+    ...rowsOf(transcript({ state: null, messages: messages.slice(0, count) })),
+    ...rowsOf({ ...whole, messages: messages.slice(count) }),
+  ]).toEqual(rowsOf(whole))
 })

@@ -15,6 +15,8 @@ type Delta = Extract<CroftEvent, { type: 'turn.delta' }>
 /** A conversation as the window knows it. */
 export interface Transcript extends Conversation, Route {
   messages: Message[]
+  /** A long one is shown from its end, while what came before is still being read. */
+  hasEarlier?: boolean
   draft: Draft | null
   policy: GatePolicy
   ended?: Failure
@@ -42,7 +44,8 @@ export function withRead(
   const kept = before.slice(0, before.findIndex(({ id }) => id === after) + 1)
 
   const draft = fuller(known?.draft, read.draft)
-  return { ...read, messages: [...kept, ...read.messages], draft }
+  const hasEarlier = after === undefined ? read.hasEarlier : known?.hasEarlier
+  return { ...read, messages: [...kept, ...read.messages], draft, hasEarlier }
 }
 
 /** Deltas may have overtaken the answer on its way here. */

@@ -51,6 +51,11 @@ const components: Components = {
   ),
 }
 
+let highlighter: ReturnType<typeof rehypeHighlight> | undefined
+
+/** Setting up the highlighter costs more than most replies take to draw, so it is done once. */
+const sharedHighlighter = () => (highlighter ??= rehypeHighlight())
+
 /** HTML in the text stays text, and nothing is fetched: an image is a link to itself. */
 export const Markdown = memo(function Markdown({ text }: { text: string }): ReactNode {
   const unformatted = <p className="markdown as-typed">{text}</p>
@@ -61,8 +66,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
       <div className="markdown">
         <ReactMarkdown
           remarkPlugins={[remarkGfm, linkNoteIds]}
-          // Setting up the highlighter costs more than most replies take to draw.
-          rehypePlugins={/```|~~~/.test(text) ? [rehypeHighlight] : []}
+          rehypePlugins={/```|~~~/.test(text) ? [sharedHighlighter] : []}
           components={components}
           // An address reaches the page only through `Link`, which judges it.
           urlTransform={(address) => address}

@@ -16,7 +16,7 @@ const titles: Record<UsageSection, string> = {
   caps: 'Daily caps',
 }
 
-export function UsageScreen(): ReactNode {
+export default function UsageScreen(): ReactNode {
   const section = usePlace((place) => place.usageSection)
 
   return (
