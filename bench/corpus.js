@@ -22,9 +22,14 @@ export function randomFrom(seed) {
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32
 }
 
-/** About 1 KB of words whose frequencies follow Zipf's law. The same number gives the same text. */
+/** Words whose frequencies follow Zipf's law. The same seed gives the same words. */
+export function sentenceOf(seed, length) {
+  const random = randomFrom(seed)
+  return Array.from({ length }, () => word(Math.floor(vocabulary ** random()))).join(' ')
+}
+
+/** A note of about 1 KB. */
 export function textOf(number) {
-  const random = randomFrom(number)
-  const words = Array.from({ length: wordsPerNote }, () => word(Math.floor(vocabulary ** random())))
-  return `---\ndescription: Note ${number}\n---\n${words.join(' ').replace(/(.{70}\S*) /g, '$1\n')}\n`
+  const words = sentenceOf(number, wordsPerNote)
+  return `---\ndescription: Note ${number}\n---\n${words.replace(/(.{70}\S*) /g, '$1\n')}\n`
 }

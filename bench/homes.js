@@ -24,6 +24,7 @@ export async function startHome(model) {
 
   return {
     call,
+    link: () => `${served.url}/#token=${served.token}`,
     folder: croft.folder,
     root: croft.home,
     vault: join(croft.home, 'vaults', 'fern'),
@@ -62,18 +63,20 @@ export async function giveGateModels(home, from) {
 /** Fills a vault in one commit, which is far quicker than a write for each note. */
 export async function fillInBulk(home, count, text) {
   await home.restart(() => {
-    for (let number = 0; number < count; number++) writeNoteFile(home.vault, number, text)
-    git(home.vault, 'add', '--all')
-    git(home.vault, 'commit', '--quiet', '--message=Fill')
-
     const store = openStore(homeAt(home.root))
-    store.run(
-      "UPDATE vaults SET head = ? WHERE name = 'fern'",
-      git(home.vault, 'rev-parse', 'HEAD').trim(),
-    )
+    commitInBulk(store, home.vault, 'fern', count, text)
     store.close()
   })
   await home.call('vaults.reindex', { vault: 'fern' })
+}
+
+/** For a home that is not running. The vault then needs `vaults.reindex`. */
+export function commitInBulk(store, folder, vault, count, text) {
+  for (let number = 0; number < count; number++) writeNoteFile(folder, number, text)
+  git(folder, 'add', '--all')
+  git(folder, 'commit', '--quiet', '--message=Fill')
+  const head = git(folder, 'rev-parse', 'HEAD').trim()
+  store.run('UPDATE vaults SET head = ? WHERE name = ?', head, vault)
 }
 
 export function writeNoteFile(folder, number, text = textOf) {

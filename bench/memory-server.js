@@ -1,6 +1,7 @@
 // Keyword search and a write at 10,000 notes beside @modelcontextprotocol/server-memory, both over
 // MCP on stdio: npm run bench -- memory-server PATH/TO/server-memory/dist/index.js
 import assert from 'node:assert/strict'
+import { open } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
@@ -42,7 +43,9 @@ const croft = await connect([join(projectRoot, 'scripts/croft.js'), 'mcp', '--ag
   CROFT_HOME: home.root,
   CROFT_KEYCHAIN: 'off',
 })
-const peer = await connect([peerScript], { MEMORY_FILE_PATH: join(home.folder, 'memory.jsonl') })
+const peerFile = join(home.folder, 'memory.jsonl')
+const peer = await connect([peerScript], { MEMORY_FILE_PATH: peerFile })
+let written = count
 
 /** The peer returns every match, so rare words are the ones that cost it least. */
 function measureSearch(rankOf) {
@@ -56,6 +59,29 @@ function measureSearch(rankOf) {
   ])
 }
 
+/** `afterPeer` is timed for neither side. */
+function measureWrite(afterPeer) {
+  return sideBySide(100, [
+    () => {
+      const note = `soul://fern/${pathOf(++written)}`
+      return croft.use('soul_vault', { action: 'write', note, text: textOf(written) })
+    },
+    async () => {
+      const start = performance.now()
+      await peer.use('create_entities', { entities: [entityOf(written)] })
+      const elapsed = performance.now() - start
+      await afterPeer?.()
+      return elapsed
+    },
+  ])
+}
+
+/** The peer answers before its 11 MB are on the disk, and the next sync by anyone waits for them. */
+async function flushPeerFile() {
+  await using file = await open(peerFile)
+  await file.sync()
+}
+
 try {
   for (let first = 0; first < count; first += 1000) {
     const entities = Array.from({ length: 1000 }, (_, index) => entityOf(first + index))
@@ -67,14 +93,8 @@ try {
   reportRatio('Keyword search', await measureSearch(spread), 0.2)
   reportRatio('The same, for rare words', await measureSearch((round) => 3000 + round), 0.2)
 
-  const writes = await sideBySide(100, [
-    (round) => {
-      const note = `soul://fern/${pathOf(count + round)}`
-      return croft.use('soul_vault', { action: 'write', note, text: textOf(count + round) })
-    },
-    (round) => peer.use('create_entities', { entities: [entityOf(count + round)] }),
-  ])
-  reportRatio('A write', writes, 0.2)
+  reportRatio('A write', await measureWrite(flushPeerFile), 0.2)
+  reportRatio("The same, while the peer's file is still going to the disk", await measureWrite())
 } finally {
   await Promise.all([croft.close(), peer.close()])
   await Promise.all([model.close(), home.dispose()])
