@@ -1,5 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import type { CroftEvent, Envelope, Failure } from '../../main/contract/index.ts'
+import { pause } from './pause.ts'
 
 const reconnectMs = 1000
 /** A browser lets only small requests outlive their page. */
@@ -67,7 +68,7 @@ export async function followEvents(
 
     listener({ type: 'stream.lost', error })
     if (error.code === 'unauthorized') return
-    await new Promise((resolve) => setTimeout(resolve, reconnectMs))
+    await pause(reconnectMs)
   }
 }
 

@@ -4,19 +4,20 @@ import { Button } from './button.tsx'
 
 interface FileButtonProps {
   /** The endings on offer, such as ".json". */
-  accept: string
+  accept?: string
   busy?: boolean
+  small?: boolean
   onFile: (file: File) => void
   children: ReactNode
 }
 
 /** Opens the system's dialog for choosing a file. */
-export function FileButton({ accept, busy, onFile, children }: FileButtonProps): ReactNode {
+export function FileButton({ accept, busy, small, onFile, children }: FileButtonProps): ReactNode {
   const picker = useRef<HTMLInputElement>(null)
 
   return (
     <>
-      <Button icon={FileInput} busy={busy} onClick={() => picker.current?.click()}>
+      <Button icon={FileInput} busy={busy} small={small} onClick={() => picker.current?.click()}>
         {children}
       </Button>
       <input

@@ -5,8 +5,8 @@ import { openNote, usePlace } from '../../shell/navigation.ts'
 import { Button } from '../../ui/button.tsx'
 import { CopyButton } from '../../ui/copy-button.tsx'
 import { ActionDialog } from '../../ui/dialog.tsx'
-import { TextField } from '../../ui/fields.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { RenameDialog } from '../../ui/rename-dialog.tsx'
 import { Section } from '../../ui/section.tsx'
 import { updateAgent } from './update-agent.ts'
 
@@ -26,7 +26,16 @@ export function AgentIdentity({ agent }: { agent: Agent }): ReactNode {
       <Line title="Voice" hint={`The note that says who ${agent.name} is and how it speaks.`}>
         <Button onClick={() => openNote(agent.voice)}>Open the voice note</Button>
       </Line>
-      {renaming && <RenameDialog agent={agent} onClose={() => setRenaming(false)} />}
+      {renaming && (
+        <RenameDialog
+          title={`Rename ${agent.name}`}
+          hint="It keeps its memory and conversations. What it did before stays under the old name."
+          name={agent.name}
+          maxLength={limits.nameCharacters}
+          rename={(name) => call('agents.rename', { agent: agent.name, name })}
+          onClose={() => setRenaming(false)}
+        />
+      )}
     </div>
   )
 }
@@ -95,25 +104,6 @@ function Line(props: { title: string; hint: ReactNode; children: ReactNode }): R
       </div>
       {props.children}
     </div>
-  )
-}
-
-function RenameDialog({ agent, onClose }: DialogProps): ReactNode {
-  const [name, setName] = useState(agent.name)
-  const rename = () => call('agents.rename', { agent: agent.name, name })
-
-  return (
-    <ActionDialog title={`Rename ${agent.name}`} verb="Rename" action={rename} onClose={onClose}>
-      <TextField
-        label="Name"
-        hint="It keeps its memory and conversations. What it did before stays under the old name."
-        required
-        autoFocus
-        maxLength={limits.nameCharacters}
-        value={name}
-        onText={setName}
-      />
-    </ActionDialog>
   )
 }
 

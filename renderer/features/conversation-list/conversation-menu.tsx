@@ -4,9 +4,9 @@ import type { Conversation } from '../../../main/contract/index.ts'
 import { call } from '../../client/runtime.ts'
 import { usePlace } from '../../shell/navigation.ts'
 import { ActionDialog, Dialog } from '../../ui/dialog.tsx'
-import { TextField } from '../../ui/fields.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { offerFile } from '../../ui/offer-file.ts'
+import { RenameDialog } from '../../ui/rename-dialog.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
 import { forgetUnsent } from '../conversation/unsent.ts'
 import { RestartDialog } from '../integrity/packs/restart-offer.tsx'
@@ -38,7 +38,16 @@ export function ConversationMenu(props: { conversation: Conversation; label: str
           { title: 'Delete', icon: Trash2, danger: true, run: () => setDialog('delete') },
         ]}
       />
-      {dialog === 'rename' && <RenameDialog id={id} title={title} onClose={close} />}
+      {dialog === 'rename' && (
+        <RenameDialog
+          title="Rename the conversation"
+          label="Title"
+          name={title}
+          maxLength={200}
+          rename={(typed) => call('conversations.rename', { id, title: typed })}
+          onClose={close}
+        />
+      )}
       {dialog === 'share' && <ShareDialog source={{ kind: 'conversation', id }} onClose={close} />}
       {dialog === 'prompt' && <PromptDialog agent={agent} conversationId={id} onClose={close} />}
       {dialog === 'restart' && <RestartDialog conversationId={id} onClose={close} />}
@@ -61,21 +70,6 @@ export function ConversationMenu(props: { conversation: Conversation; label: str
         </ActionDialog>
       )}
     </>
-  )
-}
-
-function RenameDialog(props: { id: string; title: string; onClose: () => void }): ReactNode {
-  const [title, setTitle] = useState(props.title)
-
-  return (
-    <ActionDialog
-      title="Rename the conversation"
-      verb="Rename"
-      action={() => call('conversations.rename', { id: props.id, title })}
-      onClose={props.onClose}
-    >
-      <TextField label="Title" required maxLength={200} value={title} onText={setTitle} />
-    </ActionDialog>
   )
 }
 

@@ -3,9 +3,8 @@ import { type ReactNode, useState } from 'react'
 import { isAdult, limits, type Me, type Person, type Role } from '../../../main/contract/index.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
-import { ActionDialog } from '../../ui/dialog.tsx'
-import { TextField } from '../../ui/fields.tsx'
 import { Menu, type MenuItem } from '../../ui/menu.tsx'
+import { RenameDialog } from '../../ui/rename-dialog.tsx'
 import { ChildDialog } from '../children/child-dialog.tsx'
 import { RemoveDialog } from '../leaving/remove-dialog.tsx'
 import { ResetPasscodeDialog } from './passcode-dialogs.tsx'
@@ -48,27 +47,17 @@ export function PersonRow({ person, me }: { person: Person; me: Me }): ReactNode
       {items.length > 0 && <Menu label={`More for ${person.name}`} items={items} />}
 
       {dialog === 'rules' && <ChildDialog child={person} onClose={close} />}
-      {dialog === 'rename' && <RenameDialog person={person} onClose={close} />}
+      {dialog === 'rename' && (
+        <RenameDialog
+          title={`Rename ${person.name}`}
+          name={person.name}
+          maxLength={limits.nameCharacters}
+          rename={(name) => call('people.rename', { name, person: person.name })}
+          onClose={close}
+        />
+      )}
       {dialog === 'passcode' && <ResetPasscodeDialog person={person} onClose={close} />}
       {dialog === 'remove' && <RemoveDialog person={person} onClose={close} />}
     </div>
-  )
-}
-
-function RenameDialog({ person, onClose }: { person: Person; onClose: () => void }): ReactNode {
-  const [name, setName] = useState(person.name)
-  const rename = () => call('people.rename', { name, person: person.name })
-
-  return (
-    <ActionDialog title={`Rename ${person.name}`} verb="Rename" action={rename} onClose={onClose}>
-      <TextField
-        label="Name"
-        required
-        autoFocus
-        maxLength={limits.nameCharacters}
-        value={name}
-        onText={setName}
-      />
-    </ActionDialog>
   )
 }

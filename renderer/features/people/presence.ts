@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { CroftError, type Me } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
+import { pause } from '../../client/pause.ts'
 import { queryClient } from '../../client/queries.ts'
 import { call, onEvent, useConnection } from '../../client/runtime.ts'
 import { notePlace, openToday, returnToPlace } from '../../shell/navigation.ts'
@@ -137,7 +138,7 @@ async function depart({ next, lock }: Leaving): Promise<void> {
 
   while (!(await savePersonal())) {
     show({ stage: 'leaving', error: draftsWait })
-    await new Promise((resolve) => setTimeout(resolve, retryMs))
+    await pause(retryMs)
   }
   forgetUnsaved()
 

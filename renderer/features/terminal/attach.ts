@@ -1,6 +1,7 @@
 import type { Terminal } from '@xterm/xterm'
 import type { TerminalOutput } from '../../../main/contract/index.ts'
 import { hasCode } from '../../client/failures.ts'
+import { pause } from '../../client/pause.ts'
 import { call } from '../../client/runtime.ts'
 import { coalesced } from '../../client/coalesced.ts'
 import { toastFailure } from '../../ui/toasts.tsx'
@@ -76,7 +77,7 @@ async function follow(
       after = output.offset
     } catch (error) {
       if (!hasCode(error, 'runtime_unavailable')) throw error
-      await new Promise((resolve) => setTimeout(resolve, retryMs))
+      await pause(retryMs)
     }
   }
 }

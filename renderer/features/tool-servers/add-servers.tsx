@@ -1,11 +1,11 @@
-import { FileUp } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { type Agent, CroftError, limits, type Output } from '../../../main/contract/index.ts'
 import { useAction, useAnswer } from '../../client/queries.ts'
 import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Form, RadioCards, Switch, TextField } from '../../ui/fields.tsx'
+import { FileButton } from '../../ui/file-button.tsx'
 import { decodeText } from '../../ui/file-text.ts'
 import { ErrorNotice } from '../../ui/notice.tsx'
 import { toastFailure } from '../../ui/toasts.tsx'
@@ -99,7 +99,6 @@ export function AddServers({ agent, onClose }: { agent: Agent; onClose: () => vo
 }
 
 function Pasted({ text, onText }: { text: string; onText: (text: string) => void }): ReactNode {
-  const picker = useRef<HTMLInputElement>(null)
   const loading = useAction(async (file: File) => {
     if (file.size > limits.noteBytes) {
       throw new CroftError('too_large', `${file.name} is too large to be a list of servers.`)
@@ -112,19 +111,10 @@ function Pasted({ text, onText }: { text: string; onText: (text: string) => void
       <ConfigField label="Paste it here" value={text} onText={onText} />
       <div className="row">
         <p className="hint grow">From a README, Claude, Cursor, Gemini or VS Code.</p>
-        <Button small icon={FileUp} onClick={() => picker.current?.click()}>
+        <FileButton small onFile={loading.mutate}>
           Load a file
-        </Button>
+        </FileButton>
       </div>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) loading.mutate(target.files[0])
-          target.value = ''
-        }}
-      />
       <ErrorNotice error={loading.error} />
     </div>
   )
