@@ -1,49 +1,18 @@
-import { mkdirSync } from 'node:fs'
-import { type Compaction, createCompaction } from '../../agent/compaction/index.ts'
-import {
-  createComposer,
-  createCutDetector,
-  createPromptMethods,
-} from '../../agent/context/index.ts'
+import { createPromptMethods } from '../../agent/context/index.ts'
 import {
   createSensorium,
   type Machine,
   type OpenPort,
   type Sensorium,
 } from '../../agent/sensorium/index.ts'
-import {
-  createDoorActions,
-  createFileTools,
-  createOutsideAgents,
-  createOutsideCalls,
-  createShell,
-  createSkillTool,
-  createSoulVault,
-  createTerminals,
-  createToolServers,
-  createWebFetch,
-  guardedDoorHandlers,
-  type Terminals,
-} from '../../agent/tools/index.ts'
-import { askingAside, createTurns, withCondensing } from '../../agent/turns/index.ts'
-import type { AgentCaller, Handlers } from '../../base/caller.ts'
+import { createOutsideCalls, guardedDoorHandlers } from '../../agent/tools/index.ts'
+import type { Handlers } from '../../base/caller.ts'
 import type { Foundation } from '../../base/foundation.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
-import { type Project, spokenText } from '../../contract/index.ts'
-import { createShellFence } from '../../guards/fences/index.ts'
-import { createIntegrity } from '../../guards/integrity/index.ts'
-import {
-  type Actor,
-  createActivity,
-  createGrants,
-  createPipeline,
-  type Pipeline,
-  type Tool,
-} from '../../guards/pipeline/index.ts'
-import { createWall } from '../../guards/wall/index.ts'
+import { type Actor, createActivity, type Tool } from '../../guards/pipeline/index.ts'
 import { createPeopleMethods } from '../../records/household/index.ts'
-import { type Cadences, createCadences } from '../../work/cadences/index.ts'
 import { createAutostart, type DesktopApp } from '../../work/autostart/index.ts'
+import { type Cadences, createCadences } from '../../work/cadences/index.ts'
 import { type Changes, createChanges } from '../../work/changes/index.ts'
 import { createChildCare } from '../../work/children/index.ts'
 import { createCouncils } from '../../work/councils/index.ts'
@@ -55,6 +24,7 @@ import { createSharing } from '../../work/sharing/index.ts'
 import { createSkillMethods } from '../../work/skills/index.ts'
 import { createToday } from '../../work/today/index.ts'
 import { createTodos } from '../../work/todos/index.ts'
+import { type AgentCore, wireAgentCore } from './agent-core.ts'
 import { createHomeMethods } from './home-methods.ts'
 import { wireRecords } from './records.ts'
 import { wireSafekeeping } from './safekeeping.ts'
@@ -68,59 +38,33 @@ interface Surroundings {
   desktopApp: DesktopApp | undefined
 }
 
+/** Makes each feature, and lists their tools, their background work and their handlers. */
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- its type is the list below
 export function wireFeatures(foundation: Foundation, surroundings: Surroundings) {
   const records = wireRecords(foundation)
-  const { people, keys, agents, folders, conversations } = records
-  const door = withCondensing({ ...records, actorOf, callerOf: people.agentCaller })
-
-  function actorOf(caller: AgentCaller, conversationId?: string): Actor {
-    const agent = agents.settingsOf(caller)
-    // A person may well delete a workspace to clear it.
-    mkdirSync(agent.workspace, { recursive: true, mode: 0o700 })
-    const granted = folders.grantedTo(caller.person.id, caller.agent.id)
-    const actor = terminals.narrow({ caller, agent, folders: granted })
-    return conversationId === undefined ? actor : pools.actorIn(actor, conversationId)
-  }
-
-  const integrity = createIntegrity({
-    ...records,
-    actorOf,
-    encoders: records.models.encoders,
-    askModel: askingAside({ ...records, actorOf }),
-    projectsOf: (caller): Project[] => changes.projectsOf(caller),
+  const { agents, folders } = records
+  const core: AgentCore = wireAgentCore(records, {
+    toolsOf,
+    actorIn: (actor, id) => pools.actorIn(actor, id),
+    rulesFor: (caller, id) => pools.rulesFor(caller, id),
+    projectsOf: (caller) => changes.projectsOf(caller),
+    addProject: (caller, path) => workshop.projects.add(caller, path),
+    methods: () => workshop.methods,
   })
+  const { door, actorOf, running, acting, integrity, pipeline, turns, compaction } = core
+  const { wall, shellFence, grants, shell, terminals, outsideAgents, toolServers } = core
+  const { compose } = acting
 
-  const wall = createWall({ ...records, actorOf })
-  const shellFence = createShellFence({ ...records, footprint: door.footprint })
-  const running = { ...records, wall, shellFence, actorOf, callerOf: people.agentCaller }
-  const grants = createGrants(foundation, agents.narrow)
-  const toolServers = createToolServers({ ...running, grants })
-  const fileTools = createFileTools()
-  const shell = createShell(running)
-  function lastSaid({ caller }: Actor, conversationId: string): string {
-    const stored = conversations.messages.sinceLastHeard(conversations.find(caller, conversationId))
-    const said = stored.findLast(({ role, queued }) => role === 'user' && !queued)
-    return said && !said.wake ? spokenText(said.blocks) : ''
-  }
-  const skills = createSkillTool(running)
-  const tools = [
-    createSoulVault(door, lastSaid, integrity.governed),
-    skills.tool,
-    ...fileTools.tools,
-    ...shell.tools,
-  ]
-  const webFetch = createWebFetch(wall)
   function toolsOf(actor: Actor, conversationId?: string): Tool[] {
     const usual = [
-      ...tools,
+      ...core.tools,
       ...schedules.tools,
       ...todos.tools,
       ...workshop.toolsOf(actor),
       ...toolServers.toolsOf(actor),
       compaction.tool,
       ...sensorium.tools,
-      webFetch,
+      core.webFetch,
     ]
     const kept =
       conversationId === undefined
@@ -128,25 +72,6 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
         : cadences.toolsIn(conversationId, workshop.toolsIn(conversationId, usual))
     return pools.toolsIn(actor, conversationId, kept)
   }
-  const compose = createComposer(door, toolsOf, integrity.governed)
-  const acting = { ...running, toolsOf, grants, compose }
-  const compaction: Compaction = createCompaction(acting)
-  const doorActions = createDoorActions(door)
-  const pipeline: Pipeline = createPipeline({
-    ...acting,
-    grants: { ...grants, rulesFor: (caller, id) => pools.rulesFor(caller, id) },
-    gate: integrity.actionGate,
-    viaOf: (id) => conversations.errandOf(id)?.via ?? 'conversation',
-    methods: () => [...doorActions, ...workshop.methods],
-  })
-  const turns = createTurns({
-    ...acting,
-    pipeline,
-    gate: integrity.gate,
-    governed: integrity.governed,
-    requireKey: keys.signerOf,
-    wasCutUnannounced: createCutDetector(),
-  })
 
   const sensorium: Sensorium = createSensorium({ ...records, ...surroundings, turns })
 
@@ -159,29 +84,6 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     wasHereSince: today.wasHereSince,
     turns,
   })
-
-  const outsideAgents = createOutsideAgents({
-    ...running,
-    governed: integrity.governed,
-    pipeline,
-    toolsOf,
-  })
-  const terminals: Terminals = createTerminals({
-    ...running,
-    outsideAgents,
-    addProject: (caller, path) => workshop.projects.add(caller, path),
-  })
-
-  /** Stops what a call may be waiting for. */
-  async function stopWork(): Promise<void> {
-    pipeline.close()
-    await Promise.all([
-      records.models.close(),
-      shell.close(),
-      terminals.close(),
-      toolServers.close(),
-    ])
-  }
 
   const household = {
     ...running,
@@ -214,7 +116,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   const lifecycles: Lifecycle[] = [
     records.models.encoders,
     records.recall,
-    skills,
+    core.skills,
     ...integrity.lifecycles,
     ...safekeeping.lifecycles,
     pools,
@@ -282,7 +184,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
   return {
     ...records,
     wall,
-    fileTools,
+    fileTools: core.fileTools,
     pipeline,
     turns,
     childCare,
@@ -290,7 +192,7 @@ export function wireFeatures(foundation: Foundation, surroundings: Surroundings)
     workshop,
     sensorium,
     lifecycles,
-    stopWork,
+    stopWork: core.stopWork,
     handlers,
   }
 }
