@@ -82,7 +82,9 @@ test('no action of an agent runs ungated, and none is missing from this table', 
     })
   expect(offered.sort()).toEqual(names(tools))
 
-  const called = methodCalls(notes)
+  await call('projects.add', { path: fern.workspace, name: 'tea' })
+  const change = await call('changes.create', { project: 'tea', agent: 'Fern', title: 'Brew' })
+  const called = methodCalls({ ...notes, change: change.id })
   for (const [name, input] of Object.entries(called)) {
     await expect(asFern(name, input), name).rejects.toMatchObject({ code: 'approval_needed' })
     await expectHeld(name, input)

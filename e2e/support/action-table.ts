@@ -85,7 +85,7 @@ export const toolCalls = ({ earlier, revision, moved, schedule }, site) => {
 }
 
 /** With the agent's own token. */
-export const methodCalls = ({ earlier, revision, moved }) => {
+export const methodCalls = ({ earlier, revision, moved, change }) => {
   const old = { id, expectedRevision: revision }
   const vault = { vault: 'fern' }
   return {
@@ -99,6 +99,7 @@ export const methodCalls = ({ earlier, revision, moved }) => {
     'notes.restore': { ...old, revision: earlier },
     'notes.move': { id: 'soul://fern/moved.md', expectedRevision: moved, to: 'soul://fern/new.md' },
     'notes.delete': old,
+    'changes.write': { id: change, stage: 'brief', text: word },
     'recall.search': { query: 'tea' },
     'vaults.list': {},
     'vaults.status': vault,
@@ -132,7 +133,7 @@ export const unjudged = [
   'governed.revise',
   // These change nothing.
   ...['tools.list', 'fences.checkCommand', 'wall.status', 'identity.read', 'index.settle'],
-  ...['gate.preview', 'packs.list', 'packs.markdown'],
+  ...['gate.preview', 'packs.list', 'packs.markdown', 'changes.list', 'changes.read'],
   ...['workflows.preview', 'workflows.list', 'workflows.read', 'workflows.examples'],
   ...['steps.list', 'steps.read', 'cassettes.list', 'projects.list'],
   ...['runs.list', 'runs.read', 'runs.log', 'runs.artifacts', 'runs.artifact'],
