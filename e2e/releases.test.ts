@@ -53,7 +53,8 @@ test.runIf(process.env.CROFT_RECORD_RELEASE)('record this release', async () => 
   await runtime().close()
   const at = new Date().toISOString()
   mkdirSync(target)
-  const filter = (path) => !/lock\.db|croft\.log/.test(path)
+  // These are made afresh at each start, and tell of the machine.
+  const filter = (path) => !/^home\/(lock\.db|croft\.log|wall)/.test(path)
   await create(
     { file: join(target, 'home.tar.gz'), cwd: livedIn, gzip: true, portable: true, filter },
     ['home'],

@@ -1,7 +1,10 @@
 // A home with some of everything in it, and what its people are told when they look.
+import { join } from 'node:path'
 import { unwrap } from '../../main/contract/index.ts'
 import { methodRules } from '../support/access-rules.ts'
+import { runGit } from '../support/household.ts'
 import { plantFamily } from '../support/planted-family.ts'
+import { makeShop, texts } from '../support/shop.ts'
 
 /** A new kind of stored thing belongs here or in planted-family.ts, so that the next release keeps one. */
 export async function liveInAHome() {
@@ -25,13 +28,14 @@ export async function liveInAHome() {
     '---\nname: tea\ndescription: Makes tea.\n---\nWarm the pot. See [[food]].',
   )
   await call('todos.add', { agent, title: 'Write a poem', energy: 'generative' })
-  await call('schedules.create', {
+  const schedule = await call('schedules.create', {
     agent,
     name: 'News',
     prompt: 'Any news?',
     cron: '0 8 * * 1',
     timeZone: 'Europe/Oslo',
   })
+  await call('schedules.run', { id: schedule.id, wait: true })
   await call('pools.set', { name: 'Research', members: [family[0].things.agent], askers: [agent] })
   await call('rejections.add', { agent, idea: 'Keep bees', reason: 'Stings' })
   await call('invariants.add', {
@@ -43,6 +47,22 @@ export async function liveInAHome() {
   await call('projects.onboard', { id: family[0].things.projectId })
   await call('atmosphere.choose', { agent, palette: 'dusk' })
   await call('senses.setPolicy', { act: 'suspend', policy: 'never' })
+  await call('children.setRules', { name: 'Cleo', dailyTokens: 50_000, adultsRead: true })
+  await call('agents.update', { agent, folders: [family[0].things.role], cadences: true })
+  await talk.say('One more.')
+  await call('agents.create', { name: 'Moss', standing: 'steward' })
+  await call('access.grant', { vault: 'fern', steward: 'Moss' })
+  await call('agents.rename', { agent: 'Moss', name: 'Ivy' })
+  await call('backups.setDaily', { folder: household.folder, wait: true })
+  runGit(household.folder, 'init', '--bare', 'remote.git')
+  await call('sync.link', {
+    vault: 'fern',
+    url: join(household.folder, 'remote.git'),
+    label: 'laptop',
+    automatic: false,
+  })
+  await call('vaults.sync', { vault: 'fern' })
+  await seeAChangeThrough(household)
   await call('people.add', { name: 'Eve', role: 'adult', passcode: 'four leaf clover' })
   await runtime().idle()
 
@@ -60,6 +80,30 @@ export async function liveInAHome() {
     conversation: talk.id,
   }
   return { ...household, people: [...people, { ...people[0], things: fern }] }
+}
+
+/** With its plan's claims, their evidence, a packet and a reviewed result. */
+async function seeAChangeThrough({ call, folder }) {
+  await call('projects.add', { path: makeShop(folder).path, name: 'shop' })
+  const { id } = await call('changes.create', {
+    project: 'shop',
+    agent: 'Fern',
+    title: 'Count in cents',
+  })
+  for (const [stage, text] of Object.entries(texts)) {
+    const revisionIn = ({ stages }) => stages.find((each) => each.stage === stage).revision
+    const expectedRevision = revisionIn(await call('changes.read', { id }))
+    const written = await call('changes.write', { id, stage, text, expectedRevision })
+    await call('changes.approve', { id, stage, revision: revisionIn(written) })
+  }
+  await call('changes.makePacket', { id })
+  await call('changes.submit', { id, report: 'All tests pass.' })
+  await call('changes.review', {
+    id,
+    result: 1,
+    decision: 'request_changes',
+    feedback: 'They do not.',
+  })
 }
 
 const looks =
