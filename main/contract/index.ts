@@ -1,5 +1,6 @@
 export * from './actions.ts'
 export * from './agents.ts'
+export * from './all-pages.ts'
 export * from './autostart.ts'
 export * from './backups.ts'
 export * from './cadences.ts'

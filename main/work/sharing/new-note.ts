@@ -1,5 +1,6 @@
 import type { Caller } from '../../base/caller.ts'
 import { foldCase } from '../../base/text.ts'
+import { allPages } from '../../contract/index.ts'
 import { type Door, firstFree, parseNoteId, withFields } from '../../records/vault/index.ts'
 
 interface NewNote {
@@ -14,13 +15,11 @@ export async function writeNewNote(door: Door, caller: Caller, note: NewNote): P
   const { vault, path } = parseNoteId(`${note.stem}.md`)
   const folder = path.slice(0, path.lastIndexOf('/') + 1)
 
-  const taken = new Set<string>()
-  let cursor: string | undefined
-  do {
+  const beside = await allPages(async (cursor) => {
     const page = await door.handlers['notes.list']({ vault, folder, limit: 1000, cursor }, caller)
-    for (const { id } of page.notes) taken.add(foldCase(id))
-    cursor = page.next
-  } while (cursor)
+    return [page.notes.map(({ id }) => foldCase(id)), page.next]
+  })
+  const taken = new Set(beside)
 
   const id = `${firstFree(note.stem, (stem) => !taken.has(foldCase(`${stem}.md`)))}.md`
   const text = withFields('', { description: note.description }) + note.text

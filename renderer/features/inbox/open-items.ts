@@ -1,16 +1,10 @@
-import type { InboxItem } from '../../../main/contract/index.ts'
+import { allPages, type InboxItem } from '../../../main/contract/index.ts'
 import { call } from '../../client/runtime.ts'
 
 /** Everything in the inbox, through all of its pages. */
-export async function openItems(): Promise<InboxItem[]> {
-  const items: InboxItem[] = []
-  let cursor: string | undefined
-
-  do {
+export function openItems(): Promise<InboxItem[]> {
+  return allPages(async (cursor) => {
     const page = await call('inbox.list', { cursor })
-    items.push(...page.items)
-    cursor = page.next
-  } while (cursor !== undefined)
-
-  return items
+    return [page.items, page.next]
+  })
 }

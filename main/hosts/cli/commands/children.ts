@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Option } from 'commander'
 import { plural } from '../../../base/text.ts'
 import {
+  allPages,
   describeCost,
   describeDollars,
   describeHours,
@@ -11,7 +12,7 @@ import {
   toolToggles,
   weekdays,
 } from '../../../contract/index.ts'
-import { allPages, type Call } from '../connected.ts'
+import type { Call } from '../connected.ts'
 import {
   type Definition,
   dollarsOption,

@@ -1,5 +1,5 @@
-import { CroftError, type Written } from '../../../contract/index.ts'
-import { allPages, type Call } from '../connected.ts'
+import { allPages, CroftError, type Written } from '../../../contract/index.ts'
+import type { Call } from '../connected.ts'
 import { group, numberOption, option, readable } from '../define.ts'
 import { complain, table } from '../terminal.ts'
 import { readGivenText, type TextSource, withoutByteOrderMark } from '../text-input.ts'
