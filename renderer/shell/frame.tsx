@@ -116,9 +116,13 @@ function LowerPane({ children }: { children: ReactNode }): ReactNode {
   const wantsRoom = usePaneMoment((moment) => moment.wantsRoom)
 
   useEffect(() => {
-    if (!wantsRoom) return
-    panel.current?.resize(Math.max(usePane.getState().height, window.innerHeight * roomyShare))
-    usePaneMoment.setState({ wantsRoom: false })
+    if (!wantsRoom) return undefined
+    // A panel that has only just been drawn is not yet known to its group, and cannot be resized.
+    const frame = requestAnimationFrame(() => {
+      panel.current?.resize(Math.max(usePane.getState().height, window.innerHeight * roomyShare))
+      usePaneMoment.setState({ wantsRoom: false })
+    })
+    return () => cancelAnimationFrame(frame)
   }, [wantsRoom, panel])
 
   return (
