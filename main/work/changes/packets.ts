@@ -1,7 +1,7 @@
-import { resolve } from 'node:path'
+import { relative, resolve, sep } from 'node:path'
 import { tokensIn } from '../../agent/context/index.ts'
 import { newId } from '../../base/ids.ts'
-import { plural } from '../../base/text.ts'
+import { excerpt, plural } from '../../base/text.ts'
 import {
   changeLimits,
   type ChangeReview,
@@ -11,7 +11,9 @@ import {
   packLimits,
   type PackSource,
 } from '../../contract/index.ts'
+import { realLocation } from '../../guards/fences/index.ts'
 import type { Entry } from '../../guards/integrity/index.ts'
+import { maybeSecret } from '../inventory/index.ts'
 import { packAsMarkdown } from '../packs/index.ts'
 import { openCheckout } from './git/checkout.ts'
 import { keepBase, recordOf } from './git/record.ts'
@@ -43,6 +45,8 @@ export async function assemblePacket(
   const earlier = shelf.packetsOf(change)
   const last = earlier.at(-1)
   const { budget = last?.budget ?? changeLimits.usualTokens, sources = last?.sources ?? [] } = order
+
+  await requireNoSecrets(change, sources)
 
   const results = shelf.resultsOf(change)
   const reviewed = results.flatMap(({ number, review }) => {
@@ -78,6 +82,18 @@ export async function assemblePacket(
     entries: entries.map(({ id }) => id),
   }
   return { packet, markdown }
+}
+
+/** A packet is pasted into other people's services. A link counts by both of its names. */
+async function requireNoSecrets({ project }: StoredChange, sources: string[]): Promise<void> {
+  for (const name of sources.filter((each) => !each.startsWith('soul://'))) {
+    const path = resolve(project.path, name)
+    const names = [path, await realLocation(path)].map((each) => relative(project.path, each))
+    if (!names.some((each) => maybeSecret(each.replaceAll(sep, '/')))) continue
+    throw new CroftError('forbidden', `"${excerpt(name, 200)}" may hold keys or passwords.`, {
+      remedy: 'Leave it out, and put what the assistant needs of it in the plan or a note.',
+    })
+  }
 }
 
 async function newBase(parts: Parts, change: StoredChange) {

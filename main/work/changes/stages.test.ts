@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { startChange } from '../../../e2e/support/changing.ts'
@@ -137,6 +137,18 @@ test('a packet keeps to its budget, holds what binds, and loses what is erased',
 
   await plan(`${'A long step. '.repeat(600)}\n${texts.plan}`)
   await failsWith(act('makePacket', { budget: 1000 }), 'too_large')
+})
+
+test('no packet quotes a file of secrets, by any path', async () => {
+  const { act, plan, shop } = await startChange()
+  const secrets = ['.env', 'deploy/site.pem', '.aws/config', '../id_rsa']
+  for (const name of [...secrets, '.env.example']) put(shop.path, name, 'KEY=hunter22')
+  symlinkSync('.env', join(shop.path, 'settings.txt'))
+  await plan()
+
+  for (const name of [...secrets, 'settings.txt', 'src/../.env', join(shop.path, '.env')])
+    await expect(act('makePacket', { sources: [name] })).rejects.toThrow('keys or passwords')
+  expect((await act('makePacket', { sources: ['.env.example'] })).packets).toHaveLength(1)
 })
 
 test('a folder with no repository, no commit, or a .git that leads to a vault gets no packet', async () => {

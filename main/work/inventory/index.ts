@@ -6,6 +6,8 @@ import { overviewText } from './overview-text.ts'
 import { claimFindings, rulesOf } from './standing.ts'
 import { createSurveyor } from './surveyor.ts'
 
+export { maybeSecret } from './reading/kinds.ts'
+
 export interface ProjectSummary {
   diagnosis: Diagnosis
   /** A few lines on its languages, folders, packages and scripts, for a model or a person. */

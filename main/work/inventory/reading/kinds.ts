@@ -81,7 +81,7 @@ const secretFolder = /(^|\/)\.(ssh|aws|gnupg|kube|secrets)\//
 /** A name that is seldom given to anything but real keys and passwords. */
 export const isSurelySecret = (path: string): boolean => surelySecret.test(nameOf(path))
 
-function maybeSecret(path: string): boolean {
+export function maybeSecret(path: string): boolean {
   const name = nameOf(path)
   if (secretFolder.test(path) || surelySecret.test(name)) return true
   return perhapsSecret.test(name) && !sample.test(name)
