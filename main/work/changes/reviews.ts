@@ -63,7 +63,7 @@ function requireAcceptable({ analysis, reservations }: ChangeResult, anyway: boo
     })
   }
   if (anyway || reservations.length === 0) return
-  const more = reservations.length > 1 ? ` There are ${reservations.length - 1} more.` : ''
+  const more = reservations.length > 1 ? ` And ${reservations.length - 1} more.` : ''
   const message = `Something speaks against this result. ${reservations[0] ?? ''}${more}`
   throw new CroftError('approval_needed', message, {
     remedy: 'Read the analysis. To accept it all the same, say so with --anyway.',

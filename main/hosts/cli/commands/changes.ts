@@ -1,9 +1,7 @@
-import { plural } from '../../../base/text.ts'
 import {
   type ChangeResult,
   type ClientId,
   clientId,
-  describeFailure,
   type Execution,
   execution,
   type ProjectChange,
@@ -12,13 +10,13 @@ import {
   type ReviewDecision,
   type StageName,
   stageName,
-  stageTitles,
 } from '../../../contract/index.ts'
 import type { Call } from '../connected.ts'
 import { type Definition, dollarsOption, group, numberOption, option, readable } from '../define.ts'
-import { ledgerLines } from '../ledger-lines.ts'
 import { table } from '../terminal.ts'
 import { readGivenText, readText, type TextSource, wrongUsage } from '../text-input.ts'
+import { analysisOf, short, standingOf } from './change-words.ts'
+import { warnIfOffline } from './clients.ts'
 import { requireLastingCroft } from './terminals.ts'
 
 type Named = Record<'id', string>
@@ -26,59 +24,6 @@ type Numbered = Named & { number?: number }
 type AtStage = Named & { stage: string }
 
 const numbered = () => numberOption('--number <n>', 'an earlier one')
-const short = (revision: string | null) => revision?.slice(0, 8) ?? ''
-
-function standingOf(change: ProjectChange): string {
-  const { id, title, project, step, stages, packets, results, worktree, delivery } = change
-  const hasEnded = step === 'accepted' || step === 'rejected'
-  return [
-    `${id}  ${title} (${project}): ${hasEnded ? step : `waits for its ${step}`}`,
-    ...stages.map((it) =>
-      `  ${stageTitles[it.stage]}: ${it.state} ${short(it.revision)}`.trimEnd(),
-    ),
-    ...packets.flatMap(({ number, tokens, budget, leftOut }) => [
-      `  Packet ${number}: about ${tokens.toLocaleString('en')} of ${plural(budget, 'token')}`,
-      ...leftOut.map((name) => `    Did not fit: ${name}`),
-    ]),
-    ...results.map(
-      ({ number, state, review }) => `  Result ${number}: ${review?.decision ?? state}`,
-    ),
-    ...(worktree ? [`  Worktree: ${worktree}`] : []),
-    ...(delivery ? [`  Committed to ${delivery.branch} as ${short(delivery.commit)}`] : []),
-    ...(delivery?.pushes.map(({ address }) => `  Pushed to ${address}`) ?? []),
-  ].join('\n')
-}
-
-function analysisOf(result: ChangeResult): string {
-  const { number, packet, source, state, error, files, analysis, proposals, councilId } = result
-  const sections: [string, string[] | undefined][] = [
-    ['Files', files.map(({ how, path }) => `${how} ${path}`)],
-    [
-      'It says (asserted)',
-      analysis?.reported.map((it) => `${it.standing}: ${it.says} | ${it.seen}`),
-    ],
-    ['Claims', analysis?.ledger ? ledgerLines(analysis.ledger) : undefined],
-    [
-      'Remarks',
-      analysis?.remarks.map(({ text, paths }) => (paths ? `${text}: ${paths.join(', ')}` : text)),
-    ],
-    ['The gate doubts', analysis?.gate.doubts.map(({ reason }) => reason)],
-    ['The gate could not check', analysis?.gate.notRun.map(({ reason }) => reason)],
-    ['Against accepting it', result.reservations],
-    [
-      'Memory proposals',
-      proposals.map((it, at) => `${at + 1}. ${it.kind}, ${it.state}: ${it.text}`),
-    ],
-    ['Council', councilId ? [`croft councils show ${councilId}`] : undefined],
-  ]
-  return [
-    `Result ${number}, for packet ${packet}, from the ${source}: ${state}`,
-    ...(error ? [describeFailure(error)] : []),
-    ...sections.flatMap(([title, lines = []]) =>
-      lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [],
-    ),
-  ].join('\n')
-}
 
 async function stageOf(call: Call, { id, stage }: AtStage) {
   const found = (await call('changes.read', { id })).stages.find((each) => each.stage === stage)
@@ -191,7 +136,9 @@ export const changeCommands: Definition = group('changes', 'Take a change from b
     summary: `Start ${clientId.options.join(', ')} on the worktree, in a tab of the running Croft`,
     async run(call, given: Named & { client: ClientId; args: string[] }, connection) {
       await requireLastingCroft(connection)
-      return call('changes.launch', given)
+      const tab = await call('changes.launch', given)
+      await warnIfOffline(call, (await call('changes.read', { id: given.id })).agent)
+      return tab
     },
     show: ({ id, title, cwd }) => `${title} is at work in ${cwd}, in the terminal tab ${id}.`,
   }),
@@ -295,6 +242,6 @@ export const changeCommands: Definition = group('changes', 'Take a change from b
     options: [option('--worktree', 'only remove its worktree')],
     run: (call, { id, worktree }: Named & { worktree?: boolean }) =>
       worktree ? call('changes.removeWorktree', { id }) : call('changes.delete', { id }),
-    show: () => 'Deleted.',
+    show: (left) => ('id' in left ? 'Its worktree is removed.' : 'Deleted.'),
   }),
 ])

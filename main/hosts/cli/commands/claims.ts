@@ -4,7 +4,7 @@ import { checkOptions, givenCheck, type GivenCheck } from '../check-options.ts'
 import type { Call } from '../connected.ts'
 import { group, numberOption, option, readable } from '../define.ts'
 import { claimLines, describeEvidence, ledgerLines } from '../ledger-lines.ts'
-import { table } from '../terminal.ts'
+import { complain, table } from '../terminal.ts'
 import { wrongUsage } from '../text-input.ts'
 
 interface Named {
@@ -30,9 +30,7 @@ const claims = group(
       usage: 'list [subject]',
       summary: "Show a subject's claims with their status, or else every subject that has claims",
       run: async (call, { subject }: Partial<Named>) =>
-        subject === undefined
-          ? call('claims.overview', {})
-          : call('claims.list', subjectOf(subject)),
+        subject === undefined ? overviewFor(call) : call('claims.list', subjectOf(subject)),
       show: (value) => ('claims' in value ? showClaims(value) : showOverview(value)),
     }),
     readable({
@@ -181,11 +179,20 @@ function showClaims({ claims, version, cost }: Output<'claims.list'>): string {
   return [`At ${describeVersion(version)}:`, ...lines, ...spent].join('\n')
 }
 
+/** An agent that has only a change's worktree cannot see the project, whose claims still bind it. */
+async function overviewFor(call: Call): Promise<Output<'claims.overview'>> {
+  const { projects, worktrees } = await call('projects.list', {})
+  for (const { name, path } of worktrees)
+    if (!projects.some((project) => project.name === name))
+      complain(`For the claims on "${name}", run croft verify in ${path}.`)
+  return call('claims.overview', {})
+}
+
 function showOverview({ subjects }: Output<'claims.overview'>): string {
   const rows = subjects.map(({ kind, name, claims, attention, problem = '' }) => {
     const counts = Object.entries(attention ?? {}).filter(([, count]) => count > 0)
     const flags = counts.map(([what, count]) => `${count} ${what}`).join(', ')
     return [`${kind}:${name}`, plural(claims, 'claim'), flags || problem]
   })
-  return table(rows, 'Nothing is claimed yet.')
+  return table(rows, 'Nothing is claimed yet of the work that you can see.')
 }

@@ -63,7 +63,7 @@ export const launch = command({
 })
 
 /** A client would only say that it cannot connect. */
-async function warnIfOffline(call: Call, name: string): Promise<void> {
+export async function warnIfOffline(call: Call, name: string): Promise<void> {
   const { agents } = await call('agents.list', {})
   const agent = agents.find((each) => foldCase(each.name) === foldCase(name.trim()))
   if (agent?.network !== false) return

@@ -217,8 +217,12 @@ function examining({ projects }: ToolParts, call: Call): Planners<'list' | 'veri
   async function overview(): Promise<string[]> {
     const { subjects } = await authoring['claims.overview']({}, author)
     const names = projects.visibleTo(author.caller).map(({ name, path }) => `${name} (${path})`)
+    const lines = [
+      ...subjects.map(overviewLine),
+      ...projects.worktreesOf(author.caller).map(worktreeLine),
+    ]
     return [
-      ...(subjects.length > 0 ? subjects.map(overviewLine) : ['Nothing is claimed yet.']),
+      ...(lines.length > 0 ? lines : ['Nothing is claimed yet.']),
       ...(names.length > 0 ? [`Projects: ${names.join(', ')}.`] : []),
     ]
   }
@@ -270,6 +274,10 @@ function examining({ projects }: ToolParts, call: Call): Planners<'list' | 'veri
         return lines.length > 0 ? lines : ['It has no evidence yet.']
       }),
   }
+}
+
+function worktreeLine({ name, path }: { name: string; path: string }): string {
+  return `- a worktree of the project "${name}": run croft verify in ${path} for its claims`
 }
 
 function overviewLine(entry: Output<'claims.overview'>['subjects'][number]): string {
