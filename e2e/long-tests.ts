@@ -1,6 +1,7 @@
 // What does not fit in the ten minutes of `npm test` on two cores. `npm run test:long` runs these.
 
 export const longTests = [
+  'e2e/cli-changes.test.ts',
   'e2e/cli-councils.test.ts',
   'e2e/cli-models.test.ts',
   'e2e/launcher.test.ts',
@@ -40,4 +41,5 @@ export const longBrowserTests = [
   'tool-servers',
   'wall',
   'work',
+  'work-tour',
 ].map((name) => `${name}.spec.ts`)

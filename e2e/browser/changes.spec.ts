@@ -69,9 +69,9 @@ test('a change goes from brief to a pushed branch, with a restart between every 
     await expect(tab(next)).toHaveAttribute('aria-selected', 'true')
   }
 
-  async function launch() {
+  async function launch(verb) {
     await tab('Packet').click()
-    await confirm('Launch an outside agent', 'Launch')
+    await confirm('Launch an outside agent', verb)
     await expect(page.locator('.xterm-rows')).toContainText('Finished')
     await page.keyboard.press('Control+`')
   }
@@ -109,7 +109,7 @@ test('a change goes from brief to a pushed branch, with a restart between every 
   await expect(screen).toContainText(/Switch the unit.*Money is never a float/s)
 
   await restartAt('Waits for a result')
-  await launch()
+  await launch('Switch on and launch')
 
   await restartAt('Waits for a result')
   await screen.getByLabel('The assistant’s report').fill(`Croft-Packet: ${'0'.repeat(24)}`)
@@ -134,7 +134,7 @@ test('a change goes from brief to a pushed branch, with a restart between every 
   await expect(screen).toContainText(/Packet 2.*leave the README.*Prices are whole cents/s)
 
   await restartAt('Waits for a result')
-  await launch()
+  await launch('Launch')
   await press('Capture the result')
   await expect(screen).toContainText('Croft found nothing against this result.')
 

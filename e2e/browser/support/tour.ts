@@ -58,10 +58,10 @@ export function tourOf(page: Page, prefix: string) {
       }
     },
 
-    async dialogs(...names: string[]) {
+    async dialogs(...names: (string | RegExp)[]) {
       for (const name of names) {
         await button(page.getByRole('main'), name).first().click()
-        await lookAndClose(name)
+        await lookAndClose(String(name).replace(/[^\w …]/g, ''))
       }
     },
 

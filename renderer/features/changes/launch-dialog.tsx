@@ -23,12 +23,14 @@ export function LaunchDialog({
   const listed = useAnswer('clients.list', {}, { once: true })
   const settings = useAnswer('agents.list', {}).data?.agents.find(({ name }) => name === agent)
   const [chosen, setChosen] = useState<ClientId>()
-  const [network, setNetwork] = useState(false)
+  const [network, setNetwork] = useState(true)
+  const isOffline = settings?.localOnly === false && !settings.network
+  const switchesOn = isOffline && network
   const client =
     chosen ?? listed.data?.clients.find(({ installed }) => installed)?.id ?? 'claude-code'
 
   async function launch(): Promise<void> {
-    if (network) await call('agents.update', { agent, network })
+    if (switchesOn) await call('agents.update', { agent, network })
     const tab = await call('changes.launch', { id, client, colours: paneColours() })
     await Promise.all([refresh('terminals.list'), refresh('changes.read')])
     // An outside agent's screen needs more rows than a shell.
@@ -38,7 +40,12 @@ export function LaunchDialog({
   }
 
   return (
-    <ActionDialog title="Launch an outside agent" verb="Launch" action={launch} onClose={onClose}>
+    <ActionDialog
+      title="Launch an outside agent"
+      verb={switchesOn ? 'Switch on and launch' : 'Launch'}
+      action={launch}
+      onClose={onClose}
+    >
       <p>
         It works in a copy of the repository, inside {agent}’s wall. While it runs, no grant lets{' '}
         {agent} into your checkout.
@@ -60,7 +67,7 @@ export function LaunchDialog({
           {agent} is local only, so it cannot reach a model on the internet.
         </Notice>
       )}
-      {settings && !settings.localOnly && !settings.network && (
+      {isOffline && (
         <Switch
           label={`Switch ${agent}’s network on`}
           hint="An outside agent needs it to reach its model. It stays on."

@@ -15,6 +15,7 @@ import { CauseAndRemedy, ErrorNotice, Notice } from '../../ui/notice.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Empty, Loaded } from '../../ui/states.tsx'
 import { counted } from '../../ui/wording.ts'
+import { Todo } from '../claims/subject-claims.tsx'
 import { CouncilDialog } from '../councils/council-dialog.tsx'
 import { CouncilView } from '../councils/council-view.tsx'
 import { DecisionDialog, Reservations } from './decision-dialog.tsx'
@@ -56,6 +57,7 @@ export function ReviewTab({ change, onNextPacket }: ReviewProps): ReactNode {
           </div>
           <Working change={change} />
           <Verdict result={result} />
+          {!result.review && <Questions result={result} />}
           {change.step === 'accepted' && <Delivery change={change} />}
           {result.review && <Proposals id={change.id} result={result} />}
           <Analysis id={change.id} result={result} />
@@ -107,6 +109,12 @@ export function Verdict({
       <Reservations lines={reservations} />
     </Notice>
   )
+}
+
+/** Criteria that only a person can judge are answered here, beside the diff. */
+function Questions({ result: { analysis } }: { result: ChangeResult }): ReactNode {
+  const claims = analysis?.ledger?.subjects.flatMap((subject) => subject.claims) ?? []
+  return claims.flatMap(({ todos }) => todos.map(({ id }) => <Todo key={id} id={id} />))
 }
 
 function Decided({ review }: { review: ChangeReview }): ReactNode {

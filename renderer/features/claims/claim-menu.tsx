@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Archive, Link, Pencil, Plus, Unlink } from 'lucide-react'
+import { Archive, Link, MessageSquarePlus, Pencil, Plus, Unlink } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type Claim, CroftError, type Subject } from '../../../main/contract/index.ts'
 import { call } from '../../client/runtime.ts'
@@ -9,6 +9,7 @@ import { Menu, type MenuItem } from '../../ui/menu.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import { keyOfSubject } from './attention.ts'
 import { CheckDialog, RewordDialog } from './editors.tsx'
+import { StatementDialog } from './statement.tsx'
 import { kindWords } from './wording.ts'
 
 interface ClaimProps {
@@ -19,6 +20,7 @@ interface ClaimProps {
 type DialogProps = ClaimProps & { onClose: () => void }
 
 const dialogs = {
+  say: StatementDialog,
   reword: RewordDialog,
   check: CheckDialog,
   attach: AttachDialog,
@@ -31,7 +33,9 @@ export function ClaimMenu({ subject, claim }: ClaimProps): ReactNode {
   const Dialog = open && dialogs[open]
 
   const detach = { title: 'Detach from here…', icon: Unlink, run: () => setOpen('detach') }
+  const say = { title: 'Say what you saw…', icon: MessageSquarePlus, run: () => setOpen('say') }
   const items: MenuItem[] = [
+    ...(subject.kind === 'project' ? [say] : []),
     { title: 'Reword…', icon: Pencil, run: () => setOpen('reword') },
     { title: 'Add a check…', icon: Plus, run: () => setOpen('check') },
     { title: 'Attach to other work…', icon: Link, run: () => setOpen('attach') },

@@ -5,10 +5,14 @@ import { keyOfSubject, refutedFirst } from './attention.ts'
 import { EvidenceView, withCode } from './evidence-view.tsx'
 import './ledger-view.css'
 import { Caveats, StatusBadge } from './standing.tsx'
+import { StatementButton } from './statement.tsx'
 import { describeOutcome, kindWords } from './wording.ts'
 
-/** A ledger as it was taken. What holds now, and whatever can be changed, is in the claims pane. */
-export function LedgerView({ ledger }: { ledger: Ledger }): ReactNode {
+/**
+ * A ledger as it was taken. What holds now, and whatever can be changed, is in the claims pane.
+ * With `runId`, the person can say what they saw of that run.
+ */
+export function LedgerView({ ledger, runId }: { ledger: Ledger; runId?: string }): ReactNode {
   const subjects = ledger.subjects.filter(({ claims }) => claims.length > 0)
 
   return (
@@ -27,7 +31,11 @@ export function LedgerView({ ledger }: { ledger: Ledger }): ReactNode {
           </p>
           <ul className="divided" aria-label={`Claims of ${subject.name}`}>
             {refutedFirst(subject.claims).map((claim) => (
-              <LedgerLine key={claim.id} claim={claim} />
+              <LedgerLine key={claim.id} claim={claim}>
+                {runId && subject.kind !== 'project' && (
+                  <StatementButton {...{ subject, claim, runId }} />
+                )}
+              </LedgerLine>
             ))}
           </ul>
         </div>
@@ -47,7 +55,7 @@ export function LedgerFailure({ ledger: { state, error } }: { ledger: Ledger }):
   )
 }
 
-function LedgerLine({ claim }: { claim: LedgerClaim }): ReactNode {
+function LedgerLine({ claim, children }: { claim: LedgerClaim; children: ReactNode }): ReactNode {
   const { text, status, latest, checks } = claim
 
   return (
@@ -59,6 +67,7 @@ function LedgerLine({ claim }: { claim: LedgerClaim }): ReactNode {
         {status === 'refuted' && latest && <EvidenceView evidence={latest} counts />}
         <UnrunChecks checks={checks} />
       </div>
+      {children}
     </li>
   )
 }

@@ -89,7 +89,7 @@ function Claims({ subject, list: { claims, version, cost }, add }: ClaimsProps):
   )
 }
 
-function Todo({ id }: { id: string }): ReactNode {
+export function Todo({ id }: { id: string }): ReactNode {
   const read = useAnswer('inbox.read', { id }, { once: true })
   // It was answered elsewhere, and the list that names it is about to be read again.
   if (hasCode(read.error, 'not_found')) return null

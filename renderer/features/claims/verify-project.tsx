@@ -17,9 +17,11 @@ export function VerifyProject({ name, hash }: { name: string; hash: string }): R
 
   return (
     <div className="stack tight">
-      <Button icon={Play} busy={verifying.isPending} onClick={() => verifying.mutate()}>
-        {verifying.isPending ? 'Verifying…' : 'Verify now'}
-      </Button>
+      <div className="row">
+        <Button icon={Play} busy={verifying.isPending} onClick={() => verifying.mutate()}>
+          {verifying.isPending ? 'Verifying…' : 'Verify now'}
+        </Button>
+      </div>
       <ErrorNotice error={verifying.error} />
       {verifying.data && <Verdict verified={verifying.data} hash={hash} />}
     </div>

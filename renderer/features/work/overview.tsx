@@ -23,6 +23,7 @@ import { Loaded } from '../../ui/states.tsx'
 import { counted } from '../../ui/wording.ts'
 import { needsOf } from '../claims/attention.ts'
 import { NeedTags } from '../claims/need-tags.tsx'
+import { Cassettes } from './cassettes.tsx'
 import { type Kind, kinds } from './definitions.ts'
 import { draftKeyOf, useDrafts } from './drafts.ts'
 import { AddProjectDialog } from './project-view.tsx'
@@ -42,6 +43,7 @@ export function Overview(): ReactNode {
         <Section title="Recent runs">
           <RunList />
         </Section>
+        <Cassettes />
       </ScreenBody>
     </Screen>
   )

@@ -93,7 +93,7 @@ function Facts({ run }: { run: RunResult }): ReactNode {
       {endedAt && <span className="time">took {describeDuration(startedAt, endedAt)}</span>}
       {cassette && (
         <Tag>
-          {cassette.mode === 'replay' ? 'Replays' : 'Records'} {cassette.name}
+          {cassette.mode === 'replay' ? 'Replays' : 'Records'} “{cassette.name}”
         </Tag>
       )}
       <span className="grow" />
@@ -215,7 +215,7 @@ function Contract({
       action={again}
     >
       <ErrorNotice error={gathering.error} />
-      <LedgerView ledger={ledger} />
+      <LedgerView ledger={ledger} runId={checkable.includes(state) ? runId : undefined} />
     </Section>
   )
 }
