@@ -4,6 +4,7 @@ export const longTests = [
   'e2e/cli-changes.test.ts',
   'e2e/cli-councils.test.ts',
   'e2e/cli-models.test.ts',
+  'e2e/every-page.test.ts',
   'e2e/launcher.test.ts',
   'main/agent/tools/tool-servers/local-servers.test.ts',
   'main/guards/fences/shell/generated-lines.test.ts',

@@ -45,6 +45,7 @@ export const methodRules = {
   'home.status': ['person', none],
   'home.setUp': ['owner', fixed({ name: 'Ada' })],
   'home.check': ['owner', none],
+  'home.repair': ['owner', none],
   'autostart.read': ['owner', none],
   'autostart.set': ['owner', fixed({ on: false })],
   'keys.replace': ['person', agent],

@@ -48,7 +48,7 @@ export interface Croft {
   dispose(): Promise<void>
 }
 
-const inCheckout = [process.execPath, join(projectRoot, 'scripts/croft.js')]
+export const inCheckout = [process.execPath, join(projectRoot, 'scripts/croft.js')]
 
 /** `command` and `settings` are for a copy other than this checkout. */
 export function createCroft(command = inCheckout, settings: Environment = {}): Croft {

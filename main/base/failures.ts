@@ -42,9 +42,15 @@ export function toCroftError(cause: unknown): CroftError {
       cause,
     })
   }
-  if (/^SQLITE_(CORRUPT|NOTADB|IOERR|CANTOPEN|READONLY)/.test(code)) {
+  if (code.startsWith('SQLITE_READONLY')) {
+    return new CroftError('home_read_only', 'The database is read-only, so nothing was changed.', {
+      remedy: "Check the home's disk and permissions, and start Croft again.",
+      cause,
+    })
+  }
+  if (/^SQLITE_(CORRUPT|NOTADB|IOERR|CANTOPEN)/.test(code) || lacksTable(cause)) {
     return new CroftError('home_damaged', `The database cannot be used: ${messageOf(cause)}.`, {
-      remedy: "Check the home's disk and permissions, or put back croft.db from a backup.",
+      remedy: 'Run croft doctor.',
       cause,
     })
   }
@@ -52,6 +58,11 @@ export function toCroftError(cause: unknown): CroftError {
     return new CroftError('file_error', `The system refused: ${cause.message}.`, { cause })
   }
   return new CroftError('internal', `Croft met an unexpected error: ${messageOf(cause)}`, { cause })
+}
+
+function lacksTable(error: unknown): boolean {
+  const sign = /^(no such table|vtable constructor failed|invalid fts5 file format)/
+  return systemCode(error) === 'SQLITE_ERROR' && sign.test(messageOf(error))
 }
 
 /** Parses what came from outside, or fails with one line that names each wrong field. */

@@ -21,19 +21,28 @@ const markedLetters = new RegExp(`[${Object.keys(plainLetters).join('')}]`, 'g')
 const optionalMarks =
   /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]|\u0640|\p{DI}/gu
 
+/**
+ * Normalising takes the square of the length of a run of marks, which is hours for one that fills a
+ * note. Unicode's stream-safe format allows 30, more than any language uses, so the rest is dropped.
+ */
+export function normalised(text: string, form: 'NFC' | 'NFKD'): string {
+  return text.replace(/([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu, '$1').normalize(form)
+}
+
 /** Text without case or accents, for comparing what people type with what is stored. */
 export function fold(text: string): string {
-  return text
-    .normalize('NFKD')
+  if (!/\P{ASCII}/u.test(text)) return text.toLowerCase()
+
+  const plain = normalised(text, 'NFKD')
     .toLowerCase()
     .replace(optionalMarks, '')
     .replace(markedLetters, (letter) => plainLetters[letter] ?? letter)
-    .normalize('NFC')
+  return normalised(plain, 'NFC')
 }
 
 /** Equal for two names that a case-insensitive file system would take as one. */
 export function foldCase(name: string): string {
-  return name.toUpperCase().toLowerCase().normalize('NFC')
+  return normalised(name.toUpperCase().toLowerCase(), 'NFC')
 }
 
 export type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252'

@@ -47,6 +47,7 @@ export const httpStatusOf = {
   home_damaged: 500,
   cassette_damaged: 500,
   home_too_new: 500,
+  home_read_only: 500,
   model_damaged: 500,
   model_crashed: 500,
   unsupported: 501,

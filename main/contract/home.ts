@@ -24,8 +24,16 @@ const checkup = z.object({
   status: z.enum(['ok', 'warning', 'failed']),
   detail: z.string(),
   remedy: z.string().optional(),
+  /** Set where `home.repair` is worth trying. */
+  mayBeRepaired: z.boolean().optional(),
 })
 export type Checkup = z.infer<typeof checkup>
+
+/** What a repair did, or with `failed` what stopped it. */
+const repair = checkup.pick({ subject: true, detail: true, remedy: true }).extend({
+  failed: z.boolean().optional(),
+})
+export type Repair = z.infer<typeof repair>
 
 export const homeMethods = {
   'home.status': {
@@ -45,6 +53,13 @@ export const homeMethods = {
     access: 'owner',
     input: nothing,
     output: z.object({ checks: z.array(checkup) }),
+  },
+  'home.repair': {
+    summary:
+      'Makes again what is damaged in the vaults and the indexes, and keeps the originals. `dropHistory` names a vault that may begin afresh from its notes, if its history stays damaged.',
+    access: 'owner',
+    input: z.object({ dropHistory: z.string().optional() }),
+    output: z.object({ repairs: z.array(repair) }),
   },
   'keys.replace': {
     summary: "Gives an agent, or else this machine, a new key. The old key's commits still verify.",

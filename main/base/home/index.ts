@@ -2,6 +2,8 @@ import { homedir } from 'node:os'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 import envPaths from 'env-paths'
 
+export { requireWritable } from './writable.ts'
+
 /** Where a household's data lies. Nothing stored holds one of these paths, so a home can move. */
 export interface Home {
   root: string
@@ -70,6 +72,11 @@ export function agentHomeOf(home: Home, agent: { vault: string }): string {
 /** Exists only while a restore is being put in place, when the home may have no database. */
 export function replacedPartsOf(home: Home): string {
   return join(home.restoring, 'replaced')
+}
+
+/** What Croft cannot start without writing. */
+export function essentialsOf({ root, lock, database }: Home): string[] {
+  return [root, lock, database, `${database}-wal`, `${database}-shm`]
 }
 
 export function expandTilde(path: string): string {

@@ -1,7 +1,7 @@
 import { mkdirSync, truncateSync } from 'node:fs'
 import Database from 'better-sqlite3'
 import { systemCode, toCroftError } from '../failures.ts'
-import type { Home } from '../home/index.ts'
+import { essentialsOf, type Home, requireWritable } from '../home/index.ts'
 
 export interface HomeLock {
   release(): void
@@ -12,6 +12,9 @@ export interface HomeLock {
  * It is an open transaction on a file of its own, so the OS releases it however the holder ends.
  */
 export function tryLockHome(home: Home): HomeLock | undefined {
+  // SQLite would open a read-only file without a word, and its lock would then keep nobody out.
+  requireWritable(essentialsOf(home))
+
   let database: Database.Database | undefined
   try {
     mkdirSync(home.root, { recursive: true, mode: 0o700 })
@@ -23,7 +26,7 @@ export function tryLockHome(home: Home): HomeLock | undefined {
   } catch (error) {
     database?.close()
     if (systemCode(error) === 'SQLITE_BUSY') return undefined
-    if (systemCode(error) !== 'SQLITE_NOTADB') throw toCroftError(error)
+    if (!/^SQLITE_(NOTADB|CORRUPT)$/.test(systemCode(error) ?? '')) throw toCroftError(error)
 
     // The file holds no data, so whatever got into it can go.
     truncateSync(home.lock)

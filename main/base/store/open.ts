@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import Database from 'better-sqlite3'
 import { CroftError } from '../../contract/index.ts'
 import { toCroftError } from '../failures.ts'
@@ -10,6 +10,8 @@ import { type Store, wrapDatabase } from './store.ts'
 /** Opens the home's database and brings it up to date. The caller must hold the home's lock. */
 export function openStore(home: Home, migrations: string[] = currentMigrations): Store {
   if (!existsSync(home.database)) refuseIfLivedIn(home, 'is missing')
+  // Opening an empty file would delete its journal, which may be all that is left.
+  else if (statSync(home.database).size === 0) refuseIfLivedIn(home, 'is empty')
 
   let database: Database.Database | undefined
   try {

@@ -16,6 +16,9 @@ import { openReader, type Reader, wrapDatabase } from './store.ts'
 
 export const currentFormat = migrations.length
 
+/** Starts the name of what a repair keeps among the snapshots. */
+export const damagedPrefix = 'croft-damaged-'
+
 const snapshotsKept = 3
 const snapshotName = /^croft-format-(\d+)-(\d+)\.db$/
 

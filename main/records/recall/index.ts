@@ -1,7 +1,7 @@
 import type { Caller, Handlers } from '../../base/caller.ts'
 import type { Lifecycle } from '../../base/lifecycle.ts'
 import { createWorker } from '../../base/workers.ts'
-import type { RecallHit } from '../../contract/index.ts'
+import type { Checkup, RecallHit, Repair } from '../../contract/index.ts'
 import { createEmbedderChoice } from './embedders.ts'
 import { createIndexMethods } from './index-methods.ts'
 import { createIndexer } from './indexing/indexer.ts'
@@ -11,10 +11,12 @@ import type { RecallNeeds } from './needs.ts'
 import { type NotePassage, passagesWith } from './passages-with.ts'
 import { createSearch, type Search } from './search.ts'
 import type { SearchJobs } from './search.worker.ts'
+import { damagedIndex, faultOfSearchIndex, searchIndex } from './soundness.ts'
 import { stillHeld } from './still-held.ts'
 
 export type { VaultsForRecall } from './needs.ts'
 export { closest, doubled, wordsFor, writeSides } from './ranking/sides.ts'
+export { searchIndex }
 export { cosine, lengthOf, quantised, signed } from './vectors.ts'
 
 /** The index of notes and past conversations, and the search through it. */
@@ -28,11 +30,14 @@ export interface Recall extends Lifecycle {
   passagesWith(vaultId: number, sentence: string): NotePassage[]
   /** Drops the words and vectors of what was deleted, which the index otherwise only hides. */
   purge(): Promise<void>
+  /** Reads everything again if the index is damaged. */
+  repair(): Promise<Repair[]>
   /** After `close`, once the last call has been answered. */
   closeSearch(): Promise<void>
 }
 
 const searchIdleMs = 10 * 60_000
+const subject = 'Search index'
 
 export function createRecall(needs: RecallNeeds): Recall {
   const options = { data: needs.home.database, idleMs: searchIdleMs }
@@ -54,8 +59,28 @@ export function createRecall(needs: RecallNeeds): Recall {
 
     passagesWith: (vaultId, sentence) => passagesWith(needs.store, vaultId, sentence),
     purge: () => held.purge(),
+    check: () => Promise.resolve([checkupOf(faultOfSearchIndex(needs.store))]),
+
+    async repair() {
+      const isDamaged = faultOfSearchIndex(needs.store) !== undefined
+      if (isDamaged) {
+        needs.store.transaction(() => searchIndex.fill(needs.store))
+        // It keeps sketches of the vectors that have just gone.
+        await worker.stop()
+      }
+      // A rebuilt database has left everything to be read, too.
+      await indexer.readAll()
+      return isDamaged ? [{ subject, detail: 'Rebuilt from the notes and conversations.' }] : []
+    },
+
     startUpkeep: () => indexer.start(),
     close: () => indexer.close(),
     closeSearch: () => worker.stop(),
   }
+}
+
+function checkupOf(fault: string | undefined): Checkup {
+  if (fault === undefined) return { subject, status: 'ok', detail: 'Whole.' }
+  const { message: detail, remedy } = damagedIndex(fault)
+  return { subject, status: 'failed', detail, remedy, mayBeRepaired: true }
 }

@@ -15,6 +15,7 @@ import { weights } from './ranking/weights.ts'
 import { knownAs, shelvesOf, withNames } from './scope.ts'
 import type { SearchJobs } from './search.worker.ts'
 import { among } from './shelves.ts'
+import { requireFindable } from './soundness.ts'
 
 export interface SearchRequest extends Parsed<'recall.search'> {
   /** Notes and conversations to leave out, by id. */
@@ -155,6 +156,7 @@ export function createSearch(needs: RecallNeeds, { worker, indexer, embedders }:
 
     // "Could not search" must never read as "nothing found".
     if (ranked.length === 0 && unavailable[0]) throw unavailable[0].error
+    if (found.length === 0) requireFindable(store, shelves)
     return {
       hits: bestOfEach(ranked).slice(0, limit),
       mode: meaning.length > 0 ? 'hybrid' : 'keyword',

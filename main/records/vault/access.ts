@@ -3,6 +3,7 @@ import { faultOfPath } from './note-ids.ts'
 import type { OutsideEdits } from './outside-edits.ts'
 import type { VaultParts } from './parts.ts'
 import type { Vault } from './registry.ts'
+import { isUnindexed, rebuildIndexes } from './reindexing.ts'
 import { reaching } from './unavailable.ts'
 import { obstacleTo, putWorkingFile, readWorkingFile } from './working-files.ts'
 import type { Writer } from './writer.ts'
@@ -24,6 +25,7 @@ export function createAccess(parts: VaultParts, writer: Writer, edits: OutsideEd
   const { registry } = parts
 
   async function settle(vault: Vault): Promise<void> {
+    if (await isUnindexed(parts, vault)) await rebuildIndexes(parts, vault)
     await writer.recover(vault)
     const branchHead = vault.repository.branch.read()
     if (branchHead === registry.head(vault)) await vault.repository.readCommit(branchHead)
@@ -80,7 +82,8 @@ export function createAccess(parts: VaultParts, writer: Writer, edits: OutsideEd
     consulting: (vault, work) =>
       reaching(vault, async () => {
         const head = vault.repository.branch.read()
-        if (head !== registry.head(vault)) await vault.queue.run(() => settle(vault))
+        const isBehind = head !== registry.head(vault) || (await isUnindexed(parts, vault))
+        if (isBehind) await vault.queue.run(() => settle(vault))
         else await vault.repository.readCommit(head)
         return work()
       }),

@@ -1,4 +1,4 @@
-import { type Document, isMap, isSeq, parseDocument } from 'yaml'
+import { type Document, isMap, isSeq, Lexer, parseDocument, Parser, visit } from 'yaml'
 import { messageOf } from '../../base/failures.ts'
 import { lineEndOf, withLineEnds } from '../../base/text.ts'
 import { limits } from '../../contract/index.ts'
@@ -20,6 +20,8 @@ export interface NoteSettings {
   limit: number | undefined
 }
 
+const deepestNesting = 100
+const mostFaults = 20
 const openingFence = /^\uFEFF?---[ \t]*(?:\r\n?|\n)/
 const closingFence = /(?<=^|[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/
 
@@ -28,7 +30,7 @@ export function parseNote(text: string): ParsedNote {
   const parts = split(text)
   if (!parts) return plain
 
-  const head = parts.opening + parts.yaml + parts.closing
+  const head = text.slice(0, parts.opening.length + parts.yaml.length + parts.closing.length)
   const note = { head, body: text.slice(head.length), fields: {} }
   const unreadable = (line: number, why: string) => ({
     ...note,
@@ -38,7 +40,10 @@ export function parseNote(text: string): ParsedNote {
     return unreadable(2, `it is over ${limits.frontmatterCharacters} characters`)
   }
 
-  const document = parseDocument(parts.yaml, { prettyErrors: false, logLevel: 'error' })
+  const yaml = worthParsing(parts.yaml)
+  if (yaml === undefined) return unreadable(2, `it is nested over ${deepestNesting} levels deep`)
+
+  const document = parseDocument(yaml, { prettyErrors: false, logLevel: 'error' })
   // Prose or a list between two horizontal rules is not frontmatter.
   if (isSeq(document.contents) || (parts.yaml.trim() && !/:|^#/m.test(parts.yaml))) return plain
 
@@ -55,6 +60,24 @@ export function parseNote(text: string): ParsedNote {
   } catch (aliasError) {
     return unreadable(lineAt(parts.yaml, parts.yaml.indexOf('*')), messageOf(aliasError))
   }
+}
+
+/**
+ * The library recurses as deep as a text is nested, and makes an Error of every stray character. So
+ * this gives nothing of a text that is too deep, and of a garbled one only enough to name a fault.
+ */
+function worthParsing(yaml: string): string | undefined {
+  // Most frontmatter is too short to do either harm, and need not be read twice.
+  if (yaml.length < 300) return yaml
+
+  const parser = new Parser()
+  let faults = 0
+  for (const lexeme of new Lexer().lex(yaml)) {
+    for (const { type } of parser.next(lexeme)) if (type === 'error') faults++
+    if (parser.stack.length > deepestNesting) return undefined
+    if (faults > mostFaults) return yaml.slice(0, parser.offset)
+  }
+  return yaml
 }
 
 export function settingsOf({ fields, problem }: ParsedNote, path: string): NoteSettings {
@@ -88,6 +111,8 @@ export function withFields(head: string, fields: Record<string, unknown>, lineEn
   if (changed.length === 0 && head !== '') return head
 
   if (!isMap(document.contents)) document.contents = document.createNode({})
+  // An alias would follow a changed field, or be left pointing at nothing.
+  visit(document, { Alias: (_key, alias) => document.createNode(alias.toJS(document)) })
   for (const [key, value] of changed) document.set(key, value)
   const rewritten = document.toString({ lineWidth: 0, flowCollectionPadding: false })
   return withLineEnds(opening + rewritten + closing, head ? lineEndOf(head) : lineEnd)

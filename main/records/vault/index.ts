@@ -2,11 +2,17 @@ import type { AgentCaller, Caller, Handlers } from '../../base/caller.ts'
 import { createQueue } from '../../base/queue.ts'
 import { decodeText } from '../../base/text.ts'
 import { createWorker } from '../../base/workers.ts'
-import { type Checkup, type NoteSummary, type Parsed, sharedVault } from '../../contract/index.ts'
+import {
+  type Checkup,
+  type NoteSummary,
+  type Parsed,
+  type Repair,
+  sharedVault,
+} from '../../contract/index.ts'
 import type { VaultsForRecall } from '../recall/index.ts'
 import { createAccess } from './access.ts'
 import { type BulkWrites, createBulkWrites } from './bulk-writes.ts'
-import { checkVault } from './checkups.ts'
+import { checkVault, repairVaults } from './checkups.ts'
 import { createErasure, type Erasure } from './erasure.ts'
 import { settleForBackup, type SettledVault } from './for-backups.ts'
 import { createVaultsForRecall } from './for-recall.ts'
@@ -49,6 +55,7 @@ export { endedNote, entryIdOf, entryNote, newEntryPath } from './governed/entry-
 export type { WriteMethod } from './note-edits.ts'
 export { faultOfName, faultOfPath, fileNameFor, noteId, parseNoteId } from './note-ids.ts'
 export { householdLinkOf } from './readers.ts'
+export { noteIndexTables } from './reindexing.ts'
 export { firstFree, slugOf } from './registry.ts'
 export type { Branch, Dispute, Remote, Replica } from './replicas/index.ts'
 export {
@@ -119,6 +126,8 @@ export interface Door {
   /** Makes the shared vault if it never was, and finishes the writes that a crash cut off. */
   recover(owner: Caller): Promise<void>
   check(): Promise<Checkup[]>
+  /** `dropHistory` names a vault that may begin afresh if its history cannot be mended. */
+  repair(dropHistory: string | undefined): Promise<Repair[]>
   startUpkeep(): void
   close(): Promise<void>
 }
@@ -232,7 +241,9 @@ export function createDoor(needs: VaultNeeds): Door {
         await found({ caller: owner, notes: () => ({}) })
       }
 
-      for (const vault of registry.all().filter((each) => writer.pendingCommit(each))) {
+      const isBehind = (vault: Vault) =>
+        writer.pendingCommit(vault) !== undefined || !notes.hasMoreThan(vault, 0)
+      for (const vault of registry.all().filter(isBehind)) {
         // The other vaults must go on working. Each use of this one tries again, and fails by name.
         await access
           .changing(vault, () => Promise.resolve())
@@ -243,6 +254,8 @@ export function createDoor(needs: VaultNeeds): Door {
 
     check: () =>
       Promise.all(registry.all().map((vault) => checkVault(parts, { access, upkeep }, vault))),
+
+    repair: (dropHistory) => repairVaults(parts, { writer, upkeep, lookout }, dropHistory),
 
     async close() {
       await upkeep.stop()

@@ -1,4 +1,4 @@
-import { excerpt } from '../../base/text.ts'
+import { excerpt, normalised } from '../../base/text.ts'
 import { CroftError, guestVaults, limits } from '../../contract/index.ts'
 
 export interface NoteAddress {
@@ -20,6 +20,10 @@ export function noteId(vault: string, path: string): string {
 }
 
 export function parseNoteId(id: string): NoteAddress {
+  // Before it is normalised, which is slow on some long texts and shortens none by this much.
+  if (id.length > 8 * limits.notePathBytes)
+    throw badId(id, `its path is over ${limits.notePathBytes} bytes`)
+
   const [, vault, path] = idForm.exec(id.normalize('NFC')) ?? []
   if (vault === undefined || path === undefined) throw badId(id, 'it is not of that form')
 
@@ -71,16 +75,15 @@ export function faultOfName(name: string): string | undefined {
 
 /** A legal file name, without extension, that stays close to any text. */
 export function fileNameFor(text: string, fallback: string): string {
-  const name = text
-    .normalize('NFC')
+  const name = normalised(text, 'NFC')
     .replace(new RegExp(`${illegalCharacters.source}|[/%]`, 'gu'), ' ')
     .replace(/ +/g, ' ')
-    .replace(/^[. ]+|[. ]+$/g, '')
+    .replace(/^[. ]+|(?<![. ])[. ]+$/g, '')
   return (faultOfName(name) ?? faultOfName(`${name}.md`)) ? fallback : name
 }
 
 /** "core/" for "core", "/core/" and the like; empty for the vault's root. */
 export function folderPrefix(folder: string): string {
-  const trimmed = folder.normalize('NFC').replace(/^\/+|\/+$/g, '')
+  const trimmed = normalised(folder, 'NFC').replace(/^\/+|(?<!\/)\/+$/g, '')
   return trimmed === '' ? '' : `${trimmed}/`
 }

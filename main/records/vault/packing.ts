@@ -43,7 +43,7 @@ export async function packHistory({ folder, head, atLeast }: PackRequest): Promi
   return loose.size
 }
 
-async function looseObjects(gitFolder: string): Promise<Set<string>> {
+export async function looseObjects(gitFolder: string): Promise<Set<string>> {
   const ids = new Set<string>()
   for (const first of await readdir(join(gitFolder, 'objects'))) {
     if (!/^[0-9a-f]{2}$/.test(first)) continue

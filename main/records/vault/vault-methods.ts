@@ -1,13 +1,12 @@
 import type { Handlers } from '../../base/caller.ts'
 import { pageOf, readCursor } from '../../base/pages.ts'
-import { inSlices } from '../../base/slices.ts'
 import { CroftError, type VaultStatus, type VaultSummary } from '../../contract/index.ts'
 import type { Access } from './access.ts'
 import type { Lookout } from './lookout.ts'
 import type { OutsideEdits } from './outside-edits.ts'
 import type { VaultParts } from './parts.ts'
 import type { Vault } from './registry.ts'
-import type { Replay } from './replay.ts'
+import { rebuildIndexes } from './reindexing.ts'
 
 export function footprintOf(vaults: Vault[]): { name: string; path: string }[] {
   return vaults.map(({ name, repository }) => ({ name, path: repository.folder }))
@@ -40,30 +39,6 @@ export function createVaultMethods(
   const announce = (vault: Vault) =>
     registry.announce(vault, { type: 'vault.changed', vault: vault.name })
   const atHead = (vault: Vault) => ({ folder: vault.repository.folder, head: registry.head(vault) })
-
-  async function rebuildIndexes(vault: Vault): Promise<void> {
-    const replay = await worker.run('replay', atHead(vault))
-    store.transaction(() => {
-      history.clear(vault)
-      for (const record of replay.commits) history.record(vault, record)
-    })
-    await inSlices(store, renewNotes(vault, replay.notes))
-    store.transaction(() => announce(vault))
-  }
-
-  /** A step a note, so that the vault stays listed and searchable meanwhile, and after a crash. */
-  function* renewNotes(vault: Vault, accepted: Replay['notes']): Generator<void> {
-    const paths = new Set(accepted.map(({ path }) => path))
-    for (const { path } of notes.range(vault, '', '', Number.MAX_SAFE_INTEGER)) {
-      if (!paths.has(path)) notes.remove(vault, path)
-      yield
-    }
-    for (const { path, revision, bytes } of accepted) {
-      notes.remove(vault, path)
-      notes.put(vault, path, revision, bytes, null)
-      yield
-    }
-  }
 
   return {
     'vaults.list': (_input, caller) => ({ vaults: registry.visibleTo(caller).map(summaryOf) }),
@@ -115,7 +90,7 @@ export function createVaultMethods(
 
     async 'vaults.reindex'(input, caller) {
       const vault = registry.find(caller, input.vault, 'write')
-      await access.changing(vault, () => rebuildIndexes(vault))
+      await access.changing(vault, () => rebuildIndexes(parts, vault))
       await lookout.scan(vault)
       return statusOf(vault)
     },

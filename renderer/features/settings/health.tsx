@@ -1,8 +1,10 @@
-import { CircleAlert, CircleCheck, RefreshCw, TriangleAlert } from 'lucide-react'
+import { CircleAlert, CircleCheck, RefreshCw, TriangleAlert, Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Checkup } from '../../../main/contract/index.ts'
-import { useAnswer } from '../../client/queries.ts'
+import type { Checkup, Repair } from '../../../main/contract/index.ts'
+import { useAction, useAnswer } from '../../client/queries.ts'
+import { call } from '../../client/runtime.ts'
 import { Button } from '../../ui/button.tsx'
+import { ErrorNotice } from '../../ui/notice.tsx'
 import { Section } from '../../ui/section.tsx'
 import { Loaded } from '../../ui/states.tsx'
 import './health.css'
@@ -16,13 +18,33 @@ const marks = {
 export function Health(): ReactNode {
   const checked = useAnswer('home.check', {}, { once: true })
 
-  const again = (
-    <Button icon={RefreshCw} busy={checked.isFetching} onClick={() => void checked.refetch()}>
-      Check again
-    </Button>
+  const repair = useAction(async () => {
+    const { repairs } = await call('home.repair', {})
+    await checked.refetch()
+    return repairs
+  })
+
+  const actions = (
+    <div className="row">
+      {checked.data?.checks.some(({ mayBeRepaired }) => mayBeRepaired) && (
+        <Button
+          look="primary"
+          icon={Wrench}
+          busy={repair.isPending}
+          onClick={() => repair.mutate()}
+        >
+          Repair
+        </Button>
+      )}
+      <Button icon={RefreshCw} busy={checked.isFetching} onClick={() => void checked.refetch()}>
+        Check again
+      </Button>
+    </div>
   )
   return (
-    <Section title="Health" hint="The database, keys, vaults, folders and models." action={again}>
+    <Section title="Health" hint="The database, keys, vaults, folders and models." action={actions}>
+      {repair.error && <ErrorNotice error={repair.error} />}
+      {repair.data && <Repairs repairs={repair.data} />}
       <Loaded query={checked}>
         {({ checks }) => (
           <ul className="card divided">
@@ -33,6 +55,23 @@ export function Health(): ReactNode {
         )}
       </Loaded>
     </Section>
+  )
+}
+
+function Repairs({ repairs }: { repairs: Repair[] }): ReactNode {
+  if (repairs.length === 0) return <p role="status">Nothing could be repaired from here.</p>
+
+  return (
+    <ul className="card divided" aria-label="Repairs">
+      {repairs.map(({ subject, failed, ...repair }, index) => (
+        <CheckupRow
+          key={index}
+          {...repair}
+          subject={`${failed ? 'Not repaired' : 'Repaired'}: ${subject}`}
+          status={failed ? 'failed' : 'ok'}
+        />
+      ))}
+    </ul>
   )
 }
 

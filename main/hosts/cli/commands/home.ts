@@ -1,16 +1,10 @@
 import { parseInput, toCroftError } from '../../../base/failures.ts'
-import {
-  type Checkup,
-  CroftError,
-  type Envelope,
-  isMethodName,
-  methods,
-} from '../../../contract/index.ts'
+import { CroftError, type Envelope, isMethodName, methods } from '../../../contract/index.ts'
 import type { Connection } from '../../connection/index.ts'
 import { parseRequest } from '../../server/index.ts'
-import { type Call, connected } from '../connected.ts'
+import { connected } from '../connected.ts'
 import { asAgent, command, option, readable } from '../define.ts'
-import { printJson, table } from '../terminal.ts'
+import { printJson } from '../terminal.ts'
 import { readText, withoutByteOrderMark } from '../text-input.ts'
 
 export const init = readable({
@@ -23,36 +17,6 @@ export const init = readable({
     call('home.setUp', parseInput(methods['home.setUp'].input, { name: given.name }, 'init')),
   show: ({ person, path }) => `${person.name}'s home is ready at ${path}.`,
 })
-
-export const doctor = readable({
-  usage: 'doctor',
-  summary: 'Check the home, vaults, wall and models, and say how to mend each fault',
-  async run(call) {
-    const checks = await checkHome(call)
-    const ok = checks.every(({ status }) => status !== 'failed')
-    if (!ok) process.exitCode = 1
-    return { ok, checks }
-  },
-  show: ({ checks }) =>
-    table(
-      checks.flatMap(({ status, subject, detail, remedy }) => [
-        [status, subject, detail],
-        ...(remedy === undefined ? [] : [['', '', `→ ${remedy}`]]),
-      ]),
-    ),
-})
-
-async function checkHome(call: Call): Promise<Checkup[]> {
-  try {
-    return (await call('home.check', {})).checks
-  } catch (error) {
-    const { code, message, remedy } = toCroftError(error)
-    if (['unauthorized', 'forbidden', 'too_many_tries'].includes(code)) throw error
-
-    // A home that does not open cannot check itself, and that is the finding.
-    return [{ subject: 'Home', status: 'failed', detail: message, remedy }]
-  }
-}
 
 export const call = command({
   usage: 'call <method> [input]',

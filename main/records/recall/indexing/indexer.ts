@@ -12,6 +12,8 @@ import type { PassageStore } from './passage-store.ts'
 export interface Indexer {
   /** Tries everything at once, what has failed included, and resolves when nothing more can be done. */
   settle(): Promise<void>
+  /** Like `settle`, but leaves the embedding for later. */
+  readAll(): Promise<void>
   /** Reads, for a moment, what was just written on these shelves. It embeds nothing. */
   freshen(shelves: number[]): Promise<void>
   /** Why a shelf's reading has stopped or, given a model, its embedding. */
@@ -149,6 +151,12 @@ export function createIndexer(
       retryAll()
       waiters++
       await work().finally(() => waiters--)
+    },
+
+    async readAll() {
+      retryAll()
+      while (await round(read));
+      nudge()
     },
 
     async freshen(shelves) {

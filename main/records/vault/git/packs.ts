@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto'
 import fs from 'node:fs'
-import { readFile, rename, rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { readdir, readFile, rename, rm } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
 import { makeFolder, replaceFile, syncFolder } from '../../../base/durable-files.ts'
+import { unlessMissing } from '../../../base/failures.ts'
 
 /** isomorphic-git holds whole packs in memory, so its cache is let go soon after the last read. */
 const cacheLifeMs = 20_000
@@ -15,9 +17,15 @@ export function createPackReader(gitdir: string): (id: string) => Promise<Buffer
     expiry = setTimeout(() => (cache = {}), cacheLifeMs).unref()
 
     const git = await import('isomorphic-git')
-    // oxlint-disable-next-line typescript/no-deprecated -- only this gives an object's raw bytes
-    const { object } = await git.readObject({ fs, gitdir, oid, cache, format: 'content' })
-    return Buffer.from(object as Uint8Array)
+    try {
+      // oxlint-disable-next-line typescript/no-deprecated -- only this gives an object's raw bytes
+      const { object } = await git.readObject({ fs, gitdir, oid, cache, format: 'content' })
+      return Buffer.from(object as Uint8Array)
+    } catch (error) {
+      // A damaged pack would stay in the cache after it has been mended.
+      cache = {}
+      throw error
+    }
   }
 }
 
@@ -41,4 +49,31 @@ export async function writePack(gitdir: string, staging: string, oids: string[])
   const index = await readFile(join(staging, indexName))
   await replaceFile(join(packFolder, indexName), index, { stagingFolder: staging })
   await rm(join(staging, indexName))
+}
+
+/** A pack, its index and git's own index each end in the hash of what comes before. */
+export function endsInChecksum(bytes: Buffer): boolean {
+  return createHash('sha1').update(bytes.subarray(0, -20)).digest().equals(bytes.subarray(-20))
+}
+
+/** The index files that are damaged or missing beside a whole pack, by path. */
+export async function lostPackIndexes(gitdir: string): Promise<string[]> {
+  const folder = join(gitdir, 'objects', 'pack')
+  const packs = ((await unlessMissing(readdir(folder))) ?? []).filter((name) =>
+    name.endsWith('.pack'),
+  )
+
+  const lost: string[] = []
+  for (const pack of packs.map((name) => join(folder, name))) {
+    const path = pack.replace(/pack$/, 'idx')
+    const index = await unlessMissing(readFile(path))
+    if (!(index && endsInChecksum(index)) && endsInChecksum(await readFile(pack))) lost.push(path)
+  }
+  return lost
+}
+
+export async function writePackIndex(gitdir: string, path: string): Promise<void> {
+  const git = await import('isomorphic-git')
+  const filepath = basename(path).replace(/idx$/, 'pack')
+  await git.indexPack({ fs, gitdir, dir: dirname(path), filepath })
 }

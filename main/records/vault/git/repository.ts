@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { makeFolder, replaceFile } from '../../../base/durable-files.ts'
 import { type Branch, branchRef, createBranch } from './branch.ts'
@@ -42,6 +43,7 @@ const startingFiles = {
   'info/exclude': '# Croft versions notes only.\n*\n!*/\n!*.[mM][dD]\n.*\n',
 }
 
+/** Leaves alone whatever is there already. */
 export async function createRepository(repository: Repository): Promise<void> {
   const { gitFolder, stagingFolder } = repository
   await makeFolder(stagingFolder)
@@ -49,7 +51,8 @@ export async function createRepository(repository: Repository): Promise<void> {
     await makeFolder(join(gitFolder, folder))
   }
   for (const [name, content] of Object.entries(startingFiles)) {
-    await replaceFile(join(gitFolder, name), content, { stagingFolder })
+    const path = join(gitFolder, name)
+    if (!existsSync(path)) await replaceFile(path, content, { stagingFolder })
   }
 }
 

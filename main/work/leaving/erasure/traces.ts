@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { systemCode, unlessMissing } from '../../../base/failures.ts'
 import type { Home } from '../../../base/home/index.ts'
-import { openReader, type Reader, type Store } from '../../../base/store/index.ts'
+import { damagedPrefix, openReader, type Reader, type Store } from '../../../base/store/index.ts'
 import { CroftError } from '../../../contract/index.ts'
 
 const readersPatienceMs = 30_000
@@ -49,9 +49,13 @@ export async function snapshotsHolding(
 ): Promise<string[]> {
   const names = (await unlessMissing(readdir(home.snapshots))) ?? []
   return names
-    .filter((name) => name.startsWith('croft-format-'))
+    .filter(
+      (name) =>
+        // No query can tell what a damaged one holds.
+        name.startsWith(damagedPrefix) ||
+        (name.startsWith('croft-format-') && mayHold(join(home.snapshots, name), sql, values)),
+    )
     .map((name) => join(home.snapshots, name))
-    .filter((path) => mayHold(path, sql, values))
 }
 
 function mayHold(snapshot: string, sql: string, values: (string | number)[]): boolean {
