@@ -196,6 +196,8 @@ export function createDriver(needs: TurnNeeds, wakes: Wakes, endings: Endings): 
       const error = new CroftError('interrupted', 'Croft stopped before this turn had finished.', {
         remedy: 'Retry, or just go on.',
       })
+      // The crash may have come between a question's being stored and the turn's beginning to wait.
+      await pipeline.cancel(turn.thread.id)
       cutShort(needs, turn, await endings.noticesFor(turn), error)
       tellOfEnd(turn)
     },

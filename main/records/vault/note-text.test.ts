@@ -5,6 +5,7 @@ import { faultOfPath, fileNameFor, parseNoteId } from './note-ids.ts'
 import { appendedText, reviewText, rewrittenText } from './note-text.ts'
 
 const path = 'core/pets.md'
+const id = `soul://fern/${path}`
 const byAgent = (existing, given) => rewrittenText({ path, existing, given, byAgent: true })
 const byPerson = (existing, given) => rewrittenText({ path, existing, given, byAgent: false })
 const settings = (text) => settingsOf(parseNote(text), path)
@@ -134,9 +135,7 @@ describe('frontmatter', () => {
     expect(parseNote(text).problem).toContain('line 4')
     expect(settings(text).readOnly).toBe(true)
     expect(() => byAgent(null, text)).toThrow('line 4')
-    expect(reviewText(path, null, byPerson(null, text))).toEqual([
-      expect.stringContaining('line 4'),
-    ])
+    expect(reviewText(id, null, byPerson(null, text))).toEqual([expect.stringContaining('line 4')])
   })
 
   test('an alias bomb, a cycle and deep nesting are unreadable, not fatal', () => {
@@ -164,14 +163,14 @@ describe('frontmatter', () => {
   })
 
   test('a limit counts the characters of the body', () => {
-    expect(reviewText(path, null, '---\nlimit: 3\n---\n😀😀😀')).toEqual([])
-    expect(() => reviewText(path, null, '---\nlimit: 3\n---\nfour')).toThrow('its limit is 3')
+    expect(reviewText(id, null, '---\nlimit: 3\n---\n😀😀😀')).toEqual([])
+    expect(() => reviewText(id, null, '---\nlimit: 3\n---\nfour')).toThrow('its limit is 3')
   })
 
   test('a write that halves a note warns', () => {
-    expect(reviewText(path, 'x'.repeat(100), 'x'.repeat(50))).toEqual([
+    expect(reviewText(id, 'x'.repeat(100), 'x'.repeat(50))).toEqual([
       expect.stringContaining('100 to 50'),
     ])
-    expect(reviewText(path, 'x'.repeat(100), 'x'.repeat(51))).toEqual([])
+    expect(reviewText(id, 'x'.repeat(100), 'x'.repeat(51))).toEqual([])
   })
 })
