@@ -32,6 +32,7 @@ export const longBrowserTests = [
   'panel',
   'people',
   'recall-settings',
+  'repair',
   'routing',
   'sharing',
   'shell',

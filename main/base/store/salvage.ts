@@ -114,10 +114,12 @@ function copyTables(store: Store, tables: string[], expendable: string[][]): voi
 
 /** All of them, or none. */
 function tryToCopy(store: Store, tables: string[]): boolean {
+  // Beforehand, since SQLite commits no transaction that has met damage.
+  const counts = tables.map((table) => countByIndex(store, table))
   try {
     // A write transaction on the damaged file would fail, so this one is not begun as such.
     store.exec('BEGIN')
-    const isWhole = tables.every((table) => copyTable(store, table))
+    const isWhole = tables.every((table, index) => copyTable(store, table) >= (counts[index] ?? 0))
     store.exec(isWhole ? 'COMMIT' : 'ROLLBACK')
     return isWhole
   } catch (error) {
@@ -135,17 +137,16 @@ function rollBack(store: Store): void {
   }
 }
 
-function copyTable(store: Store, table: string): boolean {
+function copyTable(store: Store, table: string): number {
   // With `SELECT *` SQLite would copy the indexes too, damage and all.
   const columns = store
     .all<{ name: string }>("SELECT name FROM pragma_table_info(?, 'main')", table)
     .map(({ name }) => `[${name}]`)
     .join(', ')
   store.run(`DELETE FROM main.${table}`)
-  const copied = store.run(
+  return store.run(
     `INSERT INTO main.${table} (${columns}) SELECT ${columns} FROM damaged.${table} NOT INDEXED`,
   )
-  return copied >= (countByIndex(store, table) ?? copied)
 }
 
 /** A second opinion, for a page that looks sound and holds too few rows. */

@@ -12,7 +12,7 @@ test('a database whose records can all be read is rebuilt, and an erasure reache
 
   for (const damage of [
     (path) => overwrite(path, 0, 100),
-    (path) => spoilPageOf(path, 'conversations_by_person'),
+    (path) => spoilPageOf(path, 'sqlite_autoindex_providers_1'),
     (path) => spoilPageOf(path, 'notes'),
     (path) => inDatabase(path, (database) => database.exec('DROP TABLE passage_words')),
   ]) {
