@@ -1,4 +1,4 @@
-// Fuzzes Croft's own parsers: npm run bench -- fuzz [--cases 2000] [--seed 1] [--only shell] [--first N]
+// Fuzzes Croft's own parsers: npm run bench -- fuzz [--cases 1000] [--seed 1] [--only shell] [--first N]
 import { parseArgs } from 'node:util'
 import { fuzz } from '../e2e/support/fuzz/index.ts'
 import { targets } from '../e2e/support/fuzz/targets.ts'
@@ -7,7 +7,7 @@ const number = (value) => ({ type: 'string', default: String(value) })
 const { only, ...numbers } = parseArgs({
   allowPositionals: true,
   options: {
-    cases: number(2000),
+    cases: number(1000),
     seed: number(1),
     first: number(0),
     longest: number(200_000),

@@ -29,6 +29,7 @@ export function salvageDatabase({ from, to, expendable, renewed }: Salvage): voi
   try {
     const store = wrapDatabase(database)
     database.pragma('foreign_keys = OFF')
+    database.pragma('synchronous = OFF')
     attach(database, from)
 
     const tables = tablesOf(store, 'main')
@@ -38,6 +39,9 @@ export function salvageDatabase({ from, to, expendable, renewed }: Salvage): voi
     const wanted = tables.filter((name) => !renewed.tables.includes(name))
     withoutTriggers(store, () => copyTables(store, wanted, expendable))
     database.exec('DETACH damaged')
+    // This last commit takes the whole file to the disk.
+    database.pragma('synchronous = FULL')
+    database.pragma('fullfsync = ON')
     store.transaction(() => renewed.fill(store))
 
     const orphan = store.get<{ table: string }>('SELECT "table" FROM pragma_foreign_key_check')

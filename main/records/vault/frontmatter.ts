@@ -21,7 +21,6 @@ export interface NoteSettings {
 }
 
 const deepestNesting = 100
-const mostFaults = 20
 const openingFence = /^\uFEFF?---[ \t]*(?:\r\n?|\n)/
 const closingFence = /(?<=^|[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/
 
@@ -40,10 +39,11 @@ export function parseNote(text: string): ParsedNote {
     return unreadable(2, `it is over ${limits.frontmatterCharacters} characters`)
   }
 
-  const yaml = worthParsing(parts.yaml)
-  if (yaml === undefined) return unreadable(2, `it is nested over ${deepestNesting} levels deep`)
+  if (isTooDeep(parts.yaml)) return unreadable(2, `it is nested over ${deepestNesting} levels deep`)
 
-  const document = parseDocument(yaml, { prettyErrors: false, logLevel: 'error' })
+  const document = withoutStackTraces(() =>
+    parseDocument(parts.yaml, { prettyErrors: false, logLevel: 'error' }),
+  )
   // Prose or a list between two horizontal rules is not frontmatter.
   if (isSeq(document.contents) || (parts.yaml.trim() && !/:|^#/m.test(parts.yaml))) return plain
 
@@ -62,22 +62,28 @@ export function parseNote(text: string): ParsedNote {
   }
 }
 
-/**
- * The library recurses as deep as a text is nested, and makes an Error of every stray character. So
- * this gives nothing of a text that is too deep, and of a garbled one only enough to name a fault.
- */
-function worthParsing(yaml: string): string | undefined {
-  // Most frontmatter is too short to do either harm, and need not be read twice.
-  if (yaml.length < 300) return yaml
+/** The library recurses as deep as a text is nested, in reading and in writing. */
+function isTooDeep(yaml: string): boolean {
+  // Each level takes one of these marks, so most frontmatter need not be read twice.
+  if ((yaml.match(/[-?:[{]/g) ?? []).length < deepestNesting) return false
 
   const parser = new Parser()
-  let faults = 0
   for (const lexeme of new Lexer().lex(yaml)) {
-    for (const { type } of parser.next(lexeme)) if (type === 'error') faults++
-    if (parser.stack.length > deepestNesting) return undefined
-    if (faults > mostFaults) return yaml.slice(0, parser.offset)
+    Array.from(parser.next(lexeme))
+    if (parser.stack.length > deepestNesting) return true
   }
-  return yaml
+  return false
+}
+
+/** The library makes an Error of every stray character, and their traces would take seconds. */
+function withoutStackTraces<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  try {
+    return work()
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit
+  }
 }
 
 export function settingsOf({ fields, problem }: ParsedNote, path: string): NoteSettings {
