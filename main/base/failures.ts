@@ -28,6 +28,17 @@ export async function unlessMissing<Value>(attempt: Promise<Value>): Promise<Val
   }
 }
 
+/** For a parser that makes an Error of every stray character, whose traces would take seconds. */
+export function withoutStackTraces<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  try {
+    return work()
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit
+  }
+}
+
 // SQLite reports SHMSIZE when there is no room to grow its shared-memory file.
 const fullDiskCodes = new Set(['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE'])
 

@@ -1,5 +1,5 @@
 import { type Document, isMap, isSeq, Lexer, parseDocument, Parser, visit } from 'yaml'
-import { messageOf } from '../../base/failures.ts'
+import { messageOf, withoutStackTraces } from '../../base/failures.ts'
 import { lineEndOf, withLineEnds } from '../../base/text.ts'
 import { limits } from '../../contract/index.ts'
 
@@ -73,17 +73,6 @@ function isTooDeep(yaml: string): boolean {
     if (parser.stack.length > deepestNesting) return true
   }
   return false
-}
-
-/** The library makes an Error of every stray character, and their traces would take seconds. */
-function withoutStackTraces<Result>(work: () => Result): Result {
-  const { stackTraceLimit } = Error
-  Error.stackTraceLimit = 0
-  try {
-    return work()
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit
-  }
 }
 
 export function settingsOf({ fields, problem }: ParsedNote, path: string): NoteSettings {

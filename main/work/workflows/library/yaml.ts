@@ -13,6 +13,7 @@ import {
   type YAMLError,
   type YAMLMap,
 } from 'yaml'
+import { withoutStackTraces } from '../../../base/failures.ts'
 import { libraryLimits } from './limits.ts'
 import { invalid, type Problem, quote, tooLarge } from './problems.ts'
 import { listTree, mappingTree, tooDeep, type Tree } from './tree.ts'
@@ -61,7 +62,9 @@ export function readYaml(text: string): Yaml {
 
   // Its own test of unique keys takes quadratic time.
   const composer = new Composer({ schema: 'core', resolveKnownTags: false, uniqueKeys: false })
-  const documents = [...composer.compose(tokensOf(text, counter), true, text.length)]
+  const documents = withoutStackTraces(() => [
+    ...composer.compose(tokensOf(text, counter), true, text.length),
+  ])
   const [fault] = documents.flatMap(({ errors, warnings }) => [
     ...errors,
     ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
