@@ -1,11 +1,20 @@
 // What does not fit in the ten minutes of `npm test` on two cores. `npm run test:long` runs these.
 
 export const longTests = [
+  'e2e/backups.test.ts',
+  'e2e/chat-screen.test.ts',
   'e2e/cli-changes.test.ts',
+  'e2e/cli-children.test.ts',
   'e2e/cli-councils.test.ts',
   'e2e/cli-models.test.ts',
+  'e2e/cli-people.test.ts',
+  'e2e/cli-terminals.test.ts',
+  'e2e/cli.test.ts',
   'e2e/every-page.test.ts',
   'e2e/launcher.test.ts',
+  'e2e/one-owner.test.ts',
+  'e2e/run.test.ts',
+  'e2e/sync.test.ts',
   'main/agent/tools/tool-servers/local-servers.test.ts',
   'main/guards/fences/shell/generated-lines.test.ts',
   'main/models/built-in/engine.test.ts',
@@ -14,6 +23,7 @@ export const longTests = [
 /** The screens of single features. What lies behind each is tested in `npm test`. */
 export const longBrowserTests = [
   'backups',
+  'changes',
   'changes-pasted',
   'children',
   'contradictions',
@@ -34,6 +44,7 @@ export const longBrowserTests = [
   'recall-settings',
   'repair',
   'routing',
+  'schedules',
   'sharing',
   'shell',
   'skills',
